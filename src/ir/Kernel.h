@@ -1,0 +1,62 @@
+// What the runtime and the hardware must know to launch a kernel. Source: AMDGPUUsage, "Kernel Descriptor", "Initial
+// Kernel Execution State" and "Code Object V5 Metadata".
+#pragma once
+
+#include "target/Register.h"
+#include "target/Target.h"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace swell::ir {
+
+/// Values that a function gets without declaring them, in the order of the SGPRs in which a kernel finds them.
+enum class HiddenInput : uint8_t {
+  // clang-format off
+  DispatchPtr, QueuePtr, KernargPtr, DispatchId,
+  GroupIdX, GroupIdY, GroupIdZ,
+  ItemIdX, ItemIdY, ItemIdZ,
+  ImplicitArgPtr, ///< an input of other functions only: a kernel derives it from KernargPtr
+  Count
+  // clang-format on
+};
+
+class HiddenInputs {
+public:
+  void add(HiddenInput input) { bits_ |= 1U << static_cast<unsigned>(input); }
+  void add(HiddenInputs inputs) { bits_ |= inputs.bits_; }
+  bool has(HiddenInput input) const { return (bits_ >> static_cast<unsigned>(input) & 1) != 0; }
+  bool operator==(const HiddenInputs&) const = default;
+
+private:
+  uint32_t bits_ = 0;
+};
+
+/// Where the hardware puts the inputs that a kernel asks for.
+struct KernelRegisters {
+  std::array<Reg, static_cast<size_t>(HiddenInput::Count)> first{}; ///< meaningful for those asked for
+  uint8_t userSgprs = 0;                                            ///< with any padding
+  uint8_t sgprs = 0;                                                ///< user and system
+
+  static KernelRegisters assign(const Target& target, HiddenInputs inputs);
+  Reg operator[](HiddenInput input) const { return first[static_cast<size_t>(input)]; }
+};
+
+/// An entry of the metadata's `.args`.
+struct KernelArgument {
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  std::string valueKind;
+};
+
+struct Kernel {
+  HiddenInputs inputs;
+  uint32_t kernargBytes = 0;
+  uint32_t kernargAlignment = 4;
+  uint32_t maxGroupLanes = 1024;
+  std::vector<KernelArgument> arguments; ///< explicit, then hidden
+};
+
+} // namespace swell::ir

@@ -1,0 +1,94 @@
+// A compiled module: all that the object writer needs.
+#pragma once
+
+#include "ir/Kernel.h"
+#include "mc/Inst.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace swell::ir {
+
+using SymbolId = uint32_t;
+
+struct Symbol {
+  enum class Kind : uint8_t { Function, Data };
+  enum class Binding : uint8_t { Local, Global, Weak };
+  enum class Visibility : uint8_t { Default, Hidden, Protected };
+
+  std::string name;
+  Kind kind = Kind::Function;
+  Binding binding = Binding::Local;
+  Visibility visibility = Visibility::Default;
+  bool defined = false;
+
+  /// Whether code must find its address in the global offset table.
+  bool isPreemptible() const { return binding != Binding::Local && visibility == Visibility::Default; }
+};
+
+/// A variable or a table in global or constant memory.
+struct DataObject {
+  /// A 64-bit address within the bytes.
+  struct Pointer {
+    uint64_t offset;
+    SymbolId symbol;
+    int64_t addend;
+  };
+
+  SymbolId symbol = 0;
+  uint64_t size = 0;
+  uint32_t alignment = 1;
+  bool writable = false;
+  std::vector<uint8_t> bytes; ///< empty if all are zero
+  std::vector<Pointer> pointers;
+};
+
+/// Which values flush to zero, and how NaNs behave.
+struct FloatMode {
+  bool denormals32 = true;
+  bool denormals16And64 = true;
+  bool ieee = true;
+  bool dx10Clamp = true;
+};
+
+/// What a function needs of the hardware. Until the driver has added its callees' needs, they are its own alone.
+struct Resources {
+  uint16_t sgprs = 0; ///< the highest used plus one, without VCC
+  uint16_t vgprs = 0;
+  uint16_t spilledSgprs = 0;
+  uint16_t spilledVgprs = 0;
+  uint32_t scratchBytes = 0; ///< per lane
+  uint32_t ldsBytes = 0;     ///< static
+  bool usesVcc = false;
+  bool dynamicStack = false; ///< `scratchBytes` is only a guess
+};
+
+/// Falls through to the next block unless it ends in s_branch, s_setpc_b64 or s_endpgm. Only its last two instructions
+/// may be branches, and a branch's `mods.imm` is the index of a block.
+struct MachineBlock {
+  std::vector<mc::Inst> insts;
+  uint16_t loopDepth = 0;
+};
+
+/// A function after register allocation.
+struct MachineFunction {
+  SymbolId symbol = 0;
+  Target target;
+  FloatMode floatMode;
+  Resources resources;
+  std::optional<Kernel> kernel;
+  std::vector<SymbolId> callees;
+  std::vector<MachineBlock> blocks;
+};
+
+struct Module {
+  Target target;
+  unsigned codeObjectVersion = 6;
+  std::vector<Symbol> symbols;
+  std::vector<DataObject> data;
+  std::vector<MachineFunction> functions;
+};
+
+} // namespace swell::ir

@@ -1,0 +1,33 @@
+// Machine instructions to and from bytes and text.
+#pragma once
+
+#include "mc/Inst.h"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace swell::mc {
+
+/// The dwords that `encode` appends for this instruction. A VOPD pair counts with its first half.
+unsigned encodedDwords(const Target& target, std::span<const Inst> code);
+
+/// Appends the first instruction of `code`, or the first two if they are a VOPD pair, and returns how many it took.
+/// A literal is the last dword. Operands that the encoding cannot hold are an internal error.
+unsigned encode(const Target& target, std::span<const Inst> code, std::vector<uint32_t>& words);
+
+struct Decoded {
+  std::array<Inst, 2> insts; ///< the second only for VOPD
+  uint8_t count = 0;
+  uint8_t dwords = 0;
+};
+
+std::optional<Decoded> decode(const Target& target, std::span<const uint32_t> words);
+
+/// Appends the same instructions as `encode`, in llvm-mc's syntax with no indent or newline. `name` is the label of a
+/// branch or the symbol of a literal, if there is one.
+unsigned print(const Target& target, std::span<const Inst> code, std::string& text, std::string_view name = {});
+
+} // namespace swell::mc

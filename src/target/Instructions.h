@@ -1,0 +1,114 @@
+// The instruction table: what each machine instruction takes, gives and touches.
+//
+// An instruction is named by its gfx11 mnemonic where it has one. Its operands are its definitions and then its
+// sources. All are explicit, even where the short encoding implies them (VCC of v_cndmask_b32 and v_cmp_*, the
+// accumulator of v_fmac_f32, s_addk_i32's first source, EXEC as the definition of v_cmpx_*), except SCC, M0 and other
+// uses of EXEC, which are flags. ALU operands are in assembly order; a 16-bit immediate is `Modifiers::imm`. Memory
+// instructions have a fixed list per format, with an absent operand left empty:
+//
+//   Smem                   data  <-  base, soffset
+//   Flat, Global, Scratch  data  <-  vaddr, vdata, saddr
+//   Mubuf, Mtbuf           data  <-  vaddr, vdata, rsrc, soffset
+//   Ds                     data  <-  addr, data0, data1
+//   Mimg                   data  <-  vdata, rsrc, sampler, addresses...  (one tuple, or several if non-sequential)
+//   Exp                          <-  four sources
+//
+// A store has no definition, and an atomic has one only if it returns a value. vdata of a load is its old result where
+// the load keeps part of it (d16, tfe).
+#pragma once
+
+#include "target/Target.h"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace swell {
+
+enum class Opcode : uint16_t {
+#define INSTRUCTION(name, ...) name,
+#include "target/Instructions.def"
+  Count
+};
+
+/// The shortest encoding that the instruction has.
+enum class Format : uint8_t {
+  // clang-format off
+  Pseudo, Sop1, Sop2, Sopk, Sopc, Sopp, Smem, Vop1, Vop2, Vopc, Vop3, Vop3p, Vinterp, LdsDir,
+  Ds, Mubuf, Mtbuf, Mimg, Flat, Global, Scratch, Exp
+  // clang-format on
+};
+
+/// Where it executes.
+enum class Unit : uint8_t { Control, Salu, Smem, Valu, Trans, Double, Matrix, Lds, Vmem, Flat, Export };
+
+/// Decides what an inline constant or literal means, and whether neg and abs apply.
+enum class DataType : uint8_t { B16, B32, B64, F16, F32, F64, Bf16, V2I16, V2F16, V2Bf16, Tuple };
+
+enum class OperandClass : uint8_t {
+  Sgpr,         ///< a scalar register only
+  ScalarSource, ///< a scalar register or a constant
+  Vgpr,         ///< a vector register only
+  VectorSource, ///< any register or a constant
+  LaneMask,     ///< scalar registers, one bit a lane; as wide as the wave
+  Literal,      ///< the constant in the instruction, as in v_fmaak_f32
+};
+
+struct OperandInfo {
+  OperandClass operandClass;
+  DataType type;
+  uint8_t dwords; ///< 0 where the wave size, the address mode or a modifier decides
+};
+
+namespace trait {
+enum : uint32_t {
+  ReadsScc = 1 << 0,
+  WritesScc = 1 << 1,
+  ReadsM0 = 1 << 2,
+  WritesExec = 1 << 3,      ///< s_*_saveexec, v_cmpx_*
+  IgnoresExec = 1 << 4,     ///< a vector instruction that acts on inactive lanes too
+  CrossLane = 1 << 5,       ///< a lane's result depends on other lanes or on EXEC
+  Commutes = 1 << 6,        ///< sources 0 and 1 may be exchanged, by changing to `swapped`
+  TiedAccumulator = 1 << 7, ///< the last source is in the register of the first definition
+  Loads = 1 << 8,
+  Stores = 1 << 9,           ///< an atomic both loads and stores
+  Branch = 1 << 10,          ///< to a label
+  SideEffects = 1 << 11,     ///< other than through its operands and memory: barriers, messages, modes, clocks
+  SourceModifiers = 1 << 12, ///< its floating-point sources take neg and abs
+  Clamp = 1 << 13,
+  OutputModifier = 1 << 14,
+  OpSel = 1 << 15, ///< its 16-bit operands may be high halves
+  Dpp = 1 << 16,
+  ShortOnly = 1 << 17, ///< Vop1 or Vop2 with no Vop3 form
+};
+} // namespace trait
+
+struct InstructionInfo {
+  std::string_view name;
+  Format format;
+  Unit unit;
+  uint8_t numDefs;
+  uint8_t numSources;
+  Opcode swapped;
+  uint32_t traits;
+  std::array<OperandInfo, 6> operands;
+
+  constexpr bool has(uint32_t anyTrait) const { return (traits & anyTrait) != 0; }
+  constexpr const OperandInfo& def(unsigned index) const { return operands[index]; }
+  constexpr const OperandInfo& source(unsigned index) const { return operands[numDefs + index]; }
+  constexpr bool isValu() const { return unit >= Unit::Valu && unit <= Unit::Matrix; }
+};
+
+extern const std::array<InstructionInfo, static_cast<size_t>(Opcode::Count)> kInstructions;
+inline const InstructionInfo& infoOf(Opcode opcode) { return kInstructions[static_cast<size_t>(opcode)]; }
+
+bool hasInstruction(const Target& target, Opcode opcode);
+std::optional<Opcode> findOpcode(std::string_view name);
+
+/// The operand code that stands for these bits in an operand of this type, if there is one.
+std::optional<uint16_t> inlineConstantCode(uint64_t bits, DataType type);
+/// The bits for which an inline constant stands.
+uint64_t inlineConstantBits(uint16_t code, DataType type);
+
+} // namespace swell

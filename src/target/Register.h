@@ -1,0 +1,31 @@
+// Register numbers. They are gfx11's source-operand codes on every generation; the encoder maps them to the target's.
+#pragma once
+
+#include <cstdint>
+
+namespace swell {
+
+using Reg = uint16_t;
+
+namespace reg {
+
+constexpr Reg kVcc = 106, kVccHi = 107;
+constexpr Reg kTtmp0 = 108;
+constexpr Reg kNull = 124;
+constexpr Reg kM0 = 125;
+constexpr Reg kExec = 126, kExecHi = 127;
+constexpr Reg kSharedBase = 235, kSharedLimit = 236, kPrivateBase = 237, kPrivateLimit = 238;
+constexpr Reg kScc = 253;
+constexpr Reg kVgpr0 = 256;
+constexpr Reg kAgpr0 = 512;
+constexpr Reg kEnd = 768;
+
+constexpr Reg sgpr(unsigned index) { return static_cast<Reg>(index); }
+constexpr Reg vgpr(unsigned index) { return static_cast<Reg>(kVgpr0 + index); }
+
+/// An SGPR, VCC, a trap temporary, null, M0 or EXEC.
+constexpr bool isScalar(Reg reg) { return reg <= kExecHi; }
+constexpr bool isVector(Reg reg) { return reg >= kVgpr0 && reg < kEnd; }
+
+} // namespace reg
+} // namespace swell

@@ -1,0 +1,11 @@
+find_package(GTest REQUIRED)
+
+# tests/unit/NAME holds the unit tests of src/NAME.
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
+foreach(name IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS unit/${name}/*.cpp)
+  add_executable(${name}_test ${sources})
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name}_test PRIVATE swell_${name} swell_check GTest::gtest_main)
+  add_test(NAME unit.${name} COMMAND ${name}_test)
+endforeach()
