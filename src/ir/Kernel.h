@@ -7,7 +7,9 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace swell::ir {
@@ -34,22 +36,37 @@ private:
   uint32_t bits_ = 0;
 };
 
-/// Where the hardware puts the inputs that a kernel asks for.
+/// Where the hardware puts the inputs that a kernel asks for. GroupIdX and ItemIdX are there even if it does not, and
+/// so is ItemIdY if it asks for ItemIdZ. With Feature::PackedWorkItemIds all three ids are in v0.
 struct KernelRegisters {
   std::array<Reg, static_cast<size_t>(HiddenInput::Count)> first{}; ///< meaningful for those asked for
   uint8_t userSgprs = 0;                                            ///< with any padding
   uint8_t sgprs = 0;                                                ///< user and system
+  uint8_t itemDimensions = 1;                                       ///< how many of the work-item ids are set up
+  uint8_t vgprs = 1;                                                ///< that hold them
 
   static KernelRegisters assign(const Target& target, HiddenInputs inputs);
   Reg operator[](HiddenInput input) const { return first[static_cast<size_t>(input)]; }
 };
 
-/// An entry of the metadata's `.args`.
+/// An entry of the metadata's `.args`. The views are of literals, and what is empty or zero is left out.
 struct KernelArgument {
   uint32_t offset = 0;
   uint32_t size = 0;
-  std::string valueKind;
+  std::string_view valueKind;
+  std::string name;
+  std::string typeName;
+  std::string_view addressSpace;
+  std::string_view access;       ///< as declared
+  std::string_view actualAccess; ///< as proved
+  uint32_t pointeeAlignment = 0; ///< of dynamic LDS
+  bool isConst = false;
+  bool isRestrict = false;
+  bool isVolatile = false;
+  bool isPipe = false;
 };
+
+using Extent = std::array<uint32_t, 3>;
 
 struct Kernel {
   HiddenInputs inputs;
@@ -57,6 +74,15 @@ struct Kernel {
   uint32_t kernargAlignment = 4;
   uint32_t maxGroupLanes = 1024;
   std::vector<KernelArgument> arguments; ///< explicit, then hidden
+
+  std::optional<Extent> requiredGroupSize;
+  std::optional<Extent> groupSizeHint;
+  Extent maxGroups{};         ///< 0 where there is no limit
+  bool uniformGroups = false; ///< the grid is a whole number of work-groups
+  std::optional<std::array<uint32_t, 2>> openClVersion;
+  std::string vectorTypeHint;
+  std::string enqueueSymbol; ///< the variable through which other kernels enqueue this one
+  std::string_view kind;     ///< "init" or "fini" if the loader runs it
 };
 
 } // namespace swell::ir

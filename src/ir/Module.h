@@ -45,6 +45,13 @@ struct DataObject {
   std::vector<Pointer> pointers;
 };
 
+/// Another name for an address within a function or a variable.
+struct Alias {
+  SymbolId symbol = 0;
+  SymbolId target = 0; ///< not itself an alias
+  int64_t offset = 0;
+};
+
 /// Which values flush to zero, and how NaNs behave.
 struct FloatMode {
   bool denormals32 = true;
@@ -88,7 +95,9 @@ struct Module {
   unsigned codeObjectVersion = 6;
   std::vector<Symbol> symbols;
   std::vector<DataObject> data;
-  std::vector<MachineFunction> functions;
+  std::vector<Alias> aliases;
+  std::vector<MachineFunction> functions; ///< a local function that nothing refers to may be left out
+  std::vector<std::string> printfFormats; ///< the metadata's `amdhsa.printf`
 };
 
 } // namespace swell::ir

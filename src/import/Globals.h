@@ -1,0 +1,28 @@
+// The symbols of a module, and its variables in global and constant memory.
+#pragma once
+
+#include "ir/Module.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace llvm {
+class GlobalValue;
+class Module;
+} // namespace llvm
+
+namespace swell {
+
+/// Every function but intrinsics, every alias, and every variable outside LDS has a symbol.
+class GlobalSymbols {
+public:
+  /// Fills in the `symbols`, `data`, `aliases` and `printfFormats` of `module`.
+  static GlobalSymbols import(const llvm::Module& source, ir::Module& module);
+
+  /// Fails, naming the value, if it has no symbol.
+  ir::SymbolId idOf(const llvm::GlobalValue& value) const;
+
+private:
+  llvm::DenseMap<const llvm::GlobalValue*, ir::SymbolId> ids_;
+};
+
+} // namespace swell

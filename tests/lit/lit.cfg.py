@@ -1,0 +1,24 @@
+"""Settings for lit. Run the tests with `./dev lit [PATH]...`, or `lit --param build=DIR PATH` for another build."""
+
+import os
+import sys
+from pathlib import Path
+
+import lit.formats
+
+HERE = Path(__file__).resolve().parent
+BUILD = Path(lit_config.params.get("build", HERE.parent.parent / "build")).resolve()
+LLVM_TOOLS = lit_config.params.get("llvm_tools", "/usr/lib/llvm-22/bin")
+
+config.name = "Swell"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".ll", ".s", ".test", ".cl"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(HERE)
+config.test_exec_root = str(BUILD / "tests" / "lit")
+
+# Swell's programs and LLVM's (FileCheck, not, split-file, llc, llvm-mc, ld.lld, clang) go by their plain names.
+config.environment["PATH"] = os.pathsep.join([str(BUILD / "bin"), LLVM_TOOLS, os.environ["PATH"]])
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.substitutions.append(("%python", sys.executable))
+config.substitutions.append(("%root", str(HERE.parent.parent)))
