@@ -1,0 +1,163 @@
+// A function in Swell's IR, from import to register allocation.
+#pragma once
+
+#include "ir/Inst.h"
+#include "ir/Module.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Allocator.h"
+
+#include <vector>
+
+namespace swell::ir {
+
+struct ValueInfo {
+  Inst* def = nullptr;
+  uint32_t knownZero = 0; ///< bits that are certainly 0
+  uint8_t signBits = 1;   ///< how many of the top bits are certainly equal
+  Bank bank = Bank::Unassigned;
+  bool divergent = false; ///< may differ between active lanes; true to the program once `analyzeDivergence` has run
+};
+static_assert(sizeof(ValueInfo) == 16);
+
+using BlockList = llvm::SmallVector<BlockId, 2>;
+
+struct Block {
+  /// Phis first and a terminator last.
+  std::vector<Inst*> insts;
+
+  /// The per-lane graph: the program as each lane sees it. A block has at most two successors, and they differ.
+  BlockList preds, succs;
+
+  // Set by `normalizeCfg`.
+  BlockId idom = kNone;
+  uint32_t loop = kNone; ///< the innermost
+
+  // Set by `analyzeDivergence`.
+  /// Bit i: lanes that take successor i wait there, and the wave goes on with the others. If any bit is set, a Branch
+  /// needs its condition as a lane mask; otherwise the whole wave branches.
+  uint8_t deferredEdges = 0;
+  bool masked = false; ///< has a deferred incoming edge, so its phis choose lane by lane
+
+  /// The per-wave graph, set by `flow`: the order in which blocks really run. SGPRs and masks live on this one.
+  BlockList wavePreds, waveSuccs;
+
+  Inst& terminator() const { return *insts.back(); }
+  std::span<Inst* const> phis() const;
+  unsigned predIndex(BlockId pred) const;
+};
+
+/// The blocks from `header` to `latch`, both included. The block before the header is its one other predecessor.
+struct Loop {
+  BlockId header = 0;
+  BlockId latch = 0;
+  uint32_t parent = kNone;
+  uint16_t depth = 1;
+  bool divergent = false; ///< lanes may leave it at different times
+
+  BlockId preheader() const { return header - 1; }
+  bool contains(BlockId block) const { return header <= block && block <= latch; }
+};
+
+/// How many registers a function may use.
+struct RegisterBudget {
+  uint16_t vgprs = 256;     ///< a hard limit: beyond it, spill
+  uint16_t sgprs = 106;     ///< likewise, without VCC
+  uint16_t freeVgprs = 256; ///< so many cost no occupancy; the scheduler raises it to what it had to use
+};
+
+class Function {
+public:
+  std::string name;
+  SymbolId symbol = 0;
+  Target target;
+  FloatMode floatMode;
+  std::optional<Kernel> kernel;
+  std::vector<SymbolId> callees; ///< of all its Calls
+  RegisterBudget budget;
+  uint32_t ldsBytes = 0;
+  uint32_t frameBytes = 0; ///< incoming stack arguments and allocas; spill slots come after them
+  const std::vector<Symbol>* symbols = nullptr;
+
+  /// The first is the entry, which has no predecessor.
+  std::vector<Block> blocks;
+  /// Outer loops come before those in them.
+  std::vector<Loop> loops;
+  std::vector<ValueInfo> values;
+
+  BlockId addBlock();
+  void addEdge(BlockId from, BlockId to);
+  Value addValue(Bank bank = Bank::Unassigned);
+
+  /// An instruction in no block, whose slots are all absent.
+  Inst& create(Op op, unsigned numResults, unsigned numOperands);
+  /// The same with these slots. It becomes the definition of its results.
+  Inst& create(Op op, std::span<const Value> results, std::span<const Value> operands);
+  Inst& create(Op op, std::initializer_list<Value> results, std::initializer_list<Value> operands) {
+    return create(op, std::span(results), std::span(operands));
+  }
+  /// Makes `value` the instruction's result number `index`.
+  void define(Inst& inst, unsigned index, Value value);
+  void append(BlockId block, Inst& inst) {
+    inst.block = block;
+    blocks[block].insts.push_back(&inst);
+  }
+
+  ValueInfo& info(Value value) { return values[value.id()]; }
+  const ValueInfo& info(Value value) const { return values[value.id()]; }
+  Inst* defOf(Value value) const { return value.isTemp() ? info(value).def : nullptr; }
+  /// The definition, if it is an `op` and a user in `block` may look through it. One in a loop that the user has left
+  /// is hidden, since its scalar operands have moved on since this lane saw them.
+  Inst* match(Value value, Op op, BlockId block) const {
+    Inst* def = defOf(value);
+    return def != nullptr && def->op == op && loopContains(def->block, block) ? def : nullptr;
+  }
+  /// The same for one instruction that defines both halves.
+  Inst* match(Pair pair, Op op, BlockId block) const {
+    Inst* def = match(pair.lo, op, block);
+    return def != nullptr && def->numResults == 2 && def->resultPair() == pair ? def : nullptr;
+  }
+  /// Whether every loop around `inner` is also around `block`.
+  bool loopContains(BlockId inner, BlockId block) const {
+    const uint32_t loop = blocks[inner].loop;
+    return loop == kNone || loops[loop].contains(block);
+  }
+  unsigned loopDepth(BlockId block) const { return blocks[block].loop == kNone ? 0 : loops[blocks[block].loop].depth; }
+
+  Bank bankOf(Value value) const { return value.isTemp() ? info(value).bank : Bank::Unassigned; }
+  bool isDivergent(Value value) const { return value.isTemp() && info(value).divergent; }
+  bool isDivergent(Pair pair) const { return isDivergent(pair.lo) || isDivergent(pair.hi); }
+  uint32_t knownZero(Value value) const {
+    return value.isTemp() ? info(value).knownZero : value.isConstant() ? ~value.bits() : 0;
+  }
+  unsigned signBits(Value value) const;
+  Value exec() const { return Value::physical(reg::kExec, target.maskDwords()); }
+
+private:
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> arena_;
+};
+
+/// Replaces values without use lists: a pass records replacements, and applies them to each instruction as it gets
+/// there.
+class Replacements {
+public:
+  void add(Value from, Value to);
+  Value resolve(Value value) const {
+    while (value.isTemp() && value.id() < to_.size() && to_[value.id()].present())
+      value = to_[value.id()];
+    return value;
+  }
+  void apply(Inst& inst) const {
+    if (!to_.empty())
+      for (Value& operand : inst.operands())
+        operand.set(resolve(operand));
+  }
+  /// A forward sweep has passed a loop's phis before it reaches what they get from the back edge.
+  void applyToPhis(Function& fn) const;
+  void applyToAll(Function& fn) const;
+
+private:
+  std::vector<Value> to_;
+};
+
+} // namespace swell::ir
