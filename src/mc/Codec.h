@@ -11,6 +11,12 @@
 
 namespace swell::mc {
 
+/// What keeps this instruction from being encoded as it stands, or nothing. A VOPD half is judged alone.
+std::string_view encodingObstacle(const Target& target, const Inst& inst);
+
+/// Whether a Vop1, Vop2 or Vopc instruction's operands and modifiers fit `Encoding::Native`.
+bool fitsShortEncoding(const Inst& inst);
+
 /// The dwords that `encode` appends for this instruction. A VOPD pair counts with its first half.
 unsigned encodedDwords(const Target& target, std::span<const Inst> code);
 

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 
 namespace swell::mc {
@@ -22,7 +23,12 @@ struct Operand {
   constexpr bool isScalarReg() const { return present() && reg::isScalar(code); }
   constexpr bool isVectorReg() const { return present() && reg::isVector(code); }
   constexpr bool isLiteral() const { return present() && code == kLiteral; }
+  constexpr bool isInlineConstant() const {
+    return present() && (inline_constant::isInteger(code) || inline_constant::isFloat(code));
+  }
   constexpr bool overlaps(Operand other) const {
+    if (code == reg::kNull || other.code == reg::kNull || !other.present())
+      return false;
     return (isScalarReg() || isVectorReg()) && code < other.code + other.dwords && other.code < code + dwords;
   }
   constexpr bool operator==(const Operand&) const = default;
@@ -94,7 +100,7 @@ struct Inst {
   uint32_t location = 0; ///< in the module's table of source locations; 0 is none
   std::array<Operand, kMaxOperands> operands{};
 
-  /// Vop1, Vop2 and Vopc instructions start in the long form, which takes any operands.
+  /// Vop1, Vop2 and Vopc instructions start in the long form, which takes any operands, if they have one.
   static Inst make(Opcode opcode, std::initializer_list<Operand> defs, std::initializer_list<Operand> sources,
                    Modifiers mods = {});
 
@@ -106,6 +112,8 @@ struct Inst {
 
   /// An operand for a constant: inline if it can be, and otherwise this instruction's literal, which it sets.
   Operand constant(uint64_t bits, DataType type);
+
+  bool operator==(const Inst&) const = default;
 };
 static_assert(sizeof(Inst) == 64);
 

@@ -14,7 +14,7 @@
 //   Exp                          <-  four sources
 //
 // A store has no definition, and an atomic has one only if it returns a value. vdata of a load is its old result where
-// the load keeps part of it (d16, tfe).
+// the load keeps part of it (d16, tfe), and so is data0 of a Ds load.
 #pragma once
 
 #include "target/Target.h"
@@ -46,6 +46,11 @@ enum class Unit : uint8_t { Control, Salu, Smem, Valu, Trans, Double, Matrix, Ld
 /// Decides what an inline constant or literal means, and whether neg and abs apply.
 enum class DataType : uint8_t { B16, B32, B64, F16, F32, F64, Bf16, V2I16, V2F16, V2Bf16, Tuple };
 
+constexpr bool is16Bit(DataType type) {
+  return type == DataType::B16 || type == DataType::F16 || type == DataType::Bf16;
+}
+constexpr bool is64Bit(DataType type) { return type == DataType::B64 || type == DataType::F64; }
+
 enum class OperandClass : uint8_t {
   Sgpr,         ///< a scalar register only
   ScalarSource, ///< a scalar register or a constant
@@ -53,6 +58,7 @@ enum class OperandClass : uint8_t {
   VectorSource, ///< any register or a constant
   LaneMask,     ///< scalar registers, one bit a lane; as wide as the wave
   Literal,      ///< the constant in the instruction, as in v_fmaak_f32
+  Absent,       ///< a place in a memory format's list that this instruction does not use
 };
 
 struct OperandInfo {
@@ -80,9 +86,35 @@ enum : uint32_t {
   OutputModifier = 1 << 14,
   OpSel = 1 << 15, ///< its 16-bit operands may be high halves
   Dpp = 1 << 16,
-  ShortOnly = 1 << 17, ///< Vop1 or Vop2 with no Vop3 form
+  ShortOnly = 1 << 17,       ///< Vop1 or Vop2 with no Vop3 form
+  NegOnly = 1 << 18,         ///< its sources take neg, but not abs
+  ReadsExec = 1 << 19,       ///< a scalar instruction that does
+  ReadsVcc = 1 << 20,        ///< its last source can only be VCC
+  TiedData = 1 << 21,        ///< a memory instruction whose result is in the first registers of its data source
+  EarlyClobber = 1 << 22,    ///< its result may overlap no source, except a matrix accumulator exactly
+  OneScalarSource = 1 << 23, ///< it has one constant bus slot on every processor
+  Immediate = 1 << 24,       ///< a scalar instruction that uses `Modifiers::imm`, other than for a label
+  TwoOffsets = 1 << 25,      ///< ds_*_2addr
+  GdsOnly = 1 << 26,
 };
 } // namespace trait
+
+/// What an image instruction's address holds beside the coordinates, and the shape of its data.
+namespace image_trait {
+enum : uint16_t {
+  TexelOffset = 1 << 0,
+  Bias = 1 << 1,
+  Compare = 1 << 2,
+  Gradients = 1 << 3,
+  G16 = 1 << 4,     ///< the gradients have 16 bits
+  Lod = 1 << 5,     ///< a level of detail, a clamp on it or a mip level
+  LodOnly = 1 << 6, ///< a mip level and no coordinates
+  Gather = 1 << 7,  ///< four results whatever dmask is
+  NoD16 = 1 << 8,
+  Ray = 1 << 9, ///< a BVH node and a ray
+  Ray64 = 1 << 10,
+};
+} // namespace image_trait
 
 struct InstructionInfo {
   std::string_view name;
@@ -93,11 +125,13 @@ struct InstructionInfo {
   Opcode swapped;
   uint32_t traits;
   std::array<OperandInfo, 6> operands;
+  uint16_t imageTraits;
 
   constexpr bool has(uint32_t anyTrait) const { return (traits & anyTrait) != 0; }
   constexpr const OperandInfo& def(unsigned index) const { return operands[index]; }
   constexpr const OperandInfo& source(unsigned index) const { return operands[numDefs + index]; }
   constexpr bool isValu() const { return unit >= Unit::Valu && unit <= Unit::Matrix; }
+  constexpr bool isAtomic() const { return has(trait::Loads) && has(trait::Stores); }
 };
 
 extern const std::array<InstructionInfo, static_cast<size_t>(Opcode::Count)> kInstructions;
@@ -106,9 +140,27 @@ inline const InstructionInfo& infoOf(Opcode opcode) { return kInstructions[stati
 bool hasInstruction(const Target& target, Opcode opcode);
 std::optional<Opcode> findOpcode(std::string_view name);
 
+/// The number in the opcode field of the instruction's own format.
+std::optional<uint16_t> opcodeNumber(Generation generation, Opcode opcode);
+std::optional<Opcode> findOpcode(Generation generation, Format format, unsigned number);
+
+/// The number in a VOPD pair's opcode field, for an instruction that can be a half of one.
+std::optional<uint8_t> dualOpcodeNumber(Opcode opcode);
+std::optional<Opcode> findDualOpcode(unsigned number);
+inline bool canBeDualY(Opcode opcode) { return dualOpcodeNumber(opcode).has_value(); }
+bool canBeDualX(Opcode opcode);
+
+/// Distinct SGPRs and literals that this VALU instruction may read.
+inline unsigned constantBusLimit(const Target& target, Opcode opcode) {
+  return infoOf(opcode).has(trait::OneScalarSource) ? 1 : target.constantBusLimit();
+}
+
 /// The operand code that stands for these bits in an operand of this type, if there is one.
 std::optional<uint16_t> inlineConstantCode(uint64_t bits, DataType type);
 /// The bits for which an inline constant stands.
 uint64_t inlineConstantBits(uint16_t code, DataType type);
+/// The literal that stands for these bits. A 64-bit float must have a zero low half. A 64-bit integer must be below
+/// 2^31, where it does not matter whether the instruction extends with zeros or with the sign.
+std::optional<uint32_t> literalFor(uint64_t bits, DataType type);
 
 } // namespace swell

@@ -28,4 +28,16 @@ constexpr bool isScalar(Reg reg) { return reg <= kExecHi; }
 constexpr bool isVector(Reg reg) { return reg >= kVgpr0 && reg < kEnd; }
 
 } // namespace reg
+
+/// The operand codes of inline constants: 0 to 64, -1 to -16, and nine floats.
+namespace inline_constant {
+
+constexpr uint16_t kZero = 128, kMinusOne = 193, kMinusSixteen = 208;
+constexpr uint16_t kFirstFloat = 240, kLastFloat = 248;
+
+constexpr bool isInteger(uint16_t code) { return code >= kZero && code <= kMinusSixteen; }
+constexpr bool isFloat(uint16_t code) { return code >= kFirstFloat && code <= kLastFloat; }
+constexpr int integerOf(uint16_t code) { return code < kMinusOne ? code - kZero : kMinusOne - 1 - code; }
+
+} // namespace inline_constant
 } // namespace swell
