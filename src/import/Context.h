@@ -1,0 +1,75 @@
+// What every lowering needs while a function is imported: the builder, and what each LLVM value has become.
+#pragma once
+
+#include "import/Components.h"
+#include "import/Import.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <vector>
+
+namespace llvm {
+class Constant;
+class Function;
+class Value;
+} // namespace llvm
+
+namespace swell::import {
+
+struct FunctionPlan;
+class ModulePlan;
+
+/// A reader takes any operand, constants included, and may emit shifts or packs into the current block. It costs a hash
+/// lookup. Any value that it returns may be a constant or undefined. A value is never a physical register.
+class Context {
+public:
+  Context(const ModulePlan& module, const FunctionPlan& plan, ir::Function& fn);
+
+  const ModulePlan& module;
+  const FunctionPlan& plan;
+  const llvm::Function& source;
+  const llvm::DataLayout& layout;
+  const ImportOptions& options;
+  ir::Function& fn; ///< has the target and the float mode
+  /// A lowering may add blocks, and must leave the builder in the one where the code goes on.
+  ir::Builder builder;
+
+  Shape shapeOf(const llvm::Value* value) const;
+
+  /// Of a value that has one component.
+  ir::Value scalar(const llvm::Value* value);
+  /// Of a value that has two.
+  ir::Pair pair(const llvm::Value* value);
+  /// Every component, each in the low bits of its dword.
+  Values elements(const llvm::Value* value);
+  /// A scalar's or a vector's bits, as `pack` has them: <4 x half> gives two dwords, and <4 x i8> one.
+  Values packed(const llvm::Value* value);
+  /// Whether `packed` would emit nothing.
+  bool isPacked(const llvm::Value* value);
+  /// The components as they are. The view lasts until the next call that reads or defines a value.
+  std::span<const Component> components(const llvm::Value* value);
+
+  // Each is the reverse of a reader. Use whichever form is at hand.
+  void define(const llvm::Value& value, ir::Value scalar);
+  void define(const llvm::Value& value, ir::Pair pair);
+  void defineElements(const llvm::Value& value, std::span<const ir::Value> elements);
+  void definePacked(const llvm::Value& value, std::span<const ir::Value> dwords);
+  /// `components` may not be a view that `components()` gave.
+  void defineComponents(const llvm::Value& value, std::span<const Component> components);
+  /// Defines `value` as `count` of the components of `whole`, from `first` on; by default all.
+  void defineAsPartOf(const llvm::Value& value, const llvm::Value* whole, unsigned first = 0, unsigned count = ~0U);
+  /// Defines `value` as a copy of `original`, and gives its components to be changed. The view lasts as the others do.
+  std::span<Component> defineAsChanged(const llvm::Value& value, const llvm::Value* original);
+
+private:
+  struct Range {
+    uint32_t first, count;
+  };
+
+  Range rangeOf(const llvm::Value* value);
+
+  llvm::DenseMap<const llvm::Value*, Range> ranges_;
+  std::vector<Component> pool_;
+};
+
+} // namespace swell::import
