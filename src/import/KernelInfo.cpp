@@ -59,6 +59,14 @@ std::array<uint32_t, 2> groupLaneRange(const llvm::Function& function) {
   return {1, kMostGroupLanes};
 }
 
+/// The least and the most waves per SIMD that the function asks for, or 0.
+std::array<uint32_t, 2> waveRange(const llvm::Function& function) {
+  const auto range = numbers<2>(function, "amdgpu-waves-per-eu", 1);
+  if (range && (*range)[0] >= 1 && ((*range)[1] == 0 || (*range)[0] <= (*range)[1]))
+    return *range;
+  return {0, 0};
+}
+
 /// The lists, with a string for each argument, in which OpenCL describes a kernel's signature.
 struct OpenClSignature {
   struct List {
@@ -239,6 +247,7 @@ std::string enqueueSymbol(const llvm::Function& function) {
 
 void describeLaunch(const llvm::Function& function, ir::Kernel& kernel) {
   kernel.maxGroupLanes = groupLaneRange(function)[1];
+  kernel.maxWaves = waveRange(function)[1];
   kernel.requiredGroupSize = numbers<3>(function.getMetadata("reqd_work_group_size"));
   kernel.groupSizeHint = numbers<3>(function.getMetadata("work_group_size_hint"));
   kernel.maxGroups = numbers<3>(function, "amdgpu-max-num-workgroups").value_or(ir::Extent{});
@@ -310,12 +319,9 @@ LaunchBounds LaunchBounds::of(const llvm::Function& function, const Target& targ
   if (required && std::ranges::all_of(*required, [](uint32_t size) { return size >= 1 && size <= kMostGroupLanes; }))
     bounds.requiredGroupSize = required;
 
-  if (const auto waves = numbers<2>(function, "amdgpu-waves-per-eu", 1)) {
-    const auto [least, most] = *waves;
-    if (least >= 1 && (most == 0 || least <= most) && std::max(least, most) <= target.processor->maxWaves) {
-      bounds.minWaves = least;
-      bounds.maxWaves = most;
-    }
+  if (const auto [least, most] = waveRange(function); std::max(least, most) <= target.processor->maxWaves) {
+    bounds.minWaves = least;
+    bounds.maxWaves = most;
   }
   if (const auto vgprs = numbers<1>(function, "amdgpu-num-vgpr"))
     bounds.maxVgprs = (*vgprs)[0];

@@ -73,6 +73,7 @@ struct Kernel {
   uint32_t kernargBytes = 0;
   uint32_t kernargAlignment = 4;
   uint32_t maxGroupLanes = 1024;
+  uint32_t maxWaves = 0; ///< per SIMD, if the source asks that no more run at once
   std::vector<KernelArgument> arguments; ///< explicit, then hidden
 
   std::optional<Extent> requiredGroupSize;

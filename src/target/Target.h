@@ -72,6 +72,11 @@ struct Target {
   unsigned maskDwords() const { return waveSize / 32; }
   /// Distinct SGPRs and literals that one VALU instruction may read.
   unsigned constantBusLimit() const { return has(Feature::TwoConstantBusSlots) ? 2 : 1; }
+  /// The most scratch per lane. A wave's share is set in units of 256 bytes in 15 bits from gfx11, and before that in
+  /// units of 1024 bytes in 13 bits.
+  unsigned maxScratchBytes() const {
+    return (generation() >= Generation::Gfx11 ? 256 * 0x7fff : 1024 * 0x1fff) / waveSize;
+  }
 
   unsigned wavesWithVgprs(unsigned vgprs) const;
   /// The most VGPRs with which `waves` waves fit on a SIMD.
