@@ -1,0 +1,210 @@
+#include "object/Assembly.h"
+
+#include "mc/Codec.h"
+#include "object/Conventions.h"
+#include "object/Descriptor.h"
+#include "object/Metadata.h"
+#include "object/SymbolNames.h"
+#include "support/Error.h"
+
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/Format.h>
+#include <llvm/Support/MathExtras.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace swell::object {
+namespace {
+
+class AssemblyWriter {
+public:
+  explicit AssemblyWriter(const ir::Module& module) : module_(module), referenced_(module.symbols.size()) {}
+
+  std::string run() && {
+    out_ << "\t.amdgcn_target \"" << targetId(module_.target) << "\"\n";
+    out_ << "\t.amdhsa_code_object_version " << module_.codeObjectVersion << '\n';
+    for (const ir::MachineFunction& function : module_.functions)
+      printFunction(function);
+    printCodePadding();
+    for (const ir::DataObject& object : module_.data)
+      printData(object);
+    for (const ir::Alias& alias : module_.aliases)
+      printAlias(alias);
+    printUndefinedSymbols();
+    out_ << "\n\t.section \".note.GNU-stack\",\"\",@progbits\n\t.amdgpu_metadata\n";
+    printMetadata(module_, out_);
+    out_ << "\t.end_amdgpu_metadata\n";
+    return std::move(text_);
+  }
+
+private:
+  std::string nameOf(ir::SymbolId id) const { return spellSymbol(module_.symbols[id].name); }
+
+  void enter(SectionId id, unsigned alignment) {
+    using namespace llvm::ELF;
+    const SectionKind& kind = kSectionKinds[static_cast<size_t>(id)];
+    out_ << "\n\t.section " << kind.name << ",\"a" << ((kind.flags & SHF_WRITE) != 0 ? "w" : "")
+         << ((kind.flags & SHF_EXECINSTR) != 0 ? "x" : "") << (kind.type == SHT_NOBITS ? "\",@nobits" : "\",@progbits")
+         << "\n\t.p2align " << llvm::Log2_32(alignment) << '\n';
+  }
+
+  void declare(ir::SymbolId id) {
+    using ir::Symbol;
+    const Symbol& symbol = module_.symbols[id];
+    const std::string name = nameOf(id);
+    if (symbol.binding != Symbol::Binding::Local)
+      out_ << (symbol.binding == Symbol::Binding::Weak ? "\t.weak " : "\t.globl ") << name << '\n';
+    if (symbol.visibility != Symbol::Visibility::Default)
+      out_ << (symbol.visibility == Symbol::Visibility::Hidden ? "\t.hidden " : "\t.protected ") << name << '\n';
+    if (symbol.defined)
+      out_ << "\t.type " << name << (symbol.kind == Symbol::Kind::Function ? ",@function\n" : ",@object\n");
+  }
+
+  void printFunction(const ir::MachineFunction& function) {
+    const std::string name = nameOf(function.symbol);
+    enter(SectionId::Text, alignmentOf(function));
+    declare(function.symbol);
+    out_ << name << ":\n";
+    const uint64_t codeBytes = printCode(function);
+    out_ << ".Lfunc_end" << function.symbol << ":\n\t.size " << name << ", .Lfunc_end" << function.symbol << '-' << name
+         << '\n';
+    printSummary(function, codeBytes);
+    if (!function.kernel)
+      return;
+    // llvm-mc does not undo escapes in this directive, and would describe some other symbol.
+    if (name.find('\\') != std::string::npos)
+      unsupported("in assembly, the quote or backslash in the name of kernel " + name);
+    enter(SectionId::ReadOnly, kDescriptorAlignment);
+    out_ << "\t.amdhsa_kernel " << name << '\n';
+    printDescriptor(function, codeBytes, out_);
+    out_ << "\t.end_amdhsa_kernel\n";
+  }
+
+  static std::string labelOf(const ir::MachineFunction& function, size_t block) {
+    return ".LBB" + std::to_string(function.symbol) + "_" + std::to_string(block);
+  }
+
+  static std::vector<bool> findBranchTargets(const ir::MachineFunction& function) {
+    std::vector<bool> isTarget(function.blocks.size());
+    for (const ir::MachineBlock& block : function.blocks)
+      for (const mc::Inst& inst : block.insts)
+        if (inst.info().has(trait::Branch))
+          isTarget[inst.mods.imm] = true;
+    return isTarget;
+  }
+
+  /// Returns the size of the code.
+  uint64_t printCode(const ir::MachineFunction& function) {
+    const std::vector<bool> isTarget = findBranchTargets(function);
+    uint64_t dwords = 0;
+    for (size_t index = 0; index < function.blocks.size(); ++index) {
+      const ir::MachineBlock& block = function.blocks[index];
+      if (isTarget[index]) {
+        out_ << labelOf(function, index) << ':';
+        if (block.loopDepth != 0)
+          out_ << " ; loop depth " << block.loopDepth;
+        out_ << '\n';
+      }
+      for (std::span<const mc::Inst> rest = block.insts; !rest.empty();) {
+        dwords += mc::encodedDwords(function.target, rest);
+        text_ += '\t';
+        rest = rest.subspan(mc::print(function.target, rest, text_, nameInOperand(function, rest)));
+        text_ += '\n';
+      }
+    }
+    return dwords * sizeof(uint32_t);
+  }
+
+  std::string nameInOperand(const ir::MachineFunction& function, std::span<const mc::Inst> code) {
+    if (code.front().info().has(trait::Branch))
+      return labelOf(function, code.front().mods.imm);
+    const mc::Inst* user = findSymbolUser(code);
+    if (user == nullptr)
+      return {};
+    referenced_[user->mods.imm] = true;
+    return spellOperand(module_.symbols[user->mods.imm].name);
+  }
+
+  /// Under the names that llc gives them, because scripts look for those.
+  void printSummary(const ir::MachineFunction& function, uint64_t codeBytes) {
+    const ir::Resources& resources = function.resources;
+    out_ << "; codeLenInByte = " << codeBytes << "\n; NumSgprs: " << resources.sgprs
+         << "\n; NumVgprs: " << resources.vgprs << "\n; ScratchSize: " << resources.scratchBytes << '\n';
+    if (!function.kernel)
+      return;
+    const Target& target = function.target;
+    const unsigned waves = std::min(target.wavesWithVgprs(allocatedVgprs(function)),
+                                    target.wavesWithLds(resources.ldsBytes, function.kernel->maxGroupLanes));
+    out_ << "; LDSByteSize: " << resources.ldsBytes << "\n; Occupancy: " << waves << '\n';
+  }
+
+  void printCodePadding() {
+    const auto filler = llvm::format_hex(fillerWord(module_.target, Opcode::s_code_end), 10);
+    enter(SectionId::Text, sizeof(uint32_t));
+    out_ << "\t.p2alignl " << llvm::Log2_32(kCacheLineBytes) << ", " << filler << '\n';
+    out_ << "\t.fill " << kCodePaddingBytes / sizeof(uint32_t) << ", 4, " << filler << '\n';
+  }
+
+  void printData(const ir::DataObject& object) {
+    const std::string name = nameOf(object.symbol);
+    enter(sectionOf(object), object.alignment);
+    declare(object.symbol);
+    out_ << name << ":\n";
+    uint64_t offset = 0;
+    for (const ir::DataObject::Pointer& pointer : object.pointers) {
+      printBytes(object, offset, pointer.offset);
+      out_ << "\t.quad ";
+      printAddress(pointer.symbol, pointer.addend);
+      offset = pointer.offset + sizeof(uint64_t);
+    }
+    printBytes(object, offset, storageBytes(object));
+    out_ << "\t.size " << name << ", " << object.size << '\n';
+  }
+
+  void printBytes(const ir::DataObject& object, uint64_t offset, uint64_t end) {
+    constexpr unsigned kWordsPerLine = 8;
+    if (object.bytes.empty() && offset != end) {
+      out_ << "\t.zero " << end - offset << '\n';
+      return;
+    }
+    while (end - offset >= sizeof(uint32_t)) {
+      for (unsigned i = 0; i < kWordsPerLine && end - offset >= sizeof(uint32_t); ++i, offset += sizeof(uint32_t))
+        out_ << (i == 0 ? "\t.long " : ", ")
+             << llvm::format_hex(llvm::support::endian::read32le(&object.bytes[offset]), 10);
+      out_ << '\n';
+    }
+    for (; offset < end; ++offset)
+      out_ << "\t.byte " << llvm::format_hex(object.bytes[offset], 4) << '\n';
+  }
+
+  void printAddress(ir::SymbolId symbol, int64_t offset) {
+    referenced_[symbol] = true;
+    out_ << nameOf(symbol);
+    if (offset != 0)
+      out_ << (offset > 0 ? "+" : "") << offset;
+    out_ << '\n';
+  }
+
+  void printAlias(const ir::Alias& alias) {
+    out_ << '\n';
+    declare(alias.symbol);
+    out_ << "\t.set " << nameOf(alias.symbol) << ", ";
+    printAddress(alias.target, alias.offset);
+  }
+
+  void printUndefinedSymbols() {
+    for (ir::SymbolId id = 0; id < module_.symbols.size(); ++id)
+      if (referenced_[id] && !module_.symbols[id].defined)
+        declare(id);
+  }
+
+  const ir::Module& module_;
+  std::vector<bool> referenced_;
+  std::string text_;
+  llvm::raw_string_ostream out_{text_}; ///< unbuffered, so it may alternate with appending to `text_`
+};
+
+} // namespace
+
+std::string writeAssembly(const ir::Module& module) { return AssemblyWriter(module).run(); }
+
+} // namespace swell::object

@@ -1,0 +1,57 @@
+// A module as bytes, symbols and relocations, before anything has an address.
+#pragma once
+
+#include "ir/Module.h"
+#include "object/Conventions.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace swell::object {
+
+struct Relocation {
+  uint64_t offset; ///< in its section
+  uint32_t type;   ///< R_AMDGPU_*
+  ir::SymbolId symbol;
+  int64_t addend;
+  ir::SymbolId user; ///< the function or variable that it is in
+};
+
+struct Image {
+  struct Section {
+    std::string bytes; ///< none in SectionId::Zeros
+    uint64_t size = 0;
+    uint64_t alignment = 0; ///< 0 if nothing is in it
+    std::vector<Relocation> relocations;
+  };
+
+  struct Placement {
+    SectionId section;
+    uint64_t offset;
+    uint64_t size;
+  };
+
+  struct Symbol : ir::Symbol {
+    std::optional<Placement> placement;
+    bool referenced = false;
+  };
+
+  /// What the ELF header says of the runtime and the processor.
+  struct Identity {
+    uint8_t osAbi;
+    uint8_t abiVersion;
+    uint32_t flags;
+  };
+
+  Identity identity;
+  std::array<Section, kNumSections> sections;
+  std::vector<Symbol> symbols; ///< the module's, and then the descriptors'
+  std::string note;
+
+  Section& operator[](SectionId id) { return sections[static_cast<size_t>(id)]; }
+};
+
+Image buildImage(const ir::Module& module);
+
+} // namespace swell::object
