@@ -4,9 +4,13 @@
 // Canonical forms, on which later stages rely: a constant is the second operand of a commutative operation or a
 // comparison; constant addends move outward, so (x + c) + y is (x + y) + c; x - c is x + -c; a multiplication by a
 // power of two is a shift; the negation of a comparison is a comparison. A result is divergent if an operand is.
+// Only addends small enough to be address offsets move, and an Or or Xor that merely adds such a constant is an Add. A
+// bit field is an And if it starts at bit 0 and is unsigned, a shift if it ends at bit 31, and otherwise an Extract.
+// The high half of a dword is an LShr by 16, and that of a sign-extended pair an AShr of the low one by 31.
 #pragma once
 
 #include "ir/Function.h"
+#include "ir/ValueTable.h"
 
 namespace swell::ir {
 
@@ -18,6 +22,8 @@ public:
   Tuple(Pair pair) : SmallVector{pair.lo, pair.hi} {}
   Tuple(std::span<const Value> values) : SmallVector(values.begin(), values.end()) {}
 };
+
+struct Expression;
 
 class Builder {
 public:
@@ -68,6 +74,8 @@ public:
   /// Extends the low `bits` bits, 1 to 32, to the whole dword.
   Value zeroExtend(Value value, unsigned bits) { return bitAnd(value, Value::constant(~0U >> (32 - bits))); }
   Value signExtend(Value value, unsigned bits);
+  /// A value that agrees with `value` in the bits of `mask`: what it was before masks and extensions of the others.
+  Value demand(Value value, uint32_t mask) const;
 
   Value logicAnd(Value a, Value b) { return op(Op::And, Type::Bool, {a, b}); }
   Value logicOr(Value a, Value b) { return op(Op::Or, Type::Bool, {a, b}); }
@@ -92,9 +100,18 @@ public:
   Pair signExtend64(Value value) { return {value, ashr(value, Value::constant(31))}; }
 
 private:
+  friend class Simplifier;
+
+  /// The instruction for an expression that has no simpler form: an earlier one, or a new one.
+  Pair intern(const Expression& expression);
+  void addResult(Inst& inst, unsigned index, ValueInfo info);
+  void place(Inst& inst);
+
   Function& fn_;
   BlockId block_ = 0;
   uint32_t location_ = 0;
+  unsigned depth_ = 0; ///< of simplifications that are building their replacements
+  ValueTable table_;
 };
 
 } // namespace swell::ir

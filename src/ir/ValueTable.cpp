@@ -1,0 +1,22 @@
+#include "ir/ValueTable.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace swell::ir {
+
+void ValueTable::grow() {
+  constexpr size_t kFirstSize = 256;
+  const std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(std::max(kFirstSize, 4 * entries_.size())));
+  const size_t mask = entries_.size() - 1;
+  for (const Entry& entry : old) {
+    if (entry.epoch != epoch_)
+      continue;
+    size_t index = entry.tag & mask;
+    while (entries_[index].epoch == epoch_)
+      index = (index + 1) & mask;
+    entries_[index] = entry;
+  }
+}
+
+} // namespace swell::ir
