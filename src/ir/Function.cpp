@@ -23,6 +23,26 @@ void Function::addEdge(BlockId from, BlockId to) {
   blocks[to].preds.push_back(from);
 }
 
+void Function::reorderBlocks(std::span<const BlockId> order) {
+  std::vector<BlockId> newId(blocks.size(), kNone);
+  for (BlockId id = 0; id < order.size(); ++id)
+    newId[order[id]] = id;
+  std::vector<Block> reordered;
+  reordered.reserve(order.size());
+  for (BlockId old : order) {
+    Block& block = reordered.emplace_back(std::move(blocks[old]));
+    for (BlockList* list : {&block.preds, &block.succs, &block.wavePreds, &block.waveSuccs})
+      for (BlockId& id : *list)
+        id = newId[id];
+    if (block.idom != kNone)
+      block.idom = newId[block.idom];
+    if (newId[old] != old)
+      for (Inst* inst : block.insts)
+        inst->block = newId[old];
+  }
+  blocks = std::move(reordered);
+}
+
 Value Function::addValue(Bank bank) {
   values.push_back({.bank = bank});
   return Value::temp(values.size() - 1);

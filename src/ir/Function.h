@@ -29,6 +29,8 @@ struct Block {
   /// The per-lane graph: the program as each lane sees it. A block has at most two successors, and they differ.
   BlockList preds, succs;
 
+  bool neverEmpty = false; ///< some lane always enters it when its one predecessor runs
+
   // Set by `normalizeCfg`.
   BlockId idom = kNone;
   uint32_t loop = kNone; ///< the innermost
@@ -41,6 +43,7 @@ struct Block {
 
   /// The per-wave graph, set by `flow`: the order in which blocks really run. SGPRs and masks live on this one.
   BlockList wavePreds, waveSuccs;
+  bool lanesWait = false; ///< other lanes of this function may be waiting elsewhere while it runs; set by `flow`
 
   Inst& terminator() const { return *insts.back(); }
   std::span<Inst* const> phis() const;
@@ -78,6 +81,7 @@ public:
   uint32_t ldsBytes = 0;
   uint32_t frameBytes = 0; ///< incoming stack arguments and allocas; spill slots come after them
   const std::vector<Symbol>* symbols = nullptr;
+  bool allocated = false; ///< every slot has its register
 
   /// The first is the entry, which has no predecessor.
   std::vector<Block> blocks;
@@ -87,6 +91,8 @@ public:
 
   BlockId addBlock();
   void addEdge(BlockId from, BlockId to);
+  /// Keeps just these blocks, in this order. No edge may lead to or from any other. `loops` is not updated.
+  void reorderBlocks(std::span<const BlockId> order);
   Value addValue(Bank bank = Bank::Unassigned);
 
   /// An instruction in no block, whose slots are all absent.

@@ -30,7 +30,7 @@ uint8_t machineEffects(const Inst& inst) {
     effects |= Terminator;
   if (info.has(trait::SideEffects | trait::WritesExec) || info.format == Format::Pseudo)
     effects |= SideEffects;
-  if (info.has(trait::CrossLane | trait::IgnoresExec) || inst.mods.dpp != mc::Dpp::None)
+  if (info.has(trait::CrossLane | trait::IgnoresExec | trait::ReadsExec) || inst.mods.dpp != mc::Dpp::None)
     effects |= Convergent;
   for (const Value& result : inst.results())
     if (result.isRegister() && result.reg != reg::kNull)
