@@ -14,7 +14,8 @@ namespace {
 
 using namespace ir;
 
-template <class Predicate> void removePredsIf(Block& block, Predicate remove) {
+template <class Predicate>
+void removePredsIf(Block& block, Predicate remove) {
   llvm::SmallVector<uint8_t> keep;
   for (BlockId pred : block.preds)
     keep.push_back(!remove(pred));
@@ -60,7 +61,7 @@ void findDominators(Function& fn) {
   llvm::SmallVector<BlockId> preds;
   for (BlockId id = 1; id < fn.blocks.size(); ++id) {
     // Latest first, so that the join of a long chain of tests climbs the tree just once.
-    preds = fn.blocks[id].preds;
+    preds.assign(fn.blocks[id].preds);
     std::ranges::sort(preds, std::greater());
     BlockId idom = kNone;
     for (BlockId pred : preds)
@@ -157,7 +158,8 @@ void sortBlocks(Function& fn) {
 /// The outermost loop that an edge leaves, or kNone.
 uint32_t loopLeftBy(const Function& fn, BlockId from, BlockId to) {
   uint32_t left = kNone;
-  for (uint32_t loop = fn.blocks[from].loop; loop != kNone && !fn.loops[loop].contains(to); loop = fn.loops[loop].parent)
+  for (uint32_t loop = fn.blocks[from].loop; loop != kNone && !fn.loops[loop].contains(to);
+       loop = fn.loops[loop].parent)
     left = loop;
   return left;
 }

@@ -34,7 +34,8 @@ Origin originOf(const Inst& inst) {
   case Op::Opaque: return static_cast<Bank>(inst.mods.imm) == Bank::Sgpr ? Origin::Uniform : Origin::Divergent;
   case Op::Load:
     // One scratch address means another place in each lane, and a flat address may be one.
-    return inst.access.space == Space::Scratch || inst.access.space == Space::Flat ? Origin::Divergent : Origin::Operands;
+    return inst.access.space == Space::Scratch || inst.access.space == Space::Flat ? Origin::Divergent
+                                                                                   : Origin::Operands;
   default: return isAtomic(inst.op) ? Origin::Divergent : Origin::Operands;
   }
 }
@@ -85,7 +86,8 @@ private:
   }
 
   void assumeDivergent(uint32_t outermost) {
-    for (uint32_t loop = outermost; loop < fn_.loops.size() && fn_.loops[outermost].contains(fn_.loops[loop].header); ++loop) {
+    for (uint32_t loop = outermost; loop < fn_.loops.size() && fn_.loops[outermost].contains(fn_.loops[loop].header);
+         ++loop) {
       fn_.loops[loop].divergent = anyDivergentLoop_ = true;
       for (const Inst* phi : fn_.blocks[fn_.loops[loop].header].phis())
         fn_.info(phi->result()).divergent = true;
@@ -142,7 +144,8 @@ private:
     }
     const Origin origin = originOf(inst);
     const auto isDivergent = [&](Value operand) { return isDivergentIn(inst.block, operand); };
-    if (origin == Origin::Divergent || (origin == Origin::Operands && std::ranges::any_of(inst.operands(), isDivergent)))
+    if (origin == Origin::Divergent ||
+        (origin == Origin::Operands && std::ranges::any_of(inst.operands(), isDivergent)))
       for (const Value& result : inst.results())
         if (result.isTemp())
           fn_.info(result).divergent = true;
@@ -172,7 +175,8 @@ private:
     fn_.blocks[from].deferredEdges |= 1U << succIndex;
     fn_.blocks[to].masked = true;
     waiting_.add(to);
-    for (uint32_t loop = fn_.blocks[from].loop; loop != kNone && !fn_.loops[loop].contains(to); loop = fn_.loops[loop].parent)
+    for (uint32_t loop = fn_.blocks[from].loop; loop != kNone && !fn_.loops[loop].contains(to);
+         loop = fn_.loops[loop].parent)
       if (!std::exchange(fn_.loops[loop].divergent, true))
         changed_ = anyDivergentLoop_ = true;
   }

@@ -1,6 +1,6 @@
 // In SSA form, whatever is live into a loop's header is live all through the loop. So one backward sweep that ignores
-// back edges, and one forward sweep that spreads the headers' sets, are exact (Brandner et al., "Computing Liveness Sets
-// for SSA-Form Programs", 2011).
+// back edges, and one forward sweep that spreads the headers' sets, are exact (Brandner et al., "Computing Liveness
+// Sets for SSA-Form Programs", 2011).
 #include "analysis/Liveness.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -16,8 +16,8 @@ using namespace flow;
 class Lowering {
 public:
   explicit Lowering(Function& fn)
-      : fn_(fn), joins_(planJoins(fn)), firstExits_(firstExits(fn)), anchored_(joins_.size()), mayBeEmpty_(joins_.size()),
-        predIndices_(joins_.size()), graph_(fn) {
+      : fn_(fn), joins_(planJoins(fn)), firstExits_(firstExits(fn)), anchored_(joins_.size()),
+        mayBeEmpty_(joins_.size()), predIndices_(joins_.size()), graph_(fn) {
     for (BlockId id = 0; id < joins_.size(); ++id) {
       if (joins_[id].kind != Join::Kind::None)
         anchored_[joins_[id].anchor].push_back(id);
@@ -77,7 +77,8 @@ private:
   /// Whether a block is cheap and safe to run with no lane active, and leaves it to its successors to notice.
   bool canRunEmpty(BlockId id) const {
     const Block& block = fn_.blocks[id];
-    if (block.succs.empty() || (block.deferredEdges == 0 && (block.succs.size() == 2 || !fn_.blocks[block.succs[0]].masked)))
+    if (block.succs.empty() ||
+        (block.deferredEdges == 0 && (block.succs.size() == 2 || !fn_.blocks[block.succs[0]].masked)))
       return false;
     const auto body = std::span(block.insts).subspan(block.phis().size());
     const auto isHarmless = [](const Inst* inst) {
@@ -87,7 +88,8 @@ private:
     return body.size() <= kMaxUnskipped && std::ranges::all_of(body, isHarmless);
   }
 
-  /// For a block that the wave is about to enter with EXEC perhaps zero: where to skip to, or kNone to enter all the same.
+  /// For a block that the wave is about to enter with EXEC perhaps zero: where to skip to, or kNone to enter all the
+  /// same.
   BlockId decideSkip(BlockId id) {
     const BlockId target = fn_.blocks[id].neverEmpty ? kNone : skipTarget(id);
     if (target == kNone || !canRunEmpty(id))
@@ -99,8 +101,8 @@ private:
   void enter(BlockId id) {
     waiting_.arriveAt(id);
     // From the second round on, lanes wait at the exits of a divergent loop.
-    if (const uint32_t loop = fn_.blocks[id].loop; loop != kNone && fn_.loops[loop].header == id &&
-                                                   fn_.loops[loop].divergent && firstExits_[loop] != kNone)
+    if (const uint32_t loop = fn_.blocks[id].loop;
+        loop != kNone && fn_.loops[loop].header == id && fn_.loops[loop].divergent && firstExits_[loop] != kNone)
       waiting_.add(firstExits_[loop]);
     fn_.blocks[id].lanesWait = waiting_.first() != kNone;
 

@@ -29,8 +29,8 @@ void takeMaskPhis(const Function& fn, Block& block, Join& join) {
 
 std::vector<Join> planJoins(Function& fn) {
   std::vector<Join> joins(fn.blocks.size());
-  // Blocks with an edge that jumps over the current one. All between a block and its anchor are dominated by the anchor,
-  // so a lane can miss the block only by such an edge.
+  // Blocks with an edge that jumps over the current one. All between a block and its anchor are dominated by the
+  // anchor, so a lane can miss the block only by such an edge.
   std::vector<BlockId> jumpers;
   for (BlockId id = 0; id < fn.blocks.size(); ++id) {
     Block& block = fn.blocks[id];

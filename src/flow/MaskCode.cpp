@@ -10,8 +10,10 @@ struct MaskCode::Ops {
 
 const MaskCode::Ops& MaskCode::ops() const {
   static constexpr Ops kByWaveSize[] = {
-      {Op::s_mov_b32, Op::s_and_b32, Op::s_or_b32, Op::s_and_not1_b32, Op::s_and_saveexec_b32, Op::s_and_not0_saveexec_b32},
-      {Op::s_mov_b64, Op::s_and_b64, Op::s_or_b64, Op::s_and_not1_b64, Op::s_and_saveexec_b64, Op::s_and_not0_saveexec_b64},
+      {Op::s_mov_b32, Op::s_and_b32, Op::s_or_b32, Op::s_and_not1_b32, Op::s_and_saveexec_b32,
+       Op::s_and_not0_saveexec_b32},
+      {Op::s_mov_b64, Op::s_and_b64, Op::s_or_b64, Op::s_and_not1_b64, Op::s_and_saveexec_b64,
+       Op::s_and_not0_saveexec_b64},
   };
   return kByWaveSize[fn_.target.maskDwords() - 1];
 }

@@ -93,7 +93,8 @@ void WaveGraph::renumber() {
     if (!block.masked && block.preds.size() > 1) {
       const BlockList byOrigin = block.wavePreds;
       for (unsigned i = 0; i < block.preds.size(); ++i)
-        block.wavePreds[i] = *std::ranges::lower_bound(byOrigin, block.preds[i], {}, [&](BlockId b) { return origin_[b]; });
+        block.wavePreds[i] =
+            *std::ranges::lower_bound(byOrigin, block.preds[i], {}, [&](BlockId b) { return origin_[b]; });
     }
   }
   for (Loop& loop : fn_.loops) {

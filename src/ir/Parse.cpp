@@ -51,7 +51,8 @@ private:
     return static_cast<uint32_t>(value);
   }
 
-  template <class Enum> Enum named(std::span<const std::string_view> names, const std::string& what) {
+  template <class Enum>
+  Enum named(std::span<const std::string_view> names, const std::string& what) {
     const auto found = std::ranges::find(names, word());
     if (found == names.end())
       reject(what);
@@ -73,8 +74,10 @@ private:
     if (number() != fn_.blocks.size() || !take(":"))
       reject("the next block's number and a colon");
     Block& block = fn_.blocks[fn_.addBlock()];
-    const std::pair<llvm::StringRef, BlockList*> lists[] = {
-        {"preds", &block.preds}, {"succs", &block.succs}, {"wave_preds", &block.wavePreds}, {"wave_succs", &block.waveSuccs}};
+    const std::pair<llvm::StringRef, BlockList*> lists[] = {{"preds", &block.preds},
+                                                            {"succs", &block.succs},
+                                                            {"wave_preds", &block.wavePreds},
+                                                            {"wave_succs", &block.waveSuccs}};
     for (const auto& [name, list] : lists) {
       if (!take(name))
         continue;

@@ -32,7 +32,8 @@ struct Attribute {
   {name, [](const Inst& inst) { return static_cast<int32_t>(inst.member); },                                           \
    [](Inst& inst, int32_t value) { inst.member = static_cast<decltype(inst.member)>(value); }, isFlag}
 #define FLAG(name, bit)                                                                                                \
-  {name, [](const Inst& inst) -> int32_t { return inst.has(bit); }, [](Inst& inst, int32_t) { inst.flags |= (bit); }, true}
+  {name, [](const Inst& inst) -> int32_t { return inst.has(bit); }, [](Inst& inst, int32_t) { inst.flags |= (bit); },  \
+   true}
 
 constexpr Attribute kAttributes[] = {
     FLAG("nuw", flag::NoUnsignedWrap),
