@@ -1,6 +1,7 @@
 // A function in Swell's IR, from import to register allocation.
 #pragma once
 
+#include "ir/Allocation.h"
 #include "ir/Inst.h"
 #include "ir/Module.h"
 
@@ -78,6 +79,7 @@ public:
   std::optional<Kernel> kernel;
   std::vector<SymbolId> callees; ///< of all its Calls
   RegisterBudget budget;
+  Allocation allocation; ///< set by `allocateRegisters`
   uint32_t ldsBytes = 0;
   uint32_t frameBytes = 0; ///< incoming stack arguments and allocas; spill slots come after them
   const std::vector<Symbol>* symbols = nullptr;

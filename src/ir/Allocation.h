@@ -1,0 +1,57 @@
+// What register allocation adds to a function, and the calling convention that it follows.
+#pragma once
+
+#include "target/Register.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+#include <cstdint>
+
+namespace swell::ir {
+
+/// Spill slots, of one dword each, are numbered like registers, and after them. A Move names one by `Value::physical`,
+/// and a phi's result may be in one.
+namespace spill {
+
+constexpr Reg kScalar0 = reg::kEnd; ///< one dword for the wave
+constexpr Reg kVector0 = 1 << 14;   ///< one dword for each lane
+constexpr unsigned kEnd = 1 << 16;
+
+constexpr bool isSlot(Reg where) { return where >= kScalar0; }
+constexpr bool isScalarSlot(Reg where) { return where >= kScalar0 && where < kVector0; }
+constexpr bool isVectorSlot(Reg where) { return where >= kVector0; }
+
+} // namespace spill
+
+/// Who keeps which register across a call. Source: the code that LLVM 22 emits for the C calling convention.
+namespace convention {
+
+constexpr Reg kReturnAddress = reg::sgpr(30); ///< a pair
+constexpr Reg kStackPointer = reg::sgpr(32);
+constexpr Reg kFramePointer = reg::sgpr(33);
+constexpr unsigned kStackAlignment = 16;
+
+/// Runs of eight alternate between the callee and the caller. The inactive lanes of every VGPR survive a call.
+constexpr bool survivesCall(Reg where) {
+  if (reg::isVector(where))
+    return where >= reg::vgpr(40) && where / 8 % 2 == 1;
+  return where >= kStackPointer && where < reg::kVcc && (where / 8 % 2 == 0 || where >= reg::sgpr(96));
+}
+
+} // namespace convention
+
+/// The room that the allocator set aside.
+struct Allocation {
+  static constexpr unsigned kTemporarySgprs = 4;
+
+  uint32_t scalarSlots = 0;
+  uint32_t vectorSlots = 0;
+  /// Hold no value, so that expansion may use them between instructions.
+  Reg firstTemporarySgpr = 0;
+  /// Their lanes are the scalar slots. If they are too few, the last one carries the other slots to and from scratch.
+  llvm::SmallVector<Reg, 2> laneVgprs;
+  /// Take the results of instructions that ignore EXEC, where inactive lanes may hold values in any other register.
+  llvm::SmallVector<Reg, 2> wholeWaveVgprs;
+};
+
+} // namespace swell::ir
