@@ -10,6 +10,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
 include(cmake/Components.cmake)
+include(cmake/StaticLink.cmake)
 
 # The base, which any folder may use.
 swell_component(support LLVM Support)

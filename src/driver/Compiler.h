@@ -1,0 +1,21 @@
+// From a module of LLVM IR to the bytes of the output file.
+#pragma once
+
+#include "driver/Pipeline.h"
+#include "import/Import.h"
+#include "object/Output.h"
+
+#include <string>
+
+namespace swell {
+
+struct CompileOptions {
+  ImportOptions import;
+  PipelineOptions pipeline;
+  FileType fileType = FileType::Assembly;
+};
+
+/// `input` is as `readModule` returns it. A failure's message starts with the module's name, and the function's.
+std::string compileModule(const llvm::Module& input, const CompileOptions& options, StageTimes& times);
+
+} // namespace swell

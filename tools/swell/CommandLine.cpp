@@ -1,0 +1,164 @@
+#include "CommandLine.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace swell {
+namespace {
+
+namespace cl = llvm::cl;
+
+constexpr const char* kOverview = "compiles LLVM IR, as text or bitcode, for AMD GPUs\n\n"
+                                  "  swell -mcpu=gfx1100 kernel.bc -o kernel.hsaco\n";
+
+struct Extension {
+  std::string_view text;
+  FileType type;
+};
+
+/// The first of each type is the one that a default name gets.
+constexpr Extension kExtensions[] = {{".s", FileType::Assembly},    {".o", FileType::Object},
+                                     {".obj", FileType::Object},    {".hsaco", FileType::CodeObject},
+                                     {".co", FileType::CodeObject}, {".so", FileType::CodeObject}};
+
+enum class Contraction : uint8_t { Off, On, Fast };
+
+struct Options {
+  cl::OptionCategory main{"Compilation options"};
+  cl::opt<std::string> input{cl::Positional, cl::desc("IN.ll|IN.bc|-"), cl::cat(main)};
+  cl::opt<std::string> output{"o", cl::desc("The output, or - (default: the input's name with another extension)"),
+                              cl::value_desc("file"), cl::cat(main)};
+  cl::opt<FileType> fileType{
+      "filetype", cl::desc("What to write (default: by the output's extension, or else assembly)"),
+      cl::values(clEnumValN(FileType::Assembly, "asm", "Assembly for llvm-mc (.s)"),
+                 clEnumValN(FileType::Object, "obj", "A relocatable object (.o)"),
+                 clEnumValN(FileType::CodeObject, "hsaco", "A linked code object, ready to load (.hsaco, .co)")),
+      cl::cat(main)};
+  cl::opt<std::string> triple{"mtriple", cl::desc("Replaces the module's target triple"), cl::value_desc("triple"),
+                              cl::cat(main)};
+  cl::opt<std::string> cpu{"mcpu", cl::desc("The processor (default: the functions' target-cpu)"),
+                           cl::value_desc("gfx"), cl::cat(main)};
+  cl::list<std::string> attributes{"mattr", cl::desc("Features to turn on or off, such as +wavefrontsize64"),
+                                   cl::value_desc("+a,-b"), cl::cat(main)};
+  cl::opt<std::string> level{"O",
+                             cl::desc("0 to 3, which all give the same code"),
+                             cl::value_desc("level"),
+                             cl::Prefix,
+                             cl::init("2"),
+                             cl::cat(main)};
+  cl::opt<Contraction> contraction{"fp-contract", cl::desc("Where to fuse a floating-point multiply and add"),
+                                   cl::init(Contraction::On),
+                                   cl::values(clEnumValN(Contraction::Fast, "fast", "Anywhere"),
+                                              clEnumValN(Contraction::On, "on", "Where the IR allows it (default)"),
+                                              clEnumValN(Contraction::Off, "off", "The same as on")),
+                                   cl::cat(main)};
+  cl::opt<unsigned> codeObjectVersion{"amdhsa-code-object-version",
+                                      cl::desc("5 or 6 (the default), for a module that names none"),
+                                      cl::value_desc("n"), cl::cat(main)};
+
+  cl::OptionCategory inspection{"Inspection options"};
+  cl::list<std::string> printAfter{"print-after",
+                                   cl::desc("Prints the IR to standard error after these stages, or all"),
+                                   cl::value_desc("stage,..."), cl::CommaSeparated, cl::cat(inspection)};
+  cl::opt<bool> timeStages{"time-stages", cl::desc("Prints the time spent in each stage to standard error"),
+                           cl::cat(inspection)};
+  cl::opt<bool> check{"check", cl::desc("Verifies the IR after each stage, and checks allocation, waits and hazards"),
+                      cl::cat(inspection)};
+  cl::opt<unsigned> maxVgprs{"max-vgprs", cl::desc("Spills to stay within this many VGPRs"), cl::value_desc("n"),
+                             cl::cat(inspection)};
+  cl::opt<unsigned> maxSgprs{"max-sgprs", cl::desc("Spills to stay within this many SGPRs"), cl::value_desc("n"),
+                             cl::cat(inspection)};
+};
+
+struct UsageError {
+  std::string message;
+};
+
+unsigned inRange(const cl::opt<unsigned>& option, unsigned least, unsigned most) {
+  if (option.getNumOccurrences() != 0 && (option < least || option > most))
+    throw UsageError{"--" + option.ArgStr.str() + " must be from " + std::to_string(least) + " to " +
+                     std::to_string(most)};
+  return option;
+}
+
+std::bitset<kNumStages> parseStages(const cl::list<std::string>& names) {
+  // The others leave no IR to print.
+  const auto* first = kStageNames.begin() + static_cast<size_t>(Stage::Import);
+  const auto* last = kStageNames.begin() + static_cast<size_t>(Stage::Finalize) + 1;
+  std::bitset<kNumStages> stages;
+  for (const std::string& name : names) {
+    if (name != "all" && std::find(first, last, name) == last)
+      throw UsageError{"--print-after: no stage is named '" + name + "'; choose from all, " +
+                       llvm::join(std::vector<llvm::StringRef>(first, last), ", ")};
+    for (const auto* stage = first; stage != last; ++stage)
+      if (name == "all" || name == *stage)
+        stages.set(stage - kStageNames.begin());
+  }
+  return stages;
+}
+
+FileType chooseFileType(const Options& options) {
+  if (options.fileType.getNumOccurrences() != 0)
+    return options.fileType;
+  const std::string extension = llvm::sys::path::extension(options.output).lower();
+  const auto* known = std::ranges::find(kExtensions, extension, &Extension::text);
+  return known != std::end(kExtensions) ? known->type : FileType::Assembly;
+}
+
+std::string defaultOutput(llvm::StringRef input, FileType type) {
+  if (input == "-")
+    return "-";
+  if (!input.consume_back(".ll"))
+    input.consume_back(".bc");
+  return input.str().append(std::ranges::find(kExtensions, type, &Extension::type)->text);
+}
+
+CommandLine interpret(const Options& options) {
+  constexpr unsigned kMostVgprs = 256;
+  constexpr unsigned kMostSgprs = 106;
+  if (options.input.empty())
+    throw UsageError{"no input file (use - for standard input)"};
+  if (options.level.size() != 1 || options.level[0] < '0' || options.level[0] > '3')
+    throw UsageError{"-O" + options.level + " is not one of -O0, -O1, -O2 and -O3"};
+
+  CommandLine line{.input = options.input, .triple = options.triple, .timeStages = options.timeStages};
+  line.compile = {.import = {.cpu = options.cpu,
+                             .attributes = llvm::join(options.attributes, ","),
+                             .contractAll = options.contraction == Contraction::Fast,
+                             .codeObjectVersion = inRange(options.codeObjectVersion, 5, 6)},
+                  .pipeline = {.check = options.check,
+                               .printAfter = parseStages(options.printAfter),
+                               .maxVgprs = static_cast<uint16_t>(inRange(options.maxVgprs, 1, kMostVgprs)),
+                               .maxSgprs = static_cast<uint16_t>(inRange(options.maxSgprs, 1, kMostSgprs))},
+                  .fileType = chooseFileType(options)};
+  line.output = options.output.empty() ? defaultOutput(line.input, line.compile.fileType) : options.output.getValue();
+  return line;
+}
+
+} // namespace
+
+std::optional<CommandLine> CommandLine::parse(int argc, const char* const* argv) {
+  // LLVM's libraries have registered options of their own, one of them --print-after, which mean nothing here.
+  for (cl::Option* option : llvm::to_vector(llvm::make_second_range(cl::getRegisteredOptions())))
+    if (!llvm::is_contained({"help", "h", "version"}, option->ArgStr))
+      option->removeArgument();
+
+  Options options;
+  cl::SetVersionPrinter([](llvm::raw_ostream& out) {
+    out << "swell " SWELL_VERSION " (reads the IR of LLVM " LLVM_VERSION_STRING ")\n";
+  });
+  if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()))
+    return std::nullopt;
+  try {
+    return interpret(options);
+  } catch (const UsageError& error) {
+    llvm::errs() << "swell: error: " << error.message << ". Try: 'swell --help'\n";
+    return std::nullopt;
+  }
+}
+
+} // namespace swell
