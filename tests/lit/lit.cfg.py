@@ -22,3 +22,4 @@ config.environment["PATH"] = os.pathsep.join([str(BUILD / "bin"), LLVM_TOOLS, os
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions.append(("%python", sys.executable))
 config.substitutions.append(("%root", str(HERE.parent.parent)))
+config.substitutions.append(("%bin", str(BUILD / "bin")))
