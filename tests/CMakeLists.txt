@@ -9,6 +9,7 @@ foreach(name IN LISTS folders)
   target_link_libraries(${name}_test PRIVATE swell_${name} swell_check GTest::gtest_main)
   add_test(NAME unit.${name} COMMAND ${name}_test)
 endforeach()
+target_compile_definitions(mc_test PRIVATE SWELL_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}

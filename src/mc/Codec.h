@@ -13,6 +13,8 @@ namespace swell::mc {
 
 /// What keeps this instruction from being encoded as it stands, or nothing. A VOPD half is judged alone.
 std::string_view encodingObstacle(const Target& target, const Inst& inst);
+/// What keeps two halves from being a VOPD pair, if neither has an obstacle of its own.
+std::string_view pairingObstacle(const Target& target, const Inst& x, const Inst& y);
 
 /// Whether a Vop1, Vop2 or Vopc instruction's operands and modifiers fit `Encoding::Native`.
 bool fitsShortEncoding(const Inst& inst);

@@ -174,7 +174,7 @@ Encoded encodePair(const Target& target, std::span<const Inst> code) {
   const Encoded x = encodeOne(target, code[0]), y = encodeOne(target, code[1]);
   if (!x.obstacle.empty() || !y.obstacle.empty())
     return x.obstacle.empty() ? y : x;
-  return {findIllegalPairing(target, code[0], code[1]), x.bits | y.bits, x.dwords, x.extra ? x.extra : y.extra};
+  return {pairingObstacle(target, code[0], code[1]), x.bits | y.bits, x.dwords, x.extra ? x.extra : y.extra};
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "mc/Operands.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace swell::mc {
 namespace {
@@ -14,6 +15,10 @@ using Obstacle = std::string_view;
 
 constexpr bool isReadOnlyRegister(uint16_t code) {
   return (code >= reg::kSharedBase && code <= reg::kPrivateLimit) || code == reg::kScc;
+}
+
+constexpr bool isSingleWait(Opcode opcode) {
+  return opcode >= Opcode::s_waitcnt_vscnt && opcode <= Opcode::s_waitcnt_lgkmcnt;
 }
 
 bool isOfClass(Operand operand, OperandClass operandClass) {
@@ -63,7 +68,7 @@ bool mayBeAbsent(const Inst& inst, const InstructionInfo& info, unsigned slot) {
   if (isFlatFamily(info.format))
     return index == kSaddrSource || (index == 0 && info.format == Format::Scratch);
   return info.format == Format::Exp || (info.format == Format::Smem && index == kSoffsetSource) ||
-         (inst.opcode >= Opcode::s_waitcnt_vscnt && inst.opcode <= Opcode::s_waitcnt_lgkmcnt);
+         isSingleWait(inst.opcode);
 }
 
 Obstacle checkOperand(const Target& target, const Inst& inst, const InstructionInfo& info, Shape shape, unsigned slot) {
@@ -97,10 +102,27 @@ Obstacle checkImageAddresses(const Inst& inst) {
     return "there are too many addresses";
   for (unsigned index = kImageAddressSource; const unsigned dwords : imageAddressDwords(inst, count > 1)) {
     const Operand address = sourceOf(inst, index++);
-    if (address.dwords != dwords || (address.present() && !address.isVectorReg()))
+    if (address.dwords != dwords ||
+        (address.present() && (!address.isVectorReg() || address.code + dwords > reg::kAgpr0)))
       return "the addresses do not suit the dimension";
   }
-  return inst.mods.d16 && inst.info().imageTraits & image_trait::NoD16 ? "it has no d16" : Obstacle{};
+  return {};
+}
+
+Obstacle checkImage(const Inst& inst, const InstructionInfo& info) {
+  constexpr unsigned kFirstMultisampleDim = 6;
+  const Modifiers& mods = inst.mods;
+  if ((mods.d16 && info.imageTraits & image_trait::NoD16) || (isRay(info) && (mods.glc || mods.slc || mods.dlc)))
+    return "it takes no such modifier";
+  const bool filters = info.source(kSamplerSource).dwords != 0 || info.imageTraits & image_trait::Lod;
+  if (mods.dim >= kFirstMultisampleDim ? filters : inst.opcode == Opcode::image_msaa_load)
+    return "it does not suit the dimension";
+  const unsigned values = inst.opcode == Opcode::image_atomic_cmpswap ? 2 : 1;
+  if (info.isAtomic() && mods.dmask != (1U << values) - 1 && mods.dmask != (1U << 2 * values) - 1)
+    return "an atomic's dmask must cover values of 32 or 64 bits";
+  if (info.imageTraits & image_trait::Gather && !std::has_single_bit(mods.dmask))
+    return "a gather takes one channel";
+  return checkImageAddresses(inst);
 }
 
 /// The distinct scalar registers and literals among an instruction's sources.
@@ -188,15 +210,24 @@ Obstacle checkLiteral(const Inst& inst, const InstructionInfo& info, unsigned in
       index == 1 && (inst.opcode == Opcode::v_readlane_b32 || inst.opcode == Opcode::v_writelane_b32);
   if (isLaneSelect || info.unit == Unit::Vmem)
     return "an operand takes no literal";
-  // llvm-mc takes the sources of v_fma_mix* to have 16 bits, whatever op_sel_hi says.
-  if ((is16Bit(info.source(index).type) || isMix(inst.opcode)) && inst.literal > UINT16_MAX)
+  // llvm-mc also takes the sources of v_fma_mix*, whatever op_sel_hi says, and v_align*'s amount to have 16 bits.
+  const bool isAlignAmount =
+      index == 2 && (inst.opcode == Opcode::v_alignbit_b32 || inst.opcode == Opcode::v_alignbyte_b32);
+  if ((is16Bit(info.source(index).type) || isMix(inst.opcode) || isAlignAmount) && inst.literal > UINT16_MAX)
     return "the literal must fit 16 bits";
+  if (inst.opcode == Opcode::v_dot2acc_f32_f16 && inlineConstantCode(inst.literal, info.source(index).type))
+    return "the literal must be an inline constant";
   return {};
 }
 
 Obstacle checkValu(const Target& target, const Inst& inst, const InstructionInfo& info, Shape shape) {
   if (isShortValu(shape) && !fitsShortEncoding(inst))
     return "its operands or modifiers need the long form";
+  if (info.def(0).operandClass == OperandClass::Sgpr && inst.operands[0].code == reg::kM0)
+    return "a lane cannot be read into M0";
+  // Unlike other packed instructions, it would copy the constant into both halves.
+  if (inst.opcode == Opcode::v_pk_fmac_f16 && inline_constant::isFloat(sourceOf(inst, 0).code))
+    return "it takes no floating-point inline constant";
   ConstantBus bus;
   bus.addSourcesOf(inst, info);
   if (bus.size() > constantBusLimit(target, inst.opcode))
@@ -228,9 +259,27 @@ Obstacle checkMemory(const Inst& inst, const InstructionInfo& info) {
     return "a buffer's offset is negative";
   if (info.format == Format::Smem && inst.numDefs != 0 && inst.operands[0].code > reg::kNull)
     return "a scalar load cannot write M0 or EXEC";
-  if (info.has(trait::GdsOnly) && !mods.gds)
-    return "it needs gds";
-  return info.format == Format::Mimg ? checkImageAddresses(inst) : Obstacle{};
+  if (isFlatFamily(info.format) &&
+      sourceOf(inst, kSaddrSource).code + sourceOf(inst, kSaddrSource).dwords > reg::kExecHi)
+    return "EXEC is no address";
+  const bool ldsOnly = inst.opcode == Opcode::ds_permute_b32 || inst.opcode == Opcode::ds_bpermute_b32 ||
+                       inst.opcode == Opcode::ds_bvh_stack_rtn_b32;
+  if (mods.gds ? ldsOnly : info.has(trait::GdsOnly))
+    return "it does not work on this data share";
+  if ((isBuffer(info.format) && mods.tfe && info.has(trait::Stores)) ||
+      (info.format == Format::Smem && inst.numDefs == 0 && (mods.glc || mods.dlc)) ||
+      (inst.opcode == Opcode::lds_direct_load && mods.imm != 0) ||
+      ((info.numDefs + info.numSources == 0 || inst.opcode == Opcode::ds_nop) && mods != Modifiers{}))
+    return "it takes no such modifier";
+  return info.format == Format::Mimg ? checkImage(inst, info) : Obstacle{};
+}
+
+Obstacle checkScalar(const Inst& inst, const InstructionInfo& info) {
+  if (inst.mods.imm != 0 && inst.mods.symbolRef == SymbolRef::None && !info.has(trait::Immediate | trait::Branch))
+    return "it takes no immediate";
+  if (isSingleWait(inst.opcode) && sourceOf(inst, 0).present() && sourceOf(inst, 0).code != reg::kNull)
+    return "its register must be null";
+  return {};
 }
 
 } // namespace
@@ -275,10 +324,10 @@ std::string_view findIllegalUse(const Target& target, const Inst& inst) {
   }
   if (info.isValu())
     return checkValu(target, inst, info, shape);
-  return info.unit == Unit::Control || info.unit == Unit::Salu ? Obstacle{} : checkMemory(inst, info);
+  return info.unit == Unit::Control || info.unit == Unit::Salu ? checkScalar(inst, info) : checkMemory(inst, info);
 }
 
-std::string_view findIllegalPairing(const Target& target, const Inst& x, const Inst& y) {
+std::string_view pairingObstacle(const Target& target, const Inst& x, const Inst& y) {
   constexpr unsigned kBanks = 4;
   if ((x.operands[0].code ^ y.operands[0].code) % 2 == 0)
     return "the results of a pair must be one even and one odd";

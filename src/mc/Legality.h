@@ -7,8 +7,7 @@
 
 namespace swell::mc {
 
-/// Each returns what is wrong, or nothing.
+/// Returns what is wrong, or nothing.
 std::string_view findIllegalUse(const Target& target, const Inst& inst);
-std::string_view findIllegalPairing(const Target& target, const Inst& x, const Inst& y);
 
 } // namespace swell::mc

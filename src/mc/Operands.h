@@ -18,7 +18,7 @@ constexpr bool isMix(Opcode opcode) { return opcode >= Opcode::v_fma_mix_f32 && 
 
 /// Places in the memory formats' lists of sources.
 constexpr unsigned kDataSource = 1, kSaddrSource = 2, kSoffsetSource = 1;
-constexpr unsigned kImageDataSource = 0, kImageAddressSource = 3;
+constexpr unsigned kImageDataSource = 0, kSamplerSource = 2, kImageAddressSource = 3;
 constexpr unsigned kMaxImageAddresses = 5;
 
 constexpr unsigned dataSourceOf(Format format) { return format == Format::Mimg ? kImageDataSource : kDataSource; }

@@ -140,7 +140,7 @@ private:
       line_ << inline_constant::integerOf(code);
     else if (operand.isLiteral())
       printLiteral(slot);
-    else if (code == inline_constant::kLastFloat && is64Bit(slot.type))
+    else if (code == inline_constant::kLastFloat && slot.dwords != 1)
       line_ << "0.15915494309189532";
     else if (inline_constant::isFloat(code))
       line_ << kFloatConstants[code - inline_constant::kFirstFloat];
@@ -384,8 +384,8 @@ private:
     printOperand(data());
     printImageAddresses();
     printOperand(source(1));
-    if (source(2).present())
-      printOperand(source(2));
+    if (source(kSamplerSource).present())
+      printOperand(source(kSamplerSource));
     if (isRay(info_))
       return printFlag(mods_.a16, " a16");
     line_ << " dmask:" << Hex{mods_.dmask} << " dim:SQ_RSRC_IMG_" << kDimensions[mods_.dim];
