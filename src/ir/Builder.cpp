@@ -71,18 +71,6 @@ bool computes(const Inst& inst, const Expression& e) {
                                             std::ranges::equal(have.last(half), want.first(half)));
 }
 
-uint64_t hashOf(const Inst& inst) {
-  uint64_t hash = ValueTable::mix(0, uint64_t(inst.mods.imm) << 16 | uint64_t(inst.op));
-  for (const Value& operand : inst.operands())
-    hash = ValueTable::mix(hash, ValueTable::keyOf(operand));
-  return hash;
-}
-
-bool areSame(const Inst& a, const Inst& b) {
-  return a.op == b.op && a.mods == b.mods && a.numResults == b.numResults &&
-         std::ranges::equal(a.operands(), b.operands());
-}
-
 /// SCC and M0 are not values, so instructions that use them cannot be compared.
 bool isReusable(const Inst& inst) {
   return !inst.info().has(trait::ReadsScc | trait::WritesScc | trait::ReadsM0) && inst.hasEffect(effect::Pure);
@@ -210,7 +198,7 @@ Inst& Builder::machine(Op op, std::span<const Tuple> operands, mc::Modifiers mod
   fillOperands(inst, operands);
 
   if (isReusable(inst)) {
-    Inst*& entry = table_.findOrInsert(hashOf(inst), [&](const Inst& earlier) { return areSame(earlier, inst); });
+    Inst*& entry = table_.findOrInsert(inst);
     if (entry != nullptr)
       return *entry;
     entry = &inst;

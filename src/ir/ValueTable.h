@@ -37,6 +37,9 @@ public:
     }
   }
 
+  /// The same for one that has just the operation and the operands of `inst`.
+  Inst*& findOrInsert(const Inst& inst);
+
 private:
   struct Entry {
     Inst* inst = nullptr;

@@ -1,0 +1,20 @@
+#include "opt/Optimize.h"
+
+#include "analysis/Divergence.h"
+#include "opt/Passes.h"
+
+namespace swell {
+
+void optimize(ir::Function& fn) {
+  analyzeDivergence(fn);
+  opt::splitAddresses(fn);
+  // Within one block the builder has numbered values already, and the selector will delete dead code.
+  if (fn.blocks.size() > 1) {
+    opt::sinkAndSweep(fn);
+    opt::hoistAndReuse(fn);
+  }
+  opt::findUnclobberedLoads(fn);
+  opt::mergeAccesses(fn);
+}
+
+} // namespace swell

@@ -1,0 +1,23 @@
+// The passes of `optimize`. Each is one sweep, needs divergence and keeps it true.
+#pragma once
+
+#include "ir/Function.h"
+
+namespace swell::opt {
+
+/// Splits addresses into the uniform base, the lane offset and the constant that the hardware adds for nothing.
+void splitAddresses(ir::Function& fn);
+
+/// Deletes dead code, and moves computations into the branch that needs them.
+void sinkAndSweep(ir::Function& fn);
+
+/// Numbers values across blocks, and moves invariant ones out of loops.
+void hoistAndReuse(ir::Function& fn);
+
+/// Sets `unclobbered` on the global loads of a kernel that no store can precede.
+void findUnclobberedLoads(ir::Function& fn);
+
+/// Merges loads, and stores, of neighbouring addresses.
+void mergeAccesses(ir::Function& fn);
+
+} // namespace swell::opt

@@ -1,0 +1,16 @@
+// What an instruction with side effects holds in place around it.
+#pragma once
+
+#include "ir/Inst.h"
+
+namespace swell::sched {
+
+/// Nothing crosses these. All other side effects hold back only memory accesses and each other.
+inline bool blocksEverything(const ir::Inst& inst) {
+  using enum ir::Op;
+  const ir::Op op = inst.op;
+  return op == Phi || op == Inputs || op == Call || op == ScheduleBarrier || op == s_setprio || op == s_setreg_b32 ||
+         op == s_setreg_imm32_b32 || op == s_denorm_mode || op == s_round_mode;
+}
+
+} // namespace swell::sched
