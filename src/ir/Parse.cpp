@@ -63,6 +63,10 @@ private:
     for (const syntax::NamedRegister& named : syntax::kRegisters)
       if (take(named.name))
         return named.reg;
+    if (take("sslot"))
+      return spill::kScalar0 + number();
+    if (take("vslot"))
+      return spill::kVector0 + number();
     if (take("v"))
       return reg::vgpr(number());
     if (!take("s"))

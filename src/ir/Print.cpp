@@ -12,6 +12,9 @@ std::string registerName(Reg reg) {
   for (const syntax::NamedRegister& named : syntax::kRegisters)
     if (named.reg == reg)
       return std::string(named.name);
+  if (spill::isSlot(reg))
+    return spill::isScalarSlot(reg) ? "sslot" + std::to_string(reg - spill::kScalar0)
+                                    : "vslot" + std::to_string(reg - spill::kVector0);
   return reg::isVector(reg) ? "v" + std::to_string(reg - reg::kVgpr0) : "s" + std::to_string(reg);
 }
 
