@@ -75,6 +75,22 @@ bool touches(const Step& step, Operand operand) {
   return anyOverlaps(step.reads, operand) || anyOverlaps(step.writes, operand);
 }
 
+/// Whether `reader` uses any part of the result. One half of a VGPR does not depend on the other.
+bool readsResultOf(const Step& reader, const mc::Inst& writer) {
+  constexpr unsigned kResultBit = 3;
+  for (const mc::Inst& inst : reader.insts) {
+    for (unsigned index = 0; index < inst.sources().size(); ++index) {
+      if (!inst.sources()[index].overlaps(writer.operands[0]))
+        continue;
+      const bool areHalves = is16Bit(writer.info().def(0).type) && index < inst.info().numSources &&
+                             is16Bit(inst.info().source(index).type);
+      if (!areHalves || (inst.mods.opSel >> index & 1) == writer.mods.opSel >> kResultBit)
+        return true;
+    }
+  }
+  return false;
+}
+
 bool usesYoungTranscendental(const Steps& steps, const Step& victim) {
   constexpr unsigned kSafeValus = 6, kSafeTranscendentals = 2;
   const bool leaves = victim.isCall() || victim.isReturn();
@@ -86,7 +102,7 @@ bool usesYoungTranscendental(const Steps& steps, const Step& victim) {
   };
   return onSomePathTo(steps, victim, Passed{}, [&](Passed& passed, const Step& step) {
     const bool isTranscendental = step.info->unit == Unit::Trans;
-    if (isTranscendental && (leaves || anyOverlaps(victim.reads, step.writes[0])))
+    if (isTranscendental && (leaves || readsResultOf(victim, step.inst())))
       return Verdict::Hazard;
     passed.valus += step.isValu();
     passed.transcendentals += isTranscendental;
@@ -194,8 +210,11 @@ bool overlapsItsSources(const Steps&, const Step& step) {
   return false;
 }
 
+/// The addend's high dword is exempt: it is left undefined, in any register, where only the low result is wanted.
 bool madOverlapsItsSources(const Steps&, const Step& step) {
-  return (step.is(Opcode::v_mad_u64_u32) || step.is(Opcode::v_mad_i64_i32)) && anyOverlaps(step.reads, step.writes[0]);
+  if (!step.is(Opcode::v_mad_u64_u32) && !step.is(Opcode::v_mad_i64_i32))
+    return false;
+  return std::ranges::any_of(step.reads, [&](Operand read) { return Operand::of(read.code).overlaps(step.writes[0]); });
 }
 
 /// The first 32 lanes write the low half of a mask before the others read their sources.
@@ -216,10 +235,6 @@ bool isIllegalPair(const Steps& steps, const Step& step) {
   const mc::Inst &x = step.insts[0], &y = step.insts[1];
   return y.encoding != mc::Encoding::DualY || !mc::encodingObstacle(steps.target(), x).empty() ||
          !mc::encodingObstacle(steps.target(), y).empty() || !mc::pairingObstacle(steps.target(), x, y).empty();
-}
-
-bool isDependentPair(const Steps&, const Step& step) {
-  return step.insts.size() == 2 && anyOverlaps(step.insts[1].sources(), step.insts[0].operands[0]);
 }
 
 bool pairSharesParity(const Steps&, const Step& step) {
@@ -295,7 +310,6 @@ constexpr Rule kRules[] = {
     {"mad-intra-forward", {Feature::MadIntraForwardBug}, false, madOverlapsItsSources, "its result overlaps a source"},
     {"wave64-sgpr-overwrite", {}, true, clobbersSecondHalfsSource, "its first half overwrites what its second half reads"},
     {"vopd-operands", {}, false, isIllegalPair, "these instructions cannot be encoded as a pair"},
-    {"vopd-dependence", {}, false, isDependentPair, "the second half reads the first one's result"},
     {"clause", {}, false, opensIllegalClause, "a clause is 2 to 63 instructions of one type"},
     {"dealloc", {}, false, deallocatesOutOfPlace, "it must stand between s_nop and s_endpgm"},
     {"vopd-source-parity", {}, false, pairSharesParity, "sources in one position must be one even and one odd"},

@@ -8,6 +8,7 @@ namespace {
 
 /// VCC, M0, and EXEC both read and written.
 constexpr size_t kMaxImpliedOperands = 4;
+constexpr size_t kDataSource = 1;
 
 bool isRegister(mc::Operand operand) {
   return operand.isVectorReg() || (operand.isScalarReg() && operand.code != reg::kNull);
@@ -44,8 +45,12 @@ void Steps::addStep(std::span<const mc::Inst> insts, uint32_t block) {
       operands_.push_back(mc::Operand::of(code, dwords));
   };
   const mc::Operand* reads = operands_.data() + operands_.size();
+  // A load into half of a register leaves the other half alone, rather than reading it.
+  const size_t keptHalf = info.has(trait::TiedData) && !info.isAtomic() ? kDataSource : SIZE_MAX;
   for (const mc::Inst& inst : insts)
-    std::ranges::copy_if(inst.sources(), std::back_inserter(operands_), isRegister);
+    for (size_t index = 0; index < inst.sources().size(); ++index)
+      if (index != keptHalf && isRegister(inst.sources()[index]))
+        operands_.push_back(inst.sources()[index]);
   addIf(trait::ReadsVcc, reg::kVcc, target().maskDwords());
   addIf(trait::ReadsExec, reg::kExec, target().maskDwords());
   addIf(trait::ReadsM0, reg::kM0, 1);

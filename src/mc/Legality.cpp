@@ -213,9 +213,11 @@ Obstacle checkLiteral(const Inst& inst, const InstructionInfo& info, unsigned in
   // llvm-mc also takes the sources of v_fma_mix*, whatever op_sel_hi says, and v_align*'s amount to have 16 bits.
   const bool isAlignAmount =
       index == 2 && (inst.opcode == Opcode::v_alignbit_b32 || inst.opcode == Opcode::v_alignbyte_b32);
-  if ((is16Bit(info.source(index).type) || isMix(inst.opcode) || isAlignAmount) && inst.literal > UINT16_MAX)
+  const DataType type = info.source(index).type;
+  if ((is16Bit(type) || isMix(inst.opcode) || isAlignAmount) && inst.literal > UINT16_MAX &&
+      !isNegative16(inst.literal, type))
     return "the literal must fit 16 bits";
-  if (inst.opcode == Opcode::v_dot2acc_f32_f16 && inlineConstantCode(inst.literal, info.source(index).type))
+  if (inst.opcode == Opcode::v_dot2acc_f32_f16 && inlineConstantCode(inst.literal, type))
     return "the literal must be an inline constant";
   return {};
 }

@@ -16,6 +16,11 @@ constexpr bool isFlatFamily(Format format) { return format >= Format::Flat && fo
 constexpr bool isRay(const InstructionInfo& info) { return info.imageTraits & (image_trait::Ray | image_trait::Ray64); }
 constexpr bool isMix(Opcode opcode) { return opcode >= Opcode::v_fma_mix_f32 && opcode <= Opcode::v_fma_mixhi_f16; }
 
+/// Whether this is a 16-bit integer whose literal is extended with its sign, as LLVM writes them.
+inline bool isNegative16(uint32_t literal, DataType type) {
+  return type == DataType::B16 && literal >= static_cast<uint32_t>(INT16_MIN) && !inlineConstantCode(literal, type);
+}
+
 /// Places in the memory formats' lists of sources.
 constexpr unsigned kDataSource = 1, kSaddrSource = 2, kSoffsetSource = 1;
 constexpr unsigned kImageDataSource = 0, kSamplerSource = 2, kImageAddressSource = 3;

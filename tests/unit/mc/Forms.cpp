@@ -88,7 +88,7 @@ void addOperandForms(Forms& forms, const Inst& base) {
     if (index < base.numDefs || isAccumulator(info, index))
       continue;
     std::ranges::for_each(kSourceCodes, addCode);
-    for (const uint32_t literal : {0x4321U, 0xc0490fdbU, 1U, 0x3f800000U})
+    for (const uint32_t literal : {0x4321U, 0xc0490fdbU, 0xffffe800U, 1U, 0x3f800000U})
       add(forms, base, [&](Inst& inst) { inst.operands[index].code = Operand::kLiteral, inst.literal = literal; });
   }
 }
