@@ -113,6 +113,9 @@ void sortByLoopsAndDominance(Function& fn, const DominatorTree& tree) {
   for (BlockId id = 0; id < count; ++id)
     preorder[tree.preorder(id)] = id;
 
+  // Killed lanes wait for ever, so their block comes after all others.
+  std::ranges::stable_partition(preorder, [&](BlockId id) { return fn.blocks[id].terminator().op != Op::Abandon; });
+
   // Each loop's members as a linked list, in which a header stands for its whole loop.
   std::vector<BlockId> firstMember(count, kNone), nextMember(count, kNone);
   BlockId firstOutermost = kNone;

@@ -1,5 +1,7 @@
 #include "analysis/CfgEdit.h"
 
+#include "ir/BlockSplitter.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -8,11 +10,7 @@ namespace swell {
 using namespace ir;
 
 Inst& appendPhi(Function& fn, BlockId block, Bank bank, std::span<const Value> operands) {
-  const Value result = fn.addValue(bank);
-  Inst& phi = fn.create(Op::Phi, {&result, 1}, operands);
-  phi.type = bank == Bank::Mask ? Type::Bool : Type::I32;
-  fn.append(block, phi);
-  return phi;
+  return definePhi(fn, block, fn.addValue(bank), operands);
 }
 
 void retarget(Block& block, BlockId oldSucc, BlockId newSucc) { *std::ranges::find(block.succs, oldSucc) = newSucc; }

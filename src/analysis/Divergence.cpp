@@ -17,6 +17,8 @@ Origin machineOrigin(const Inst& inst) {
     return Origin::Uniform;
   const bool usesLaneNumber = inst.op == Op::v_mbcnt_lo_u32_b32 || inst.op == Op::v_mbcnt_hi_u32_b32 ||
                               info.format == Format::LdsDir || info.format == Format::Vinterp;
+  if (info.format == Format::Mimg && !info.has(trait::Stores))
+    return Origin::Operands;
   const bool perLane = info.has(trait::CrossLane | trait::IgnoresExec | trait::Stores | trait::ReadsM0) ||
                        inst.mods.dpp != mc::Dpp::None || info.unit == Unit::Matrix;
   return usesLaneNumber || perLane ? Origin::Divergent : Origin::Operands;
@@ -30,6 +32,7 @@ Origin originOf(const Inst& inst) {
   case Op::ReadFirstLane: return Origin::Uniform;
   case Op::Call:
   case Op::InverseBallot:
+  case Op::SetInactive:
   case Op::LoopValue: return Origin::Divergent;
   case Op::Opaque: return static_cast<Bank>(inst.mods.imm) == Bank::Sgpr ? Origin::Uniform : Origin::Divergent;
   case Op::Load:
@@ -108,13 +111,16 @@ private:
   }
 
   void visitBlock(BlockId id) {
-    const Block& block = fn_.blocks[id];
+    Block& block = fn_.blocks[id];
     waiting_.arriveAt(id);
     if (block.loop != kNone && fn_.loops[block.loop].header == id) {
       const Loop& loop = fn_.loops[block.loop];
       const uint32_t outer = loop.parent == kNone ? kNone : divergentLoopAround_[loop.parent];
       divergentLoopAround_[block.loop] = loop.divergent ? block.loop : outer;
     }
+    const BlockId waiting = waiting_.first();
+    block.lanesWait = (waiting != kNone && fn_.blocks[waiting].terminator().op != Op::Abandon) ||
+                      (block.loop != kNone && divergentLoopAround_[block.loop] != kNone);
     for (const Inst* inst : block.insts) {
       if (inst->op == Op::Phi)
         visitPhi(*inst);
@@ -142,7 +148,9 @@ private:
         fn_.info(input).divergent = reg::isVector(input.reg);
       return;
     }
-    const Origin origin = originOf(inst);
+    // A mask that the scalar unit makes is a set of lanes, such as a saved EXEC.
+    const bool isLaneSet = inst.isMachine() && !inst.info().isValu() && fn_.bankOf(inst.result()) == Bank::Mask;
+    const Origin origin = isLaneSet ? Origin::Divergent : originOf(inst);
     const auto isDivergent = [&](Value operand) { return isDivergentIn(inst.block, operand); };
     if (origin == Origin::Divergent ||
         (origin == Origin::Operands && std::ranges::any_of(inst.operands(), isDivergent)))

@@ -47,7 +47,7 @@ private:
             "a block must end in a terminator");
     const Op last = block.terminator().op;
     const BlockList& succs = level_ == IrLevel::Linearized ? block.waveSuccs : block.succs;
-    require(succs.size() == (last == Op::Return ? 0
+    require(succs.size() == (last == Op::Return || last == Op::Abandon ? 0
                              : last == Op::Jump ? 1
                                                 : 2),
             "a terminator must match the successors");

@@ -7,6 +7,8 @@
 #include "check/Waits.h"
 #include "finalize/Finalize.h"
 #include "flow/Flow.h"
+#include "flow/PixelModes.h"
+#include "flow/WholeWave.h"
 #include "ir/Text.h"
 #include "opt/Optimize.h"
 #include "regalloc/Allocate.h"
@@ -65,12 +67,14 @@ MachineFunction compileFunction(Function& fn, const PipelineOptions& options, St
   checkpoints.after(Stage::Import, IrLevel::Imported);
 
   normalizeCfg(fn);
+  lowerPixelModes(fn);
   checkpoints.after(Stage::Cfg, IrLevel::Ordered);
 
   optimize(fn);
   checkpoints.after(Stage::Opt, IrLevel::Analyzed);
 
   insertWaterfallLoops(fn);
+  isolateWholeWaveCode(fn);
   assignBanks(fn);
   checkpoints.after(Stage::Regbank, IrLevel::Banked);
 

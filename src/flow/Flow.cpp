@@ -104,7 +104,6 @@ private:
     if (const uint32_t loop = fn_.blocks[id].loop;
         loop != kNone && fn_.loops[loop].header == id && fn_.loops[loop].divergent && firstExits_[loop] != kNone)
       waiting_.add(firstExits_[loop]);
-    fn_.blocks[id].lanesWait = waiting_.first() != kNone;
 
     const Join& join = joins_[id];
     if (join.mask.present()) {

@@ -39,8 +39,8 @@ std::vector<Join> planJoins(Function& fn) {
     if (block.masked) {
       Join& join = joins[id];
       join.anchor = anchorOf(fn, id);
-      if (fn.kernel && block.insts.front()->op == Op::Return) {
-        join.kind = Join::Kind::KernelEnd;
+      if (block.terminator().op == Op::Abandon || (fn.kernel && block.insts.front()->op == Op::Return)) {
+        join.kind = Join::Kind::End;
       } else {
         join.kind = jumpers.empty() || jumpers.back() < join.anchor ? Join::Kind::Restore : Join::Kind::Collect;
         join.mask = fn.addValue(Bank::Mask);

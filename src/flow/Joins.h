@@ -10,7 +10,7 @@ struct Join {
     None,      ///< not masked
     Restore,   ///< every lane that leaves the anchor arrives here, so it is enough to save EXEC there
     Collect,   ///< each edge adds its lanes to a mask
-    KernelEnd, ///< nothing runs here but the end of the program, which needs no mask
+    End, ///< nothing runs here but the end of the program, which needs no mask
   };
 
   Kind kind = Kind::None;

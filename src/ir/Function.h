@@ -30,7 +30,8 @@ struct Block {
   /// The per-lane graph: the program as each lane sees it. A block has at most two successors, and they differ.
   BlockList preds, succs;
 
-  bool neverEmpty = false; ///< some lane always enters it when its one predecessor runs
+  bool neverEmpty = false; ///< needs no branch around it: some lane always enters it, or it is harmless without
+  bool wholeWave = false;  ///< its first instruction turns all lanes on, and the one before its terminator restores EXEC
 
   // Set by `normalizeCfg`.
   BlockId idom = kNone;
@@ -41,10 +42,10 @@ struct Block {
   /// needs its condition as a lane mask; otherwise the whole wave branches.
   uint8_t deferredEdges = 0;
   bool masked = false; ///< has a deferred incoming edge, so its phis choose lane by lane
+  bool lanesWait = false; ///< other lanes of this function may be waiting elsewhere while it runs
 
   /// The per-wave graph, set by `flow`: the order in which blocks really run. SGPRs and masks live on this one.
   BlockList wavePreds, waveSuccs;
-  bool lanesWait = false; ///< other lanes of this function may be waiting elsewhere while it runs; set by `flow`
 
   Inst& terminator() const { return *insts.back(); }
   std::span<Inst* const> phis() const;
@@ -83,6 +84,9 @@ public:
   uint32_t ldsBytes = 0;
   uint32_t frameBytes = 0; ///< incoming stack arguments and allocas; spill slots come after them
   const std::vector<Symbol>* symbols = nullptr;
+  bool usesQuads = false;     ///< has a Kill, Demote, IsLive or WholeQuad, or takes derivatives with helper lanes
+  bool usesWholeWave = false; ///< has a WholeWave or a SetInactive, or loads attributes from LDS
+  bool isPixelShader = false;
   bool allocated = false; ///< every slot has its register
 
   /// The first is the entry, which has no predecessor.

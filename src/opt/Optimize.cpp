@@ -10,7 +10,9 @@ void optimize(ir::Function& fn) {
   opt::splitAddresses(fn);
   // Within one block the builder has numbered values already, and the selector will delete dead code.
   if (fn.blocks.size() > 1) {
-    opt::sinkAndSweep(fn);
+    // A derivative reads neighbouring lanes, even those that took another branch.
+    if (!fn.usesQuads)
+      opt::sinkAndSweep(fn);
     opt::hoistAndReuse(fn);
   }
   opt::findUnclobberedLoads(fn);

@@ -14,7 +14,7 @@ void sinkAndSweep(ir::Function& fn);
 /// Numbers values across blocks, and moves invariant ones out of loops.
 void hoistAndReuse(ir::Function& fn);
 
-/// Sets `unclobbered` on the global loads of a kernel that no store can precede.
+/// Sets `unclobbered` on the global and image loads of a kernel that no store can precede.
 void findUnclobberedLoads(ir::Function& fn);
 
 /// Merges loads, and stores, of neighbouring addresses.

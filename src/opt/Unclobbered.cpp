@@ -70,9 +70,9 @@ void findUnclobberedLoads(Function& fn) {
   for (const Block& block : fn.blocks) {
     for (Inst* inst : block.insts) {
       now += block.loop == kNone ? 1 : 0;
-      if (inst->op != Op::Load)
+      if ((inst->effects() & ~effect::Convergent) != effect::Loads)
         history.note(*inst, now);
-      else if (inst->access.space == Space::Global && inst->access.isPlain())
+      else if (inst->access.space == Space::Global || inst->access.space == Space::Image)
         loads.emplace_back(inst, now);
     }
   }

@@ -9,8 +9,10 @@ namespace swell::sched {
 inline bool blocksEverything(const ir::Inst& inst) {
   using enum ir::Op;
   const ir::Op op = inst.op;
-  return op == Phi || op == Inputs || op == Call || op == ScheduleBarrier || op == s_setprio || op == s_setreg_b32 ||
-         op == s_setreg_imm32_b32 || op == s_denorm_mode || op == s_round_mode;
+  if (!inst.isMachine())
+    return op == Phi || op == Inputs || op == Call || op == ScheduleBarrier;
+  const bool writesExec = inst.info().has(trait::WritesExec) || (inst.numResults != 0 && inst.result().isRegister() && inst.result().reg == reg::kExec);
+  return writesExec || op == s_setprio || op == s_setreg_b32 || op == s_setreg_imm32_b32 || op == s_denorm_mode || op == s_round_mode;
 }
 
 } // namespace swell::sched

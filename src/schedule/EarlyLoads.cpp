@@ -17,7 +17,7 @@ constexpr size_t kMaxCarried = 12;
 unsigned windowOf(Unit unit) { return unit == Unit::Lds ? 24 : unit == Unit::Smem ? 32 : 96; }
 
 bool isPlainLoad(const Inst& inst) {
-  return inst.isMachine() && inst.info().has(trait::Loads) && inst.effects() == effect::Loads;
+  return inst.isMachine() && inst.info().has(trait::Loads) && (inst.effects() & ~effect::Convergent) == effect::Loads;
 }
 
 bool mayPass(const Inst& load, const Inst& other) {

@@ -1,0 +1,191 @@
+#include "flow/PixelModes.h"
+
+#include "analysis/Cfg.h"
+#include "ir/BlockSplitter.h"
+#include "ir/Lanes.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace swell {
+namespace {
+
+using namespace ir;
+
+constexpr int32_t kNullExportTarget = 9;
+
+/// A helper lane's own scratch memory is part of its computation.
+bool isForLiveLanesOnly(const Inst& inst) {
+  return inst.op == Op::exp || (inst.hasEffect(effect::Stores) && inst.access.space != Space::Scratch);
+}
+
+class Lowering {
+public:
+  explicit Lowering(Function& fn) : fn_(fn), builder_(fn), liveAtEnd_(fn.blocks.size()) {}
+
+  void run() {
+    findEndOfQuads();
+    std::vector<BlockList> preds;
+    for (const Block& block : fn_.blocks)
+      preds.push_back(block.preds);
+    std::vector<Inst*> livePhis;
+    for (BlockId id = 0; id < preds.size(); ++id) {
+      if (inQuads_ && id != 0)
+        live_ = livePhis.emplace_back(&builder_.phi(id, Type::Bool, preds[id].size()))->result();
+      visitBlock(id);
+      liveAtEnd_[id] = live_;
+    }
+    // All but those after a demotion are trivial, and vanish.
+    for (BlockId id = 1; id <= livePhis.size(); ++id)
+      llvm::transform(preds[id], livePhis[id - 1]->operands().begin(), [&](BlockId pred) { return liveAtEnd_[pred]; });
+    replacements_.applyToAll(fn_);
+    normalizeCfg(fn_);
+  }
+
+private:
+  bool needsQuads(const Inst& inst) const {
+    return inst.op == Op::WholeQuad || (fn_.isPixelShader && (takesDerivatives(inst) || readsAttribute(fn_, inst)));
+  }
+
+  void findEndOfQuads() {
+    bool wanted = false;
+    BlockId furthestTarget = 0;
+    for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
+      const Block& block = fn_.blocks[id];
+      const bool passedByAll = block.loop == kNone && furthestTarget <= id;
+      for (const Inst* inst : block.insts) {
+        hasKills_ |= inst->op == Op::Kill || inst->op == Op::Demote;
+        if (needsQuads(*inst)) {
+          wanted = inQuads_ = true;
+          endOfQuads_ = nullptr;
+        } else if (wanted && passedByAll && inst->op != Op::Phi) {
+          wanted = false;
+          endOfQuads_ = inst;
+        }
+      }
+      for (BlockId succ : block.succs)
+        furthestTarget = std::max(furthestTarget, succ);
+    }
+  }
+
+  void visitBlock(BlockId id) {
+    const BlockSplitter splitter(builder_, id);
+    for (std::span<Inst* const> rest = splitter.insts(); !rest.empty();) {
+      Inst& inst = *rest.front();
+      builder_.setLocation(inst.location);
+      if (inQuads_ && !live_.present() && !setsUpWave(inst))
+        enterQuads();
+      if (&inst == endOfQuads_)
+        leaveQuads();
+      size_t count = 1;
+      if (inQuads_ && isForLiveLanesOnly(inst)) {
+        while (rest[count] != endOfQuads_ && isForLiveLanesOnly(*rest[count]) && rest[count - 1]->numResults == 0)
+          ++count;
+        restrictToLiveLanes(rest.first(count));
+      } else {
+        visitInst(inst);
+      }
+      rest = rest.subspan(count);
+    }
+  }
+
+  bool setsUpWave(const Inst& inst) const { return inst.op == Op::Inputs || (inst.numResults != 0 && inst.result() == fn_.exec()); }
+
+  void visitInst(Inst& inst) {
+    switch (inst.op) {
+    case Op::Kill: return kill(inst.operand(0));
+    case Op::Demote: return inQuads_ ? demote(inst.operand(0)) : kill(inst.operand(0));
+    case Op::IsLive: return replacements_.add(inst.result(), inQuads_ ? live_ : Value::boolean(true));
+    case Op::WholeQuad:
+      for (unsigned i = 0; i < inst.numResults; ++i)
+        replacements_.add(inst.result(i), inst.operand(i));
+      return;
+    default: return builder_.append(inst);
+    }
+  }
+
+  void writeExec(Op op32, Op op64, std::initializer_list<Value> operands) {
+    builder_.append(fn_.create(fn_.target.waveSize == 32 ? op32 : op64, {fn_.exec()}, operands));
+  }
+
+  /// EXEC changes only between blocks, since later stages take it to be the same all through one.
+  void enterQuads() {
+    live_ = fn_.addValue(Bank::Mask);
+    builder_.append(fn_.create(fn_.target.waveSize == 32 ? Op::s_mov_b32 : Op::s_mov_b64, {live_}, {fn_.exec()}));
+    writeExec(Op::s_wqm_b32, Op::s_wqm_b64, {fn_.exec()});
+    continueInNewBlock(builder_);
+  }
+
+  void leaveQuads() {
+    inQuads_ = false;
+    if (hasKills_)
+      return kill(live_);
+    continueInNewBlock(builder_);
+    writeExec(Op::s_mov_b32, Op::s_mov_b64, {live_});
+  }
+
+  void kill(Value survives) {
+    const BlockId rest = fn_.addBlock();
+    builder_.branch(survives, rest, graveyard());
+    builder_.setBlock(rest);
+  }
+
+  /// A quad with no live lane left need not go on. Lanes of it that are waiting elsewhere may still be live.
+  void demote(Value survives) {
+    live_ = builder_.logicAnd(live_, survives);
+    Tuple dead = ballot(builder_, builder_.logicNot(live_));
+    for (Value& lanes : dead)
+      lanes = builder_.machine(Op::s_wqm_b32, {builder_.bitXor(lanes, Value::constant(~0U))}).result();
+    kill(inverseBallot(builder_, dead));
+  }
+
+  void restrictToLiveLanes(std::span<Inst* const> insts) {
+    const BlockId body = fn_.addBlock(), join = fn_.addBlock();
+    builder_.branch(live_, body, join);
+    builder_.setBlock(body);
+    fn_.blocks[body].neverEmpty = llvm::none_of(insts, [](const Inst* inst) { return inst->op == Op::exp; });
+    for (Inst* inst : insts) {
+      builder_.append(*inst);
+      for (unsigned i = 0; i < inst->numResults; ++i) {
+        const Value outer = detachResult(fn_, *inst, i);
+        definePhi(fn_, join, outer, {{Value::undef(), inst->result(i)}});
+      }
+    }
+    builder_.jump(join);
+    builder_.setBlock(join);
+  }
+
+  /// The hardware waits for a pixel shader's last export, even from a wave that has no pixel left.
+  BlockId graveyard() {
+    if (graveyard_ != kNone)
+      return graveyard_;
+    graveyard_ = fn_.addBlock();
+    if (fn_.isPixelShader) {
+      fn_.append(graveyard_, fn_.create(fn_.target.waveSize == 32 ? Op::s_mov_b32 : Op::s_mov_b64, {fn_.exec()}, {Value::boolean(false)}));
+      Inst& last = fn_.create(Op::exp, 0, 4);
+      last.mods.imm = fn_.target.has(Feature::NullExport) ? kNullExportTarget : 0;
+      last.mods.done = 1;
+      fn_.append(graveyard_, last);
+    }
+    fn_.append(graveyard_, fn_.create(Op::Abandon, 0, 0));
+    return graveyard_;
+  }
+
+  Function& fn_;
+  Builder builder_;
+  Replacements replacements_;
+  const Inst* endOfQuads_ = nullptr; ///< the first instruction that runs without helper lanes
+  bool hasKills_ = false;
+  bool inQuads_ = false;
+  Value live_;
+  std::vector<Value> liveAtEnd_;
+  BlockId graveyard_ = kNone;
+};
+
+} // namespace
+
+void lowerPixelModes(Function& fn) {
+  if (fn.usesQuads)
+    Lowering(fn).run();
+}
+
+} // namespace swell
