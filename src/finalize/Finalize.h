@@ -5,7 +5,8 @@
 
 namespace swell {
 
-/// Cleans up branches, picks the shortest encodings, and adds the waits, hazard cures and hints that the hardware needs.
+/// Cleans up branches, picks the shortest encodings, and adds the waits, hazard cures and hints that the hardware
+/// needs.
 ///
 /// Needs:      physical registers, with frames and copies expanded. Only `fence` is left of the pseudo-instructions.
 /// Guarantees: every instruction can be encoded, and every branch reaches its block. Blocks are renumbered, and

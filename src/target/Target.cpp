@@ -25,7 +25,11 @@ constexpr FeatureSet kGfx110x = {ArchitectedScratch,
                                  ValuMaskWriteHazard,
                                  ValuPartialForwardingHazard,
                                  ValuTransUseHazard,
-                                 VcmpxPermlaneHazard};
+                                 VcmpxPermlaneHazard,
+                                 LdsDirectHazard,
+                                 VgprRelease,
+                                 VopdSourceParityBug,
+                                 WmmaOverlapHazard};
 
 constexpr Processor kProcessors[] = {
     // clang-format off

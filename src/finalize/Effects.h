@@ -1,0 +1,130 @@
+// What the passes of `finalize` ask about one instruction or one block.
+#pragma once
+
+#include "ir/Module.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace swell::finalizer {
+
+using mc::Encoding;
+using mc::Inst;
+using mc::Operand;
+using BlockIndex = uint32_t;
+
+/// A set of opcodes that is built at compile time.
+class OpcodeSet {
+public:
+  constexpr OpcodeSet(std::initializer_list<Opcode> opcodes) {
+    for (Opcode opcode : opcodes)
+      members_[static_cast<size_t>(opcode)] = true;
+  }
+  constexpr bool has(Opcode opcode) const { return members_[static_cast<size_t>(opcode)]; }
+
+private:
+  std::array<bool, static_cast<size_t>(Opcode::Count)> members_{};
+};
+
+/// A bit for each scalar register. SCC has the bit of null, which holds nothing.
+using ScalarSet = unsigned __int128;
+constexpr ScalarSet kAllScalars = ~ScalarSet{0};
+constexpr ScalarSet kSccBit = ScalarSet{1} << reg::kNull;
+constexpr ScalarSet kM0Bit = ScalarSet{1} << reg::kM0;
+
+constexpr ScalarSet scalarsOf(Operand operand) {
+  if (reg::isScalar(operand.code) && operand.code != reg::kNull)
+    return ScalarSet{(1U << operand.dwords) - 1} << operand.code;
+  return operand.code == reg::kScc ? kSccBit : 0;
+}
+
+inline Operand execOf(const Target& target) { return Operand::of(reg::kExec, target.maskDwords()); }
+inline Operand vccOf(const Target& target) { return Operand::of(reg::kVcc, target.maskDwords()); }
+
+inline bool isBranch(const Inst& inst) { return inst.info().has(trait::Branch); }
+inline bool isCall(const Inst& inst) { return inst.opcode == Opcode::s_swappc_b64; }
+inline bool isReturn(const Inst& inst) { return inst.opcode == Opcode::s_setpc_b64; }
+inline bool isAlu(const InstructionInfo& info) { return info.unit == Unit::Salu || info.isValu(); }
+inline bool isPerLane(const InstructionInfo& info) { return info.unit >= Unit::Valu; }
+
+/// Whether M0 is added to a register's number, so that the operands do not say which registers it touches.
+inline bool indexesRegisters(const InstructionInfo& info) { return info.has(trait::ReadsM0) && isAlu(info); }
+
+inline bool hasPlainLiteral(const Inst& inst, Operand source) {
+  return source.isLiteral() && inst.mods.symbolRef == mc::SymbolRef::None;
+}
+
+struct ScalarEffects {
+  ScalarSet reads = 0;
+  ScalarSet writes = 0;
+};
+
+/// What the instruction certainly reads and writes. A call, a return and indexed code may touch more.
+inline ScalarEffects scalarEffectsOf(const Target& target, const Inst& inst) {
+  const InstructionInfo& info = inst.info();
+  const ScalarSet exec = ScalarSet{target.waveSize == 64 ? 3U : 1U} << reg::kExec;
+  ScalarEffects effects{.reads = isPerLane(info) ? exec : 0};
+  for (Operand def : inst.defs())
+    effects.writes |= scalarsOf(def);
+  for (Operand source : inst.sources())
+    effects.reads |= scalarsOf(source);
+  using namespace trait;
+  if (info.has(ReadsScc | WritesScc | ReadsM0 | ReadsVcc | ReadsExec | WritesExec)) {
+    effects.reads |= (info.has(ReadsScc) ? kSccBit : 0) | (info.has(ReadsM0) ? kM0Bit : 0) |
+                     (info.has(ReadsExec) ? exec : 0) | (info.has(ReadsVcc) ? scalarsOf(vccOf(target)) : 0);
+    effects.writes |= (info.has(WritesScc) ? kSccBit : 0) | (info.has(WritesExec) ? exec : 0);
+  }
+  return effects;
+}
+
+/// Exchanges the first two sources of an instruction that commutes.
+inline void commute(Inst& inst) {
+  const auto exchanged = [](unsigned bits) { return (bits & ~3U) | (bits & 1) << 1 | (bits >> 1 & 1); };
+  std::swap(inst.sources()[0], inst.sources()[1]);
+  inst.opcode = inst.info().swapped;
+  inst.mods.neg = exchanged(inst.mods.neg);
+  inst.mods.abs = exchanged(inst.mods.abs);
+  inst.mods.opSel = exchanged(inst.mods.opSel);
+}
+
+inline Inst withImmediate(Opcode opcode, unsigned imm) {
+  return {.opcode = opcode, .mods = {.imm = static_cast<int32_t>(imm)}};
+}
+
+inline bool fallsThrough(const ir::MachineBlock& block) {
+  if (block.insts.empty())
+    return true;
+  const Inst& last = block.insts.back();
+  return last.opcode != Opcode::s_branch && last.opcode != Opcode::s_endpgm && !isReturn(last);
+}
+
+/// The branches that end a block.
+template <typename Block>
+auto branchesOf(Block& block) {
+  size_t first = block.insts.size();
+  while (first != 0 && isBranch(block.insts[first - 1]))
+    --first;
+  return std::span(block.insts).subspan(first);
+}
+
+inline BlockIndex targetOf(const Inst& branch) { return static_cast<BlockIndex>(branch.mods.imm); }
+inline void retarget(Inst& branch, BlockIndex target) { branch.mods.imm = static_cast<int32_t>(target); }
+
+template <typename Visit>
+void forEachSuccessor(const ir::MachineFunction& fn, BlockIndex index, Visit visit) {
+  for (const Inst& branch : branchesOf(fn.blocks[index]))
+    visit(targetOf(branch));
+  if (fallsThrough(fn.blocks[index]) && index + 1 < fn.blocks.size())
+    visit(index + 1);
+}
+
+/// Visits the target of each back edge.
+template <typename Visit>
+void forEachLoopHeader(const ir::MachineFunction& fn, Visit visit) {
+  for (BlockIndex index = 0; index < fn.blocks.size(); ++index)
+    for (const Inst& branch : branchesOf(fn.blocks[index]))
+      if (targetOf(branch) <= index)
+        visit(targetOf(branch));
+}
+
+} // namespace swell::finalizer

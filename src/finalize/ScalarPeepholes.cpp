@@ -1,0 +1,218 @@
+// Scalar peepholes that need physical registers.
+//
+//   s_cmp_lt a, b; ...; s_cmp_lt a, b            ->  the first alone, and likewise for s_and null, mask, exec
+//   s_and x, a, b; s_cmp_lg x, 0                 ->  the first alone
+//   v_cmp vcc; s_and null, vcc, exec; s_cbranch_scc1  ->  s_cbranch_vccnz
+//   s_mov exec, t; s_and exec, exec, c           ->  s_and exec, t, c
+//   s_mov_b32 s0, s2; s_mov_b32 s1, s3           ->  s_mov_b64
+//
+// Needs:      nothing.
+// Guarantees: what it bypasses is left for `removeDeadScalarCode`. SCC becomes live into a block only if no branch
+//             goes there.
+// Cost:       one sweep.
+#include "finalize/Effects.h"
+#include "finalize/Passes.h"
+#include "mc/Operands.h"
+
+namespace swell::finalizer {
+namespace {
+
+using enum Opcode;
+using mc::sourceOf;
+
+/// These set SCC to whether their result is not zero. Source: "RDNA 3 Instruction Set Architecture", 16.1 and 16.3.
+constexpr OpcodeSet kFlagsNonZero = {
+    // clang-format off
+    s_and_b32, s_and_b64, s_or_b32, s_or_b64, s_xor_b32, s_xor_b64, s_nand_b32, s_nand_b64, s_nor_b32, s_nor_b64,
+    s_xnor_b32, s_xnor_b64, s_and_not1_b32, s_and_not1_b64, s_or_not1_b32, s_or_not1_b64, s_not_b32, s_not_b64,
+    s_lshl_b32, s_lshl_b64, s_lshr_b32, s_lshr_b64, s_ashr_i32, s_ashr_i64, s_bfe_u32, s_bfe_i32, s_bfe_u64, s_bfe_i64,
+    s_abs_i32, s_absdiff_i32, s_bcnt0_i32_b32, s_bcnt0_i32_b64, s_bcnt1_i32_b32, s_bcnt1_i32_b64,
+    // clang-format on
+};
+constexpr OpcodeSet kComparesUnequal = {s_cmp_lg_u32, s_cmp_lg_i32, s_cmp_lg_u64};
+
+constexpr bool isZero(Operand operand) { return operand.code == inline_constant::kZero; }
+bool isMove(const Inst& inst) { return inst.opcode == s_mov_b32 || inst.opcode == s_mov_b64; }
+
+/// An operation and its inputs.
+struct Computation {
+  Opcode opcode = Opcode::Count;
+  Operand first, second;
+  uint32_t literal = 0;
+
+  static Computation of(const Inst& inst) {
+    const Operand first = sourceOf(inst, 0), second = sourceOf(inst, 1);
+    return {inst.opcode, first, second, first.isLiteral() || second.isLiteral() ? inst.literal : 0};
+  }
+  bool operator==(const Computation&) const = default;
+};
+
+/// What is known of the scalar registers at a point.
+struct Facts {
+  Computation scc;         ///< running this again would leave SCC as it is
+  ScalarSet sccInputs = 0; ///< with SCC itself
+  Operand nonZero;         ///< SCC tells whether this is not zero
+  Operand execCopy;        ///< equal to EXEC
+  bool vccWithinExec = false;
+};
+
+std::optional<uint32_t> constantOf(const Inst& move) {
+  const Operand source = move.sources()[0];
+  if (source.isInlineConstant())
+    return static_cast<uint32_t>(inlineConstantBits(source.code, DataType::B32));
+  return hasPlainLiteral(move, source) ? std::optional(move.literal) : std::nullopt;
+}
+
+/// One s_mov_b64 for two s_mov_b32, if there is one.
+std::optional<Inst> joinMoves(const Inst& low, const Inst& high) {
+  const auto arePair = [](Operand first, Operand second) {
+    return first.isScalarReg() && first.code % 2 == 0 && first.code != reg::kNull && second.code == first.code + 1;
+  };
+  if (!arePair(low.operands[0], high.operands[0]))
+    return std::nullopt;
+  Inst joined = low;
+  joined.opcode = s_mov_b64;
+  joined.operands[0].dwords = joined.operands[1].dwords = 2;
+  if (arePair(low.operands[1], high.operands[1]))
+    return joined;
+  const std::optional<uint32_t> lowBits = constantOf(low), highBits = constantOf(high);
+  if (!lowBits || !highBits)
+    return std::nullopt;
+  const uint64_t bits = uint64_t{*highBits} << 32 | *lowBits;
+  if (!inlineConstantCode(bits, DataType::B64) && !literalFor(bits, DataType::B64))
+    return std::nullopt;
+  joined.operands[1] = joined.constant(bits, DataType::B64);
+  return joined;
+}
+
+class ScalarCombiner {
+public:
+  explicit ScalarCombiner(const Target& target) : target_(target), exec_(execOf(target)), vcc_(vccOf(target)) {}
+
+  void forgetAll() { facts_ = {}; }
+
+  void combine(std::vector<Inst>& insts) {
+    size_t kept = 0;
+    for (Inst& inst : insts) {
+      const InstructionInfo& info = inst.info();
+      if (isPerLane(info)) {
+        learnFromVector(inst, info);
+      } else {
+        if (isRedundant(inst, info))
+          continue;
+        bypass(inst, info);
+        learnFromScalar(inst, info);
+        if (kept != 0 && absorbMove(insts[kept - 1], inst))
+          continue;
+      }
+      if (&insts[kept] != &inst)
+        insts[kept] = inst;
+      ++kept;
+    }
+    insts.resize(kept);
+  }
+
+private:
+  bool isRedundant(const Inst& inst, const InstructionInfo& info) const {
+    if (isMove(inst))
+      return inst.operands[0] == inst.operands[1];
+    if (!info.has(trait::WritesScc) || info.has(trait::WritesExec))
+      return false;
+    if (kComparesUnequal.has(inst.opcode) && inst.operands[0] == facts_.nonZero && isZero(inst.operands[1]))
+      return true;
+    const bool hasResult = inst.numDefs != 0 && inst.operands[0].code != reg::kNull;
+    return !hasResult && inst.mods.symbolRef == mc::SymbolRef::None && Computation::of(inst) == facts_.scc;
+  }
+
+  /// Makes the instruction independent of the one that feeds it, which is then likely to be dead.
+  void bypass(Inst& inst, const InstructionInfo& info) const {
+    if (info.format == Format::Sop2 && inst.operands[0] == exec_ && facts_.execCopy.present())
+      std::ranges::replace(inst.sources(), exec_, facts_.execCopy);
+    if ((inst.opcode == s_cbranch_scc0 || inst.opcode == s_cbranch_scc1) && sccTellsVcc()) {
+      inst.opcode = inst.opcode == s_cbranch_scc0 ? s_cbranch_vccz : s_cbranch_vccnz;
+      inst.operands[0] = vcc_;
+      inst.numOperands = 1;
+    }
+  }
+
+  bool sccTellsVcc() const {
+    const Computation& scc = facts_.scc;
+    return facts_.vccWithinExec && (scc.opcode == s_and_b32 || scc.opcode == s_and_b64) &&
+           ((scc.first == vcc_ && scc.second == exec_) || (scc.first == exec_ && scc.second == vcc_));
+  }
+
+  static bool absorbMove(Inst& previous, const Inst& inst) {
+    if (inst.opcode != s_mov_b32 || previous.opcode != s_mov_b32)
+      return false;
+    const std::optional<Inst> joined =
+        previous.operands[0].code < inst.operands[0].code ? joinMoves(previous, inst) : joinMoves(inst, previous);
+    if (joined)
+      previous = *joined;
+    return joined.has_value();
+  }
+
+  void forget(ScalarSet written) {
+    if ((written & facts_.sccInputs) != 0)
+      facts_.scc = {};
+    if ((written & (scalarsOf(facts_.nonZero) | kSccBit)) != 0)
+      facts_.nonZero = {};
+    if ((written & (scalarsOf(facts_.execCopy) | scalarsOf(exec_))) != 0)
+      facts_.execCopy = {};
+    if ((written & (scalarsOf(vcc_) | scalarsOf(exec_))) != 0)
+      facts_.vccWithinExec = false;
+  }
+
+  void learnFromVector(const Inst& inst, const InstructionInfo& info) {
+    for (Operand def : inst.defs())
+      if (def.isScalarReg())
+        forget(scalarsOf(def));
+    if (info.has(trait::WritesExec))
+      forget(scalarsOf(exec_));
+    else if (info.format == Format::Vopc && inst.operands[0] == vcc_)
+      facts_.vccWithinExec = true;
+  }
+
+  void learnFromScalar(const Inst& inst, const InstructionInfo& info) {
+    if (isCall(inst) || indexesRegisters(info))
+      return forgetAll();
+    const auto [reads, writes] = scalarEffectsOf(target_, inst);
+    forget(writes);
+    const bool isFunctionOfSources =
+        !info.has(trait::ReadsScc | trait::ReadsExec | trait::Immediate) && inst.mods.symbolRef == mc::SymbolRef::None;
+    if (info.has(trait::WritesScc) && isFunctionOfSources && (reads & writes) == 0) {
+      facts_.scc = Computation::of(inst);
+      facts_.sccInputs = reads | kSccBit;
+    }
+    if (inst.numDefs == 0 || inst.operands[0].code == reg::kNull)
+      return;
+    const Operand result = inst.operands[0], source = sourceOf(inst, 0);
+    const bool copiesScc = (inst.opcode == s_cselect_b32 || inst.opcode == s_cselect_b64) &&
+                           source.isInlineConstant() && !isZero(source) && isZero(inst.operands[2]);
+    if (kFlagsNonZero.has(inst.opcode) || copiesScc)
+      facts_.nonZero = result;
+    else if (isMove(inst) && result == exec_ && (source.isScalarReg() || source.isInlineConstant()))
+      facts_.execCopy = source;
+  }
+
+  const Target& target_;
+  Operand exec_, vcc_;
+  Facts facts_;
+};
+
+} // namespace
+
+void combineScalarCode(ir::MachineFunction& fn) {
+  std::vector<bool> isTarget(fn.blocks.size());
+  for (const ir::MachineBlock& block : fn.blocks)
+    for (const Inst& branch : branchesOf(block))
+      isTarget[targetOf(branch)] = true;
+
+  ScalarCombiner combiner(fn.target);
+  for (BlockIndex index = 0; index < fn.blocks.size(); ++index) {
+    if (isTarget[index])
+      combiner.forgetAll();
+    combiner.combine(fn.blocks[index].insts);
+  }
+}
+
+} // namespace swell::finalizer

@@ -1,0 +1,115 @@
+// Cures for the hazards of `kSgprRewriteRules`.
+//
+// These never expire, so their state is three sets of SGPRs and not a list. The cure goes before the first reader of a
+// rewritten register, where one wait serves all the writes since the last.
+//
+// Needs:      the final order of instructions.
+// Guarantees: a write is awaited before a call or a return; other code is assumed to have read every SGPR.
+// Cost:       as `solveForward`; nothing if no rule applies.
+#include "finalize/Dataflow.h"
+#include "finalize/HazardRules.h"
+
+namespace swell::finalizer {
+namespace {
+
+constexpr ScalarSet kSgprsAndVcc = (ScalarSet{1} << (reg::kVccHi + 1)) - 1;
+constexpr ScalarSet kVccBits = ScalarSet{3} << reg::kVcc;
+
+constexpr uint16_t kAwaitSalu = mc::depctr::kSaSdst.mask();
+constexpr uint16_t kAwaitValuSgpr = mc::depctr::kVaSdst.mask();
+constexpr uint16_t kAwaitValuVcc = mc::depctr::kVaVcc.mask();
+
+struct State {
+  ScalarSet exposed = 0; ///< read in the dangerous way, and not written since
+  ScalarSet writtenBySalu = 0;
+  ScalarSet writtenByValu = 0;
+
+  bool operator==(const State&) const = default;
+};
+
+class RewritePlanner {
+public:
+  RewritePlanner(const ir::MachineFunction& fn, Prefixes& prefixes, const SgprRewriteRule& rule)
+      : fn_(fn), prefixes_(prefixes), rule_(rule), entryStates_(fn.blocks.size()) {
+    if (!fn.kernel)
+      entryStates_[0].exposed = kSgprsAndVcc;
+  }
+
+  void assumeWorst(BlockIndex index) { entryStates_[index] = {kSgprsAndVcc, kSgprsAndVcc, kSgprsAndVcc}; }
+
+  void visit(BlockIndex index) {
+    const ir::MachineBlock& block = fn_.blocks[index];
+    const std::span<Prefix> prefixes = prefixes_.of(index);
+    state_ = entryStates_[index];
+    const size_t bodySize = block.insts.size() - branchesOf(block).size();
+    for (size_t at = 0; at < bodySize; ++at)
+      step(block.insts[at], prefixes[at]);
+    // Nothing may come between the branches.
+    ScalarSet tested = 0;
+    for (const Inst& branch : branchesOf(block))
+      tested |= scalarEffectsOf(fn_.target, branch).reads;
+    cure(tested, prefixes[bodySize]);
+  }
+
+  bool flowInto(BlockIndex successor) {
+    State& entry = entryStates_[successor];
+    const State merged{entry.exposed | state_.exposed, entry.writtenBySalu | state_.writtenBySalu,
+                       entry.writtenByValu | state_.writtenByValu};
+    return std::exchange(entry, merged) != merged;
+  }
+
+private:
+  void cure(ScalarSet reads, Prefix& prefix) {
+    const ScalarSet fromValu = reads & state_.writtenByValu;
+    const uint16_t zeros = ((reads & state_.writtenBySalu) != 0 ? kAwaitSalu : 0) |
+                           ((fromValu & ~kVccBits) != 0 ? kAwaitValuSgpr : 0) |
+                           ((fromValu & kVccBits) != 0 ? kAwaitValuVcc : 0);
+    prefix.depctrZeros = (prefix.depctrZeros & ~(kAwaitSalu | kAwaitValuSgpr | kAwaitValuVcc)) | zeros;
+    if ((zeros & kAwaitSalu) != 0)
+      state_.writtenBySalu = 0;
+    if ((zeros & kAwaitValuSgpr) != 0)
+      state_.writtenByValu &= kVccBits;
+    if ((zeros & kAwaitValuVcc) != 0)
+      state_.writtenByValu &= ~kVccBits;
+  }
+
+  void step(const Inst& inst, Prefix& prefix) {
+    const InstructionInfo& info = inst.info();
+    const auto [reads, writes] = scalarEffectsOf(fn_.target, inst);
+    const bool indexesSgprs = info.unit == Unit::Salu && indexesRegisters(info);
+    cure(isCall(inst) || isReturn(inst) || indexesSgprs ? kAllScalars : reads, prefix);
+    if (isCall(inst))
+      state_.exposed = kSgprsAndVcc;
+    if (indexesSgprs)
+      state_.writtenBySalu |= state_.exposed;
+    if (info.isValu())
+      for (unsigned index = 0; index < info.numSources; ++index)
+        if (info.source(index).operandClass == rule_.readAs)
+          state_.exposed |=
+              scalarsOf(index < inst.sources().size() ? inst.sources()[index] : vccOf(fn_.target)) & kSgprsAndVcc;
+    if (isAlu(info)) {
+      (info.isValu() ? state_.writtenByValu : state_.writtenBySalu) |= writes & state_.exposed;
+      state_.exposed &= ~writes;
+    }
+  }
+
+  const ir::MachineFunction& fn_;
+  Prefixes& prefixes_;
+  const SgprRewriteRule& rule_;
+  std::vector<State> entryStates_;
+  State state_;
+};
+
+} // namespace
+
+void planSgprRewriteCures(const ir::MachineFunction& fn, Prefixes& prefixes) {
+  // No processor has two of these.
+  const auto* rule =
+      std::ranges::find_if(kSgprRewriteRules, [&](const auto& row) { return appliesTo(row, fn.target); });
+  if (rule == std::end(kSgprRewriteRules))
+    return;
+  RewritePlanner planner(fn, prefixes, *rule);
+  solveForward(fn, planner);
+}
+
+} // namespace swell::finalizer
