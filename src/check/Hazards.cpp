@@ -249,16 +249,16 @@ bool pairSharesParity(const Steps&, const Step& step) {
 
 /// Equal for instructions that may share a clause, and nothing for one that may be in none.
 std::optional<std::pair<Format, unsigned>> clauseType(const Step& step) {
-  constexpr unsigned kSamplerSource = 2, kSample = 1, kRay = 2;
+  constexpr unsigned kSample = 1, kRay = 2;
   const InstructionInfo& info = *step.info;
   const unsigned access = info.traits & (trait::Loads | trait::Stores);
   if (step.isValu())
     return {{Format::Vop1, 0}};
   if (info.format == Format::Smem || (info.format == Format::Ds && !step.inst().mods.gds))
     return {{info.format, 0}};
-  if (info.format == Format::Mimg && info.imageTraits & (image_trait::Ray | image_trait::Ray64))
+  if (mc::isRay(info))
     return {{info.format, kRay}};
-  if (info.format == Format::Mimg && (info.source(kSamplerSource).dwords != 0 || step.is(Opcode::image_msaa_load)))
+  if (step.isSample())
     return {{info.format, kSample}};
   if (info.format == Format::Mimg || info.format == Format::Flat)
     return {{info.format, access != 0 ? access : trait::Loads}};

@@ -8,7 +8,6 @@ namespace {
 
 /// VCC, M0, and EXEC both read and written.
 constexpr size_t kMaxImpliedOperands = 4;
-constexpr size_t kDataSource = 1;
 
 bool isRegister(mc::Operand operand) {
   return operand.isVectorReg() || (operand.isScalarReg() && operand.code != reg::kNull);
@@ -19,10 +18,13 @@ bool endsPath(const Step& step) { return step.is(Opcode::s_branch) || step.is(Op
 } // namespace
 
 Steps::Steps(const ir::MachineFunction& function) : function_(function), blocks_(function.blocks.size()) {
-  size_t operandCount = 0;
-  for (const ir::MachineBlock& block : function.blocks)
+  size_t instCount = 0, operandCount = 0;
+  for (const ir::MachineBlock& block : function.blocks) {
+    instCount += block.insts.size();
     for (const mc::Inst& inst : block.insts)
       operandCount += inst.numOperands + kMaxImpliedOperands;
+  }
+  steps_.reserve(instCount);
   operands_.reserve(operandCount);
 
   for (uint32_t block = 0; block < blocks_.size(); ++block) {
@@ -46,7 +48,7 @@ void Steps::addStep(std::span<const mc::Inst> insts, uint32_t block) {
   };
   const mc::Operand* reads = operands_.data() + operands_.size();
   // A load into half of a register leaves the other half alone, rather than reading it.
-  const size_t keptHalf = info.has(trait::TiedData) && !info.isAtomic() ? kDataSource : SIZE_MAX;
+  const size_t keptHalf = info.has(trait::TiedData) && !info.isAtomic() ? mc::kDataSource : SIZE_MAX;
   for (const mc::Inst& inst : insts)
     for (size_t index = 0; index < inst.sources().size(); ++index)
       if (index != keptHalf && isRegister(inst.sources()[index]))

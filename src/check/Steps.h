@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/Module.h"
+#include "mc/Operands.h"
 
 #include <algorithm>
 #include <optional>
@@ -24,6 +25,10 @@ struct Step {
   bool is(Opcode opcode) const { return insts[0].opcode == opcode; }
   bool isValu() const { return info->isValu(); }
   bool isSalu() const { return info->format >= Format::Sop1 && info->format <= Format::Sopp; }
+  bool isSample() const {
+    return info->format == Format::Mimg &&
+           (info->source(mc::kSamplerSource).dwords != 0 || is(Opcode::image_msaa_load));
+  }
   bool isCall() const { return is(Opcode::s_swappc_b64) || is(Opcode::s_call_b64); }
   bool isReturn() const { return is(Opcode::s_setpc_b64); }
 };

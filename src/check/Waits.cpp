@@ -178,7 +178,6 @@ private:
   }
 
   const Kind* vectorMemoryKind(const Step& step) const {
-    constexpr unsigned kSamplerSource = 2;
     const InstructionInfo& info = *step.info;
     if (step.inst().numDefs == 0) {
       if (!info.has(trait::Stores))
@@ -187,11 +186,9 @@ private:
       const bool hasScratch = resources.scratchBytes != 0 || resources.dynamicStack;
       return info.format == Format::Scratch || (info.format == Format::Flat && hasScratch) ? &kScratchStore : &kStore;
     }
-    if (info.format != Format::Mimg)
-      return info.format == Format::Flat ? &kFlatToMemory : &kLoad;
-    if (info.imageTraits & (image_trait::Ray | image_trait::Ray64))
-      return &kRay;
-    return info.source(kSamplerSource).dwords != 0 || step.is(Opcode::image_msaa_load) ? &kSample : &kLoad;
+    if (info.format == Format::Flat)
+      return &kFlatToMemory;
+    return mc::isRay(info) ? &kRay : step.isSample() ? &kSample : &kLoad;
   }
 
   /// What it puts in flight. A flat or GDS instruction is on a second counter too.

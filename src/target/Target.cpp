@@ -144,14 +144,12 @@ unsigned Target::wavesToLaunch(unsigned groupLanes) const {
 }
 
 unsigned Target::wavesWithLds(unsigned ldsBytes, unsigned groupLanes) const {
-  constexpr unsigned kLdsGranule = 512;
   const unsigned wavesPerGroup = std::max(divideUp(groupLanes, waveSize), 1U);
   unsigned groups = processor->maxWaves * simdsPerGroup(*this) / wavesPerGroup;
   if (wavesPerGroup > 1)
     groups = std::min(groups, kBarriersPerComputeUnit * computeUnitsPerGroup(*this));
   if (ldsBytes != 0)
-    groups = std::min(groups, processor->ldsBytes * computeUnitsPerGroup(*this) / kLdsGranule /
-                                  divideUp(ldsBytes, kLdsGranule));
+    groups = std::min(groups, processor->ldsBytes * computeUnitsPerGroup(*this) / ldsBytes);
   return std::clamp<unsigned>(divideUp(groups * wavesPerGroup, simdsPerGroup(*this)), 1, processor->maxWaves);
 }
 
