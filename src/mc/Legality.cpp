@@ -214,8 +214,7 @@ Obstacle checkLiteral(const Inst& inst, const InstructionInfo& info, unsigned in
   const bool isAlignAmount =
       index == 2 && (inst.opcode == Opcode::v_alignbit_b32 || inst.opcode == Opcode::v_alignbyte_b32);
   const DataType type = info.source(index).type;
-  if ((is16Bit(type) || isMix(inst.opcode) || isAlignAmount) && inst.literal > UINT16_MAX &&
-      !isNegative16(inst.literal, type))
+  if ((is16Bit(type) || isMix(inst.opcode) || isAlignAmount) && inst.literal > UINT16_MAX && !hasNegative16(inst, type))
     return "the literal must fit 16 bits";
   if (inst.opcode == Opcode::v_dot2acc_f32_f16 && inlineConstantCode(inst.literal, type))
     return "the literal must be an inline constant";

@@ -16,9 +16,10 @@ constexpr bool isFlatFamily(Format format) { return format >= Format::Flat && fo
 constexpr bool isRay(const InstructionInfo& info) { return info.imageTraits & (image_trait::Ray | image_trait::Ray64); }
 constexpr bool isMix(Opcode opcode) { return opcode >= Opcode::v_fma_mix_f32 && opcode <= Opcode::v_fma_mixhi_f16; }
 
-/// Whether this is a 16-bit integer whose literal is extended with its sign, as LLVM writes them.
-inline bool isNegative16(uint32_t literal, DataType type) {
-  return type == DataType::B16 && literal >= static_cast<uint32_t>(INT16_MIN) && !inlineConstantCode(literal, type);
+/// Whether the literal is a 16-bit integer extended with its sign, as LLVM writes those of integer instructions.
+inline bool hasNegative16(const Inst& inst, DataType type) {
+  return type == DataType::B16 && inst.info().source(0).type == type &&
+         inst.literal >= static_cast<uint32_t>(INT16_MIN) && !inlineConstantCode(inst.literal, type);
 }
 
 /// Places in the memory formats' lists of sources.

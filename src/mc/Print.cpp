@@ -124,7 +124,7 @@ private:
                              (type == DataType::F64 && inlineConstantCode(uint64_t{inst_.literal} << 32, type));
     if (wouldInline && slot.operandClass != OperandClass::Literal)
       line_ << "lit(" << Hex{inst_.literal} << ')';
-    else if (isNegative16(inst_.literal, type))
+    else if (hasNegative16(inst_, type))
       line_ << static_cast<int32_t>(inst_.literal);
     else
       line_ << Hex{inst_.literal};
