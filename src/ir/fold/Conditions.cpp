@@ -4,12 +4,7 @@
 namespace swell::ir {
 namespace {
 
-constexpr unsigned kLess = 1, kEqual = 2, kGreater = 4, kSigned = 8;
-
-bool isSigned(IntPredicate predicate) { return (static_cast<unsigned>(predicate) & kSigned) != 0; }
-IntPredicate toUnsigned(IntPredicate predicate) {
-  return static_cast<IntPredicate>(static_cast<unsigned>(predicate) & ~kSigned);
-}
+constexpr unsigned kLess = 1, kEqual = 2, kGreater = 4;
 
 struct Range {
   __int128 least, most;

@@ -39,11 +39,28 @@ constexpr bool commutes(Op op) {
   }
 }
 
+constexpr bool isSigned(IntPredicate p) { return (static_cast<unsigned>(p) & 8) != 0; }
+constexpr IntPredicate toUnsigned(IntPredicate p) { return static_cast<IntPredicate>(static_cast<unsigned>(p) & 7); }
+
 /// The low `count` bits, from 0 to 64.
 constexpr uint64_t lowBits(unsigned count) { return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1; }
 constexpr int64_t signExtended(uint64_t bits, unsigned width) {
   return static_cast<int64_t>(bits << (64 - width)) >> (64 - width);
 }
+
+/// `width` bits of `source` from `offset` up, extended to a dword.
+struct Field {
+  Value source;
+  unsigned offset = 0;
+  unsigned width = 32;
+  bool isSigned = false;
+
+  unsigned end() const { return offset + width; }
+  uint32_t mask() const { return lowBits(width) << offset; }
+};
+
+/// The field for which an instruction stands, if it is a constant shift to the right, mask or extract.
+std::optional<Field> fieldOf(const Inst& inst);
 
 /// The bits of the result, for constant operands. Nothing if they depend on the float mode or on the wave.
 std::optional<uint64_t> foldConstants(const Expression& expression);

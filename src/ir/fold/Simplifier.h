@@ -18,17 +18,6 @@ struct Addend {
   uint8_t flags = flag::NoUnsignedWrap | flag::NoSignedWrap;
 };
 
-/// `width` bits of `source` from `offset` up, extended to a dword.
-struct Field {
-  Value source;
-  unsigned offset = 0;
-  unsigned width = 32;
-  bool isSigned = false;
-
-  unsigned end() const { return offset + width; }
-  uint32_t mask() const { return lowBits(width) << offset; }
-};
-
 struct ByteSource {
   Value value = Value::constant(0);
   unsigned index = 0;
@@ -38,9 +27,6 @@ struct ByteSource {
 };
 /// Where each byte of a dword comes from, lowest first.
 using ByteMap = std::array<ByteSource, 4>;
-
-/// The field for which an instruction stands, if it is a constant shift to the right, mask or extract.
-std::optional<Field> fieldOf(const Inst& inst);
 
 class Simplifier {
 public:

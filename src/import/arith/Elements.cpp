@@ -1,0 +1,83 @@
+#include "import/arith/Elements.h"
+
+#include <llvm/IR/DerivedTypes.h>
+#include <llvm/IR/Instruction.h>
+
+namespace swell::import {
+namespace {
+
+constexpr unsigned kMaxOperands = 3;
+
+unsigned countElements(const llvm::Type* type) {
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+  return vector != nullptr ? vector->getNumElements() : 1;
+}
+
+} // namespace
+
+void mapElements(Context& cx, const llvm::Instruction& inst, unsigned numOperands, ElementRule rule) {
+  std::array<Words, kMaxOperands> whole;
+  for (unsigned i = 0; i < numOperands; ++i)
+    whole[i] = cx.elements(inst.getOperand(i));
+  const llvm::Type* type = inst.getType()->isStructTy() ? inst.getType()->getStructElementType(0) : inst.getType();
+  const unsigned count = countElements(type);
+  if (count == 1)
+    return cx.defineElements(inst, rule({whole.data(), numOperands}));
+
+  const unsigned firstMemberWords = Shape::of(type, cx.layout).elementComponents();
+  std::array<Words, kMaxOperands> element;
+  Values results, secondMember;
+  for (unsigned index = 0; index < count; ++index) {
+    for (unsigned i = 0; i < numOperands; ++i) {
+      const bool isVector = inst.getOperand(i)->getType()->isVectorTy();
+      const unsigned size = whole[i].size() / (isVector ? count : 1);
+      const ir::Value* first = whole[i].begin() + (isVector ? index * size : 0);
+      element[i].assign(first, first + size);
+    }
+    const Words result = rule({element.data(), numOperands});
+    results.append(result.begin(), result.begin() + firstMemberWords);
+    secondMember.append(result.begin() + firstMemberWords, result.end());
+  }
+  results.append(secondMember);
+  cx.defineElements(inst, results);
+}
+
+void mapDwords(Context& cx, const llvm::Instruction& inst, unsigned numOperands, ElementRule rule) {
+  std::array<Words, kMaxOperands> whole, one;
+  for (unsigned i = 0; i < numOperands; ++i) {
+    const llvm::Value* operand = inst.getOperand(i);
+    whole[i] = operand->getType()->isVectorTy() ? cx.packed(operand) : cx.elements(operand);
+  }
+  Values results;
+  for (unsigned index = 0, count = cx.shapeOf(&inst).packedDwords(); index < count; ++index) {
+    for (unsigned i = 0; i < numOperands; ++i)
+      one[i].assign(1, whole[i][std::min<size_t>(index, whole[i].size() - 1)]);
+    results.append(rule({one.data(), numOperands}));
+  }
+  cx.definePacked(inst, results);
+}
+
+bool isPairwise(const Context& cx, Shape shape) {
+  return shape.elements > 1 && shape.elementBits == 16 && hasInstruction(cx.fn.target, Opcode::v_pk_add_u16);
+}
+
+Words emitLoop(ir::Builder& builder, const Words& initial, llvm::function_ref<ir::Value(Words&)> body) {
+  ir::Function& fn = builder.function();
+  const ir::BlockId loop = fn.addBlock(), exit = fn.addBlock();
+  builder.jump(loop);
+  builder.setBlock(loop);
+  Words carried;
+  for (ir::Value value : initial) {
+    ir::Inst& phi = builder.phi(loop, ir::Type::I32, 2);
+    phi.operands()[0] = value;
+    carried.push_back(phi.result());
+  }
+  const ir::Value again = body(carried);
+  for (unsigned i = 0; i < carried.size(); ++i)
+    fn.blocks[loop].insts[i]->operands()[1] = carried[i];
+  builder.branch(again, loop, exit);
+  builder.setBlock(exit);
+  return carried;
+}
+
+} // namespace swell::import
