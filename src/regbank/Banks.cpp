@@ -1,0 +1,220 @@
+#include "regbank/Banks.h"
+
+#include "regbank/Assigner.h"
+
+#include <algorithm>
+
+namespace swell::regbank {
+
+using namespace ir;
+
+namespace {
+
+/// How many definitions are examined to tell whether a loop keeps a phi in scalar registers.
+constexpr unsigned kLookAhead = 24;
+
+Bank bankOf(OperandClass operandClass) {
+  return operandClass == OperandClass::LaneMask ? Bank::Mask
+         : operandClass == OperandClass::Sgpr   ? Bank::Sgpr
+                                                : Bank::Vgpr;
+}
+
+bool mustBeScalar(OperandClass operandClass) {
+  return operandClass == OperandClass::Sgpr || operandClass == OperandClass::ScalarSource;
+}
+
+} // namespace
+
+void Assigner::run() {
+  for (BlockId block = 0; block < fn_.blocks.size(); ++block) {
+    for (Inst* inst : builder_.rebuild(block)) {
+      replacements_.apply(*inst);
+      builder_.setLocation(inst->location);
+      if (inst->op == Op::Phi) {
+        fn_.info(inst->result()).bank = bankOfPhi(*inst);
+        builder_.append(*inst);
+      } else {
+        place(*inst);
+      }
+    }
+  }
+  replacements_.applyToPhis(fn_);
+  copyPhiOperands();
+}
+
+void Assigner::place(Inst& inst) {
+  if (inst.isMachine())
+    return placeMachine(inst);
+  const BankRule& rule = findRule(fn_, inst, uniformityOf(inst));
+  if (rule.lowering != nullptr)
+    rule.lowering(*this, inst);
+  else
+    place(inst, rule.result, rule.operands);
+}
+
+void Assigner::place(Inst& inst, Bank result, ScalarOperands operands) {
+  const std::span<Value> slots = inst.operands();
+  switch (operands) {
+  case ScalarOperands::None: break;
+  case ScalarOperands::All:
+    makeScalar(slots);
+    inst.flags |= flag::Scalar;
+    break;
+  case ScalarOperands::Base: makeScalar(slots.first(address::kOffset)); break;
+  case ScalarOperands::Descriptor:
+    makeScalar(slots.first(buffer::kIndex));
+    makeScalar(slots.subspan(buffer::kScalarOffset, 1));
+    break;
+  case ScalarOperands::Fixed:
+    for (Value& slot : slots)
+      if (!slot.fixed || reg::isScalar(slot.reg))
+        makeScalar({&slot, 1});
+    break;
+  }
+  for (const Value& slot : inst.results())
+    if (slot.isTemp() && fn_.bankOf(slot) != Bank::Mask)
+      fn_.info(slot).bank = result != Bank::Unassigned ? result : reg::isScalar(slot.reg) ? Bank::Sgpr : Bank::Vgpr;
+  builder_.append(inst);
+}
+
+/// The instruction table is the rule. Past its sources come M0's value, or vector registers.
+void Assigner::placeMachine(Inst& inst) {
+  const InstructionInfo& info = inst.info();
+  const std::span<Value> operands = inst.operands(), results = inst.results();
+  for (unsigned slot = 0, source = 0; slot < operands.size(); ++source) {
+    const unsigned length = tupleLength(operands, slot);
+    if (source < info.numSources ? mustBeScalar(info.source(source).operandClass) : info.has(trait::ReadsM0))
+      makeScalar(operands.subspan(slot, length));
+    slot += length;
+  }
+  for (int def = -1; const Value& slot : results) {
+    def += !slot.joined;
+    if (slot.isTemp() && fn_.bankOf(slot) != Bank::Mask)
+      fn_.info(slot).bank =
+          info.def(def).operandClass == OperandClass::LaneMask ? Bank::Sgpr : bankOf(info.def(def).operandClass);
+  }
+  builder_.append(inst);
+}
+
+void Assigner::placeBuilt(size_t first) {
+  std::vector<Inst*>& insts = fn_.blocks[builder_.block()].insts;
+  const llvm::SmallVector<Inst*, 16> built(insts.begin() + first, insts.end());
+  insts.resize(first);
+  for (Inst* inst : built) {
+    replacements_.apply(*inst);
+    place(*inst);
+  }
+}
+
+bool Assigner::isOnlyInVgpr(Value value) const {
+  return fn_.bankOf(value) == Bank::Vgpr && (value.id() >= scalarTwins_.size() || !scalarTwins_[value.id()].present());
+}
+
+Uniformity Assigner::uniformityOf(const Inst& inst) const {
+  if (inst.numResults != 0 && fn_.isDivergent(inst.result()))
+    return Uniformity::Any;
+  Uniformity uniformity = Uniformity::Scalar;
+  for (const Value& operand : inst.operands()) {
+    if (fn_.isDivergent(operand))
+      return Uniformity::Any;
+    if (isOnlyInVgpr(operand))
+      uniformity = Uniformity::Uniform;
+  }
+  return uniformity;
+}
+
+void Assigner::makeScalar(std::span<Value> slots) {
+  for (Value& slot : slots)
+    if (fn_.bankOf(slot) == Bank::Vgpr)
+      slot.set(toScalar(slot.plain()));
+}
+
+/// A uniform value is read in the block that defines it, and so once for all its users and outside their loops.
+Value Assigner::toScalar(Value value) {
+  if (fn_.bankOf(value) != Bank::Vgpr)
+    return value;
+  if (!isOnlyInVgpr(value))
+    return scalarTwins_[value.id()];
+  const BlockId home = fn_.defOf(value)->block;
+  if (fn_.isDivergent(value) || !fn_.loopContains(home, builder_.block()))
+    return addTransfer(Op::ReadFirstLane, value, Bank::Sgpr, builder_.block());
+  scalarTwins_.resize(fn_.values.size());
+  return scalarTwins_[value.id()] = addTransfer(Op::ReadFirstLane, value, Bank::Sgpr, home);
+}
+
+/// Moves a uniform value to another bank, at the end of a block as far as it has been built.
+Value Assigner::addTransfer(Op op, Value value, Bank bank, BlockId block) {
+  const Value result = fn_.addValue(bank);
+  fn_.info(result).knownZero = fn_.knownZero(value);
+  fn_.info(result).signBits = fn_.signBits(value);
+  Inst& inst = fn_.create(op, {result}, {value});
+  inst.type = Type::I32;
+  inst.block = block;
+  std::vector<Inst*>& insts = fn_.blocks[block].insts;
+  const bool finished = !insts.empty() && insts.back()->hasEffect(effect::Terminator);
+  insts.insert(insts.end() - finished, &inst);
+  return result;
+}
+
+Bank Assigner::bankOfPhi(const Inst& phi) const {
+  const Block& block = fn_.blocks[phi.block];
+  if (fn_.bankOf(phi.result()) == Bank::Mask)
+    return Bank::Mask;
+  if (block.masked || fn_.isDivergent(phi.result()))
+    return Bank::Vgpr;
+  const bool scalar = block.loop != kNone && fn_.loops[block.loop].header == phi.block
+                          ? staysScalarAroundLoop(phi)
+                          : std::ranges::none_of(phi.operands(), [&](Value value) { return isOnlyInVgpr(value); });
+  return scalar ? Bank::Sgpr : Bank::Vgpr;
+}
+
+/// Whether the back edge would bring a scalar if the phi were one. A wrong guess costs a copy in each iteration.
+bool Assigner::staysScalarAroundLoop(const Inst& phi) const {
+  const Block& header = fn_.blocks[phi.block];
+  llvm::SmallVector<Value, kLookAhead> seen{phi.result(), phi.operand(header.predIndex(fn_.loops[header.loop].latch))};
+  for (unsigned next = 1; next < std::min<size_t>(seen.size(), kLookAhead); ++next) {
+    const Value value = seen[next];
+    if (isOnlyInVgpr(value))
+      return false;
+    if (!value.isTemp() || fn_.bankOf(value) != Bank::Unassigned)
+      continue;
+    const Inst& def = *fn_.defOf(value);
+    if (def.isMachine()) {
+      if (bankOf(def.info().def(0).operandClass) == Bank::Vgpr)
+        return false;
+      continue;
+    }
+    if (def.op != Op::Phi) {
+      const BankRule& rule = findRule(fn_, def, Uniformity::Scalar);
+      if (rule.when == Uniformity::Any && rule.result != Bank::Sgpr)
+        return false;
+      if (rule.when != Uniformity::Scalar || def.op == Op::ReadFirstLane)
+        continue;
+    }
+    for (const Value& operand : def.operands())
+      if (seen.size() < kLookAhead && operand.isTemp() && std::ranges::find(seen, operand) == seen.end())
+        seen.push_back(operand.plain());
+  }
+  return true;
+}
+
+void Assigner::copyPhiOperands() {
+  for (Block& block : fn_.blocks) {
+    // By index, since a block may be its own predecessor.
+    for (size_t index = 0; block.insts[index]->op == Op::Phi; ++index) {
+      Inst& phi = *block.insts[index];
+      const Bank bank = fn_.bankOf(phi.result());
+      for (unsigned i = 0; i < phi.numOperands && bank != Bank::Mask; ++i) {
+        const Value value = phi.operand(i);
+        if (!value.isUndef() && fn_.bankOf(value) != bank) {
+          const Op op = fn_.bankOf(value) == Bank::Vgpr ? Op::ReadFirstLane : Op::Copy;
+          phi.operands()[i].set(addTransfer(op, value, bank, block.preds[i]));
+        }
+      }
+    }
+  }
+}
+
+} // namespace swell::regbank
+
+void swell::assignBanks(ir::Function& fn) { regbank::Assigner(fn).run(); }

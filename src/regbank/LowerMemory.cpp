@@ -1,0 +1,256 @@
+// Lowerings that bring a memory access to a size and an address that one instruction can have.
+//
+// Accesses need no alignment of the hardware, which the runtime puts in its unaligned mode; but LDS is much faster with
+// it. Source: "RDNA 3 Instruction Set Architecture", 3.3.3, 8.1, 9.4, 11.2 and 12.3.
+#include "ir/Offsets.h"
+#include "regbank/Assigner.h"
+#include "regbank/Lowerings.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace swell::regbank {
+
+using namespace ir;
+
+namespace {
+
+constexpr unsigned kMaxVectorBytes = 16;
+
+bool isGlobal(Space space) { return space == Space::Global || space == Space::Constant; }
+bool hasOffset(const Inst& inst) { return inst.operand(address::kOffset).present(); }
+unsigned trailingZeros(const Function& fn, Value value) {
+  return value.present() ? std::countr_one(fn.knownZero(value)) : 32;
+}
+
+/// An address is `remainder` more than a multiple of `modulus`, which is a power of two.
+struct Congruence {
+  unsigned modulus, remainder;
+
+  unsigned alignmentAt(unsigned offset) const { return 1U << std::countr_zero((remainder + offset) | modulus); }
+};
+
+Congruence congruenceOf(const Function& fn, const Inst& inst) {
+  constexpr unsigned kEnoughBits = 6;
+  if (inst.access.space != Space::Buffer) {
+    const unsigned zeros = std::min({trailingZeros(fn, inst.operand(address::kBase)),
+                                     trailingZeros(fn, inst.operand(address::kOffset)), kEnoughBits});
+    if (zeros > inst.access.alignmentLog2)
+      return {1U << zeros, static_cast<unsigned>(inst.mods.imm) % (1U << zeros)};
+  }
+  return {inst.access.alignment(), 0};
+}
+
+bool scalarCacheMayServe(const Inst& inst) {
+  const MemoryAccess access = inst.access;
+  if (!access.isPlain() || inst.mods.glc || inst.mods.slc || inst.mods.dlc)
+    return false;
+  if (access.space == Space::Buffer)
+    return access.invariant && !inst.operand(buffer::kIndex).present();
+  return isGlobal(access.space) && (access.unclobbered || access.invariant);
+}
+
+/// An access to `bytes` bytes, `offset` from the start of another. Results past the other's are new.
+Inst& makePiece(Function& fn, const Inst& whole, int offset, unsigned bytes, unsigned alignment) {
+  const unsigned slots = whole.addressSlots(), dwords = bytes / 4, first = std::max(offset, 0) / 4;
+  const bool loads = whole.op == Op::Load;
+  Inst& piece = fn.create(whole.op, loads ? dwords : 0, loads ? slots : slots + dwords);
+  piece.type = whole.type;
+  piece.location = whole.location;
+  piece.mods = whole.mods;
+  piece.mods.imm = static_cast<int32_t>(static_cast<uint32_t>(whole.mods.imm) + offset);
+  piece.access = whole.access;
+  piece.access.bytes = bytes;
+  piece.access.alignmentLog2 = std::countr_zero(alignment);
+  std::ranges::copy(whole.operands().first(slots), piece.operands().begin());
+  for (unsigned i = 0; i < dwords; ++i) {
+    if (!loads)
+      piece.data()[i] = whole.data()[first + i].plain();
+    else
+      fn.define(piece, i,
+                first + i < whole.numResults && whole.access.bytes >= 4 ? whole.result(first + i) : fn.addValue());
+  }
+  return piece;
+}
+
+unsigned vectorPieceBytes(Space space, unsigned bytes, unsigned alignment) {
+  // The selector pairs up pieces of LDS accesses again, as ds_*_2addr. Below a dword, pieces would cost more than
+  // the misalignment does.
+  const unsigned most = space == Space::Lds && alignment >= 4 ? std::min(alignment, kMaxVectorBytes) : kMaxVectorBytes;
+  return std::min(bytes, most);
+}
+
+void addToSlot(Assigner& assigner, Inst& inst, unsigned slot, Value addend) {
+  inst.operands()[slot] = assigner.build([&](Builder& b) { return b.add(inst.operand(slot), addend); });
+}
+
+void addToBase(Assigner& assigner, Inst& inst, Pair addend) {
+  if (!inst.operand(address::kBaseHi).present())
+    return addToSlot(assigner, inst, address::kBase, addend.lo);
+  const Pair base = assigner.build([&](Builder& b) { return b.add(inst.operandPair(address::kBase), addend); });
+  inst.operands()[address::kBase] = base.lo;
+  inst.operands()[address::kBaseHi] = base.hi;
+}
+
+void moveOffsetToBase(Assigner& assigner, Inst& inst) {
+  addToBase(assigner, inst, Builder::zeroExtend64(inst.operand(address::kOffset)));
+  inst.operands()[address::kOffset] = {};
+}
+
+/// Leaves `kept` of the constant in the instruction. The builder lets neighbours share the new base.
+void moveConstantToBase(Assigner& assigner, Inst& inst, int32_t kept) {
+  addToBase(assigner, inst, Pair::constant(int64_t{inst.mods.imm} - kept));
+  inst.mods.imm = kept;
+}
+
+/// The scalar unit drops the low two bits of each part of an address, not of their sum.
+void legalizeScalarAddress(Assigner& assigner, Inst& inst) {
+  const Function& fn = assigner.function();
+  const bool aligned = inst.mods.imm % 4 == 0;
+  if (inst.access.space == Space::Buffer) {
+    addToSlot(assigner, inst, buffer::kScalarOffset,
+              std::exchange(inst.operands()[buffer::kOffset], Value::constant(0)));
+    if (!aligned || !kScalarOffsets.has(inst.mods.imm))
+      addToSlot(assigner, inst, buffer::kScalarOffset, Value::constant(std::exchange(inst.mods.imm, 0)));
+    return;
+  }
+  if (hasOffset(inst) && trailingZeros(fn, inst.operand(address::kOffset)) < 2)
+    moveOffsetToBase(assigner, inst);
+  if (!aligned || !kScalarOffsets.has(inst.mods.imm))
+    moveConstantToBase(assigner, inst, inst.mods.imm & kScalarOffsets.max & ~3);
+}
+
+void placeScalarLoad(Assigner& assigner, Inst& inst) {
+  legalizeScalarAddress(assigner, inst);
+  assigner.place(inst, Bank::Sgpr, ScalarOperands::All);
+}
+
+/// Scratch addressed by an SGPR and a VGPR needs the sum not to carry out of its low two bits, on some processors.
+bool mayKeepOffset(const Function& fn, const Inst& inst) {
+  const Value base = inst.operand(address::kBase);
+  if (isGlobal(inst.access.space))
+    return !fn.isDivergent(inst.operandPair(address::kBase));
+  if (inst.access.space != Space::Scratch || fn.bankOf(base) != Bank::Sgpr)
+    return false;
+  return !fn.target.has(Feature::ScratchSvsSwizzleBug) || trailingZeros(fn, inst.operand(address::kOffset)) >= 2 ||
+         (trailingZeros(fn, base) >= 2 && inst.mods.imm % 4 == 0);
+}
+
+/// A constant 32-bit address, or a buffer's constant offset, belongs in the instruction.
+bool hasConstantToFold(const Inst& inst) {
+  const bool isBuffer = inst.access.space == Space::Buffer;
+  const Value value = inst.operand(isBuffer ? +buffer::kOffset : +address::kBase);
+  if (!value.isConstant() || (!isBuffer && inst.operand(address::kBaseHi).present()))
+    return false;
+  return value.bits() != 0 && vectorOffsets(inst.access.space).has(int64_t{value.bits()} + inst.mods.imm);
+}
+
+/// The part of an oversized constant that stays in the instruction: such that neighbours get the same base. A flat base
+/// must stay in its aperture, and a scratch base must not become negative.
+int32_t keptOffset(Space space, int32_t offset) {
+  constexpr int32_t kLdsStepDown = 256; // small, to leave ds_*_2addr within reach
+  const OffsetRange range = vectorOffsets(space);
+  if (isGlobal(space))
+    return static_cast<int32_t>((int64_t{offset} - range.min) & (range.max - range.min)) + range.min;
+  if (offset >= 0 || space == Space::Scratch)
+    return offset % (range.max + 1);
+  return space == Space::Lds ? offset & (kLdsStepDown - 1) : 0;
+}
+
+} // namespace
+
+bool isScalarLoad(const Function& fn, const Inst& inst) {
+  return inst.access.bytes >= 4 && scalarCacheMayServe(inst) && congruenceOf(fn, inst).alignmentAt(0) >= 4;
+}
+
+bool isWideScalarLoad(const Function& fn, const Inst& inst) {
+  return inst.access.bytes >= kMaxVectorBytes && isScalarLoad(fn, inst);
+}
+
+bool isScalarLoadWithinDword(const Function& fn, const Inst& inst) {
+  if (inst.access.bytes >= 4 || !isGlobal(inst.access.space) || !scalarCacheMayServe(inst))
+    return false;
+  const Congruence address = congruenceOf(fn, inst);
+  return address.modulus >= 4 && address.remainder % 4 + inst.access.bytes <= 4;
+}
+
+bool isTooWide(const Function& fn, const Inst& inst) {
+  const MemoryAccess access = inst.access;
+  return access.bytes > 4 &&
+         access.bytes > vectorPieceBytes(access.space, access.bytes, congruenceOf(fn, inst).alignmentAt(0));
+}
+
+bool hasIllegalAddress(const Function& fn, const Inst& inst) {
+  return !vectorOffsets(inst.access.space).has(inst.mods.imm) || hasConstantToFold(inst) ||
+         (inst.access.space != Space::Buffer && hasOffset(inst) && !mayKeepOffset(fn, inst));
+}
+
+bool isBufferAccess(const Function&, const Inst& inst) { return inst.access.space == Space::Buffer; }
+bool hasBaseAndOffset(const Function&, const Inst& inst) { return hasOffset(inst); }
+
+void loadEnclosingDword(Assigner& assigner, Inst& inst) {
+  const unsigned byte = congruenceOf(assigner.function(), inst).remainder % 4;
+  Inst& dword = makePiece(assigner.function(), inst, -static_cast<int>(byte), 4, 4);
+  dword.access.signExtend = false;
+  placeScalarLoad(assigner, dword);
+  assigner.replace(inst, assigner.build([&](Builder& b) {
+    return b.op(inst.access.signExtend ? Op::ExtractS : Op::ExtractU, Type::I32,
+                {dword.result(), Value::constant(8 * byte), Value::constant(8 * inst.access.bytes)});
+  }));
+}
+
+/// Scalar loads come in powers of two. One may be widened within the aligned 16 bytes in which it ends.
+void widenOrSplitScalarLoad(Assigner& assigner, Inst& inst) {
+  const unsigned bytes = inst.access.bytes;
+  if (std::has_single_bit(bytes))
+    return placeScalarLoad(assigner, inst);
+  const Congruence address = congruenceOf(assigner.function(), inst);
+  const unsigned block = std::min(address.modulus, 16U);
+  const unsigned slack = inst.access.space == Space::Buffer ? 0 : -(address.remainder + bytes) % block;
+  for (unsigned done = 0; done < bytes;) {
+    const unsigned left = bytes - done;
+    const unsigned size = std::bit_ceil(left) <= left + slack ? std::bit_ceil(left) : std::bit_floor(left);
+    placeScalarLoad(assigner, makePiece(assigner.function(), inst, done, size, address.alignmentAt(done)));
+    done += size;
+  }
+}
+
+void splitAccess(Assigner& assigner, Inst& inst) {
+  const Congruence address = congruenceOf(assigner.function(), inst);
+  for (unsigned done = 0; done < inst.access.bytes;) {
+    const unsigned alignment = address.alignmentAt(done);
+    const unsigned size = vectorPieceBytes(inst.access.space, inst.access.bytes - done, alignment);
+    assigner.place(makePiece(assigner.function(), inst, done, size, alignment));
+    done += size;
+  }
+}
+
+/// Mends one fault, and leaves any other to the rules.
+void legalizeAddress(Assigner& assigner, Inst& inst) {
+  const Function& fn = assigner.function();
+  const Space space = inst.access.space;
+  const int32_t kept = keptOffset(space, inst.mods.imm);
+  const Value moved = Value::constant(static_cast<uint32_t>(inst.mods.imm) - kept);
+  if (hasConstantToFold(inst)) {
+    Value& slot = inst.operands()[space == Space::Buffer ? +buffer::kOffset : +address::kBase];
+    inst.mods.imm = static_cast<int32_t>(inst.mods.imm + std::exchange(slot, Value::constant(0)).bits());
+  } else if (space == Space::Buffer) {
+    // Not to the scalar offset, which the bounds check leaves out.
+    addToSlot(assigner, inst, buffer::kOffset, moved);
+    inst.mods.imm = kept;
+  } else if (hasOffset(inst) && !mayKeepOffset(fn, inst)) {
+    moveOffsetToBase(assigner, inst);
+  } else if (isGlobal(space) && !hasOffset(inst) && inst.mods.imm > 0 &&
+             fn.bankOf(inst.operand(address::kBase)) == Bank::Sgpr &&
+             fn.bankOf(inst.operand(address::kBaseHi)) == Bank::Sgpr) {
+    // A scalar base needs a VGPR for its offset anyway.
+    inst.operands()[address::kOffset] = moved;
+    inst.mods.imm = kept;
+  } else {
+    moveConstantToBase(assigner, inst, kept);
+  }
+  assigner.place(inst);
+}
+
+} // namespace swell::regbank

@@ -1,0 +1,177 @@
+// The table of bank rules. The first row that matches wins.
+#include "regbank/Rules.h"
+
+#include "regbank/Lowerings.h"
+#include "support/Error.h"
+
+#include <algorithm>
+
+namespace swell::regbank {
+namespace {
+
+using ir::Op;
+using enum ir::Bank;
+using enum ir::Type;
+using enum Uniformity;
+using Operands = ScalarOperands;
+
+// clang-format off
+constexpr BankRule kIntegerRules[] = {
+    {.types = {I32, I64}, .when = Scalar, .result = Sgpr, .operands = Operands::All},
+    {.types = V2I16, .when = Scalar, .lowering = unpackHalves},
+    {.types = {I32, I64, V2I16}, .result = Vgpr},
+};
+
+// The vector unit multiplies at a quarter of its rate, so a uniform product is worth reading a lane for. That also
+// brings a uniform division back to the scalar unit after its reciprocal.
+constexpr BankRule kMulRules[] = {
+    {.types = I32, .when = Uniform, .result = Sgpr, .operands = Operands::All},
+    {.types = I64, .when = Scalar, .needs = {Feature::ScalarMulHi}, .lowering = multiplyByHalves},
+    {.types = V2I16, .when = Scalar, .lowering = unpackHalves},
+    {.types = {I32, I64, V2I16}, .result = Vgpr},
+};
+
+constexpr BankRule kMulHiRules[] = {
+    {.types = I32, .when = Uniform, .needs = {Feature::ScalarMulHi}, .result = Sgpr, .operands = Operands::All},
+    {.types = I32, .result = Vgpr},
+};
+
+constexpr BankRule kLogicRules[] = {
+    {.types = Bool, .result = Mask},
+    {.types = I32, .when = Scalar, .result = Sgpr, .operands = Operands::All},
+    {.types = I32, .result = Vgpr},
+};
+
+// A boolean is extended to an integer by a select between constants.
+constexpr BankRule kSelectRules[] = {
+    {.types = Bool, .only = hasUniformCondition, .result = Mask},
+    {.types = Bool, .lowering = selectMaskByLogic},
+    {.types = I32, .when = Scalar, .only = hasScalarCondition, .result = Sgpr, .operands = Operands::All},
+    {.types = I32, .result = Vgpr},
+};
+
+constexpr BankRule kExtractRules[] = {
+    {.types = {I32, I64}, .when = Scalar, .only = hasConstantField, .result = Sgpr, .operands = Operands::All},
+    {.types = {I32, I64}, .when = Scalar, .lowering = packFieldOperands},
+    {.types = I32, .result = Vgpr},
+    {.types = I64, .only = hasConstantField, .lowering = extractFromHalves},
+    {.types = I64, .lowering = extractByShifts},
+};
+
+constexpr BankRule kDwordRules[] = {
+    {.types = I32, .when = Scalar, .result = Sgpr, .operands = Operands::All},
+    {.types = I32, .result = Vgpr},
+};
+
+// What takes the scalar unit several instructions stays in a VGPR, uniform or not.
+constexpr BankRule kVectorOnlyRules[] = {{.types = {I32, V2I16}, .result = Vgpr}};
+
+constexpr BankRule kIntegerCompareRules[] = {
+    {.types = {I32, I64}, .when = Scalar, .result = Mask, .operands = Operands::All},
+    {.types = {I32, I64}, .result = Mask},
+};
+
+constexpr BankRule kFloatRules[] = {{.types = {F16, F32, F64, V2F16}, .result = Vgpr}};
+constexpr BankRule kFloatCompareRules[] = {{.types = {F16, F32, F64}, .result = Mask}};
+
+constexpr BankRule kSignRules[] = {
+    {.types = F64, .lowering = changeSignOfHighHalf},
+    {.types = {F16, F32, V2F16}, .when = Scalar, .result = Sgpr, .operands = Operands::All},
+    {.types = {F16, F32, V2F16}, .result = Vgpr},
+};
+
+// A uniform address in VGPRs is worth reading only for a load that would fill many more of them.
+constexpr BankRule kLoadRules[] = {
+    {.when = Scalar, .only = isScalarLoad, .lowering = widenOrSplitScalarLoad},
+    {.when = Scalar, .only = isScalarLoadWithinDword, .lowering = loadEnclosingDword},
+    {.when = Uniform, .only = isWideScalarLoad, .lowering = widenOrSplitScalarLoad},
+    {.only = isTooWide, .lowering = splitAccess},
+    {.only = hasIllegalAddress, .lowering = legalizeAddress},
+    {.only = isBufferAccess, .result = Vgpr, .operands = Operands::Descriptor},
+    {.only = hasBaseAndOffset, .result = Vgpr, .operands = Operands::Base},
+    {.result = Vgpr},
+};
+constexpr std::span<const BankRule> kStoreRules = std::span(kLoadRules).last(5);
+constexpr std::span<const BankRule> kAtomicRules = std::span(kLoadRules).last(4);
+
+constexpr BankRule kCopyRules[] = {
+    {.types = Bool, .result = Mask},
+    {.when = Scalar, .result = Sgpr, .operands = Operands::All},
+    {.result = Vgpr},
+};
+
+constexpr BankRule kOpaqueRules[] = {
+    {.only = opaqueIsMask, .result = Mask},
+    {.only = opaqueIsScalar, .result = Sgpr, .operands = Operands::All},
+    {.result = Vgpr},
+};
+
+constexpr BankRule kReadFirstLaneRules[] = {{.when = Scalar, .lowering = forwardOperand}, {.result = Sgpr}};
+constexpr BankRule kLoopValueRules[] = {{.result = Vgpr}};
+constexpr BankRule kInverseBallotRules[] = {{.result = Mask, .operands = Operands::All}};
+constexpr BankRule kScalarResultRules[] = {{.result = Sgpr}};
+constexpr BankRule kFixedRegisterRules[] = {{.operands = Operands::Fixed}};
+constexpr BankRule kNoRegisterRules[] = {{}};
+// clang-format on
+
+constexpr size_t indexOf(Op op) { return static_cast<size_t>(op) - static_cast<size_t>(Op::Phi); }
+
+constexpr auto kRules = [] {
+  std::array<std::span<const BankRule>, indexOf(Op::Count)> table;
+  const auto use = [&](std::span<const BankRule> rules, std::initializer_list<Op> ops) {
+    for (Op op : ops)
+      table[indexOf(op)] = rules;
+  };
+  using enum Op;
+  use(kIntegerRules, {Add, Sub, Shl, LShr, AShr, SMin, SMax, UMin, UMax});
+  use(kMulRules, {Mul});
+  use(kMulHiRules, {MulHiU, MulHiS});
+  use(kLogicRules, {And, Or, Xor});
+  use(kSelectRules, {Select});
+  use(kExtractRules, {ExtractU, ExtractS});
+  use(kDwordRules, {Abs, Pack, CountOnes, LeadingZeros, TrailingZeros, ReverseBits});
+  use(kVectorOnlyRules, {UAddSat, SAddSat, USubSat, SSubSat, FunnelShr, Permute});
+  use(kIntegerCompareRules, {ICmp});
+  use(kFloatRules, {FAdd, FMul, Fma, FMin, FMax});
+  use(kFloatCompareRules, {FCmp});
+  use(kSignRules, {FNeg, FAbs});
+  use(kLoadRules, {Load});
+  use(kStoreRules, {Store});
+  for (size_t i = indexOf(AtomicSwap); i <= indexOf(AtomicFMax); ++i)
+    table[i] = kAtomicRules;
+  use(kCopyRules, {Copy, Undefined});
+  use(kOpaqueRules, {Opaque});
+  use(kReadFirstLaneRules, {ReadFirstLane});
+  use(kLoopValueRules, {LoopValue});
+  use(kInverseBallotRules, {InverseBallot});
+  use(kScalarResultRules, {Ballot, SymbolAddress, FrameBase, StackTop});
+  use(kFixedRegisterRules, {Inputs, Call, Return});
+  use(kNoRegisterRules, {Jump, Branch, ScheduleBarrier});
+  return table;
+}();
+
+constexpr bool shadows(const BankRule& earlier, const BankRule& later) {
+  return earlier.types.hasAll(later.types) && earlier.when <= later.when && later.needs.hasAll(earlier.needs) &&
+         (earlier.only == nullptr || earlier.only == later.only);
+}
+
+constexpr bool allReachable(std::span<const BankRule> rules) {
+  for (size_t later = 1; later < rules.size(); ++later)
+    for (const BankRule& earlier : rules.first(later))
+      if (shadows(earlier, rules[later]))
+        return false;
+  return true;
+}
+static_assert(std::ranges::all_of(kRules, allReachable));
+
+} // namespace
+
+const BankRule& findRule(const ir::Function& fn, const ir::Inst& inst, Uniformity uniformity) {
+  for (const BankRule& rule : kRules[indexOf(inst.op)])
+    if (rule.types.has(inst.type) && uniformity >= rule.when && fn.target.features.hasAll(rule.needs) &&
+        (rule.only == nullptr || rule.only(fn, inst)))
+      return rule;
+  unsupported("the operation " + std::string(nameOf(inst.op)) + " on this type, for which no bank rule matches");
+}
+
+} // namespace swell::regbank

@@ -1,0 +1,224 @@
+#include "select/Operands.h"
+
+#include "select/Form.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace swell::isel {
+
+using namespace ir;
+
+namespace {
+
+/// A copy that has not been read for so many instructions is made anew, so that it does not hold a register meanwhile.
+constexpr uint32_t kMaxIdle = 200;
+constexpr unsigned kCacheBits = 7;
+
+Source asSource(std::span<const Value> tuple) {
+  return tuple.size() == 2 ? Source(Pair{tuple[0].plain(), tuple[1].plain()}) : Source(tuple[0].plain());
+}
+
+bool isAllConstant(std::span<const Value> tuple) {
+  return std::ranges::all_of(tuple, [](Value value) { return value.isConstant(); });
+}
+
+class Legalizer {
+public:
+  explicit Legalizer(Function& fn) : fn_(fn) {}
+
+  void run() {
+    for (block_ = 0; block_ < fn_.blocks.size(); ++block_) {
+      clock_ += kMaxIdle + 1;
+      out_.clear();
+      for (Inst* inst : fn_.blocks[block_].insts) {
+        ++clock_;
+        if (!inst->has(flag::Glued))
+          groupStart_ = out_.size();
+        legalize(*inst);
+        out_.push_back(inst);
+      }
+      if (out_.size() != fn_.blocks[block_].insts.size())
+        fn_.blocks[block_].insts = out_;
+    }
+  }
+
+private:
+  struct Shared {
+    uint64_t key = 0; ///< of the whole tuple that the copy was made for
+    Inst* copy = nullptr;
+    uint32_t lastRead = 0;
+  };
+
+  void legalize(Inst& inst) {
+    location_ = inst.location;
+    if (inst.isMachine())
+      legalizeMachine(inst);
+    else if (inst.op == Op::Branch && !inst.operand(0).isRegister())
+      requireMask(inst.operands()[0]);
+    else if (inst.op == Op::Call)
+      moveTo(Bank::Sgpr, inst.operands().first(2));
+  }
+
+  void legalizeMachine(Inst& inst) {
+    const InstructionInfo& info = inst.info();
+    const std::span<Value> slots = inst.operands();
+    if ((inst.op == Op::v_mad_u64_u32 || inst.op == Op::v_mad_i64_i32) && fn_.target.has(Feature::MadIntraForwardBug))
+      for (Value& slot : slots)
+        slot.late = true;
+    if (info.isValu() && info.unit != Unit::Matrix &&
+        std::ranges::all_of(slots, [&](Value slot) { return fn_.bankOf(slot) == Bank::Vgpr; }))
+      return;
+
+    // Sources that have no choice take their places on the constant bus first.
+    ConstantBus bus(fn_, inst.op);
+    llvm::SmallVector<std::pair<std::span<Value>, DataType>, 3> flexible;
+    for (unsigned slot = 0, index = 0, length = 0; slot < slots.size(); slot += length, ++index) {
+      length = tupleLength(slots, slot);
+      const std::span<Value> tuple = slots.subspan(slot, length);
+      const OperandInfo source = index < info.numSources ? info.source(index) : OperandInfo{OperandClass::Vgpr};
+      if (!tuple[0].present())
+        continue;
+      if (source.operandClass == OperandClass::VectorSource && inst.mods.dpp == mc::Dpp::None && !tuple[0].tied)
+        flexible.emplace_back(tuple, source.type);
+      else
+        legalizeStrict(inst, tuple, source, bus);
+    }
+    if (flexible.size() > 1 && isShared(flexible[0].first))
+      std::swap(flexible.front(), flexible.back());
+    for (const auto& [tuple, type] : flexible)
+      legalizeFlexible(tuple, type, bus);
+    narrowConstants(inst);
+  }
+
+  void legalizeStrict(const Inst& inst, std::span<Value> tuple, OperandInfo source, ConstantBus& bus) {
+    switch (source.operandClass) {
+    case OperandClass::LaneMask:
+      requireMask(tuple[0]);
+      bus.admit(asSource(tuple), source.type);
+      return;
+    case OperandClass::Literal: bus.admit(asSource(tuple), source.type); return;
+    case OperandClass::ScalarSource:
+      defineUndefined(tuple);
+      // Vector instructions take lane numbers here, for which there is no literal.
+      if (isAllConstant(tuple) && (!inst.info().isValu() || inlineConstantCode(tuple[0].bits(), source.type)) &&
+          bus.admit(asSource(tuple), source.type))
+        return;
+      [[fallthrough]];
+    case OperandClass::Sgpr:
+      moveTo(Bank::Sgpr, tuple);
+      if (inst.info().isValu())
+        bus.admit(asSource(tuple), source.type);
+      return;
+    default:
+      if (inst.info().unit != Unit::Matrix || tuple.size() != 1)
+        moveTo(Bank::Vgpr, tuple);
+    }
+  }
+
+  void legalizeFlexible(std::span<Value> tuple, DataType type, ConstantBus& bus) {
+    if (std::ranges::any_of(tuple, [&](Value value) { return fn_.bankOf(value) == Bank::Vgpr; }))
+      return moveTo(Bank::Vgpr, tuple);
+    defineUndefined(tuple);
+    const bool constant = isAllConstant(tuple);
+    if (constant && bus.admit(asSource(tuple), type))
+      return;
+    moveTo((constant ? bus.admitNewRegister() : bus.admit(asSource(tuple), type)) ? Bank::Sgpr : Bank::Vgpr, tuple);
+  }
+
+  /// Where no register is needed for the rest, what is undefined may as well be 0.
+  static void defineUndefined(std::span<Value> tuple) {
+    if (std::ranges::none_of(tuple, [](Value value) { return value.isTemp(); }))
+      for (Value& value : tuple)
+        if (value.isUndef())
+          value.set(Value::constant(0));
+  }
+
+  /// Constant pairs that are left have passed as one slot.
+  static void narrowConstants(Inst& inst) {
+    const std::span<Value> slots = inst.operands();
+    unsigned kept = 0;
+    for (unsigned slot = 0, index = 0; slot < slots.size(); ++slot) {
+      index += slot != 0 && !slots[slot].joined;
+      if (!slots[slot].joined || !slots[slot].isConstant())
+        slots[kept++] = slots[slot];
+      else if (inst.info().source(index).type == DataType::F64)
+        slots[kept - 1].set(slots[slot]);
+    }
+    inst.numOperands = kept;
+  }
+
+  void requireMask(Value& slot) {
+    if (slot.isUndef())
+      slot.set(Value::boolean(false));
+    if (slot.isConstant())
+      slot.set(addCopy(Bank::Mask, {&slot, 1}).result());
+  }
+
+  bool needsCopy(Value value, Bank bank) const {
+    if (value.isTemp())
+      return (fn_.bankOf(value) == Bank::Vgpr) != (bank == Bank::Vgpr);
+    return value.isConstant() || (value.isRegister() && bank == Bank::Vgpr);
+  }
+
+  static uint64_t keyOf(Bank bank, std::span<const Value> tuple) {
+    uint64_t key = static_cast<uint64_t>(bank);
+    for (const Value& value : tuple)
+      key = (key + (uint64_t{value.payload} << 8 | static_cast<uint8_t>(value.kind))) * 0x9e3779b97f4a7c15;
+    return key;
+  }
+  Shared& entryFor(uint64_t key) { return shared_[key >> (64 - kCacheBits)]; }
+  bool isCurrent(const Shared& entry, uint64_t key) const {
+    return entry.key == key && clock_ - entry.lastRead <= kMaxIdle;
+  }
+  bool isShared(std::span<const Value> tuple) {
+    const uint64_t key = keyOf(Bank::Vgpr, tuple);
+    return isCurrent(entryFor(key), key);
+  }
+
+  /// Only the same tuple shares a copy, since a register has just one set of neighbours. A tied one is overwritten.
+  void moveTo(Bank bank, std::span<Value> tuple) {
+    llvm::SmallVector<Value, 16> wrong;
+    for (const Value& value : tuple)
+      if (needsCopy(value, bank))
+        wrong.push_back(value.plain());
+    if (wrong.empty())
+      return;
+    const uint64_t key = keyOf(bank, tuple);
+    Shared unshared;
+    Shared& entry = tuple[0].tied ? unshared : entryFor(key);
+    if (!isCurrent(entry, key) || !std::ranges::equal(entry.copy->operands(), wrong) ||
+        fn_.bankOf(entry.copy->result()) != bank)
+      entry = {key, &addCopy(bank, wrong)};
+    entry.lastRead = clock_;
+    for (unsigned next = 0; Value& value : tuple)
+      if (needsCopy(value, bank))
+        value.set(entry.copy->result(next++));
+  }
+
+  Inst& addCopy(Bank bank, std::span<const Value> values) {
+    Inst& copy = fn_.create(Op::Copy, values.size(), values.size());
+    for (unsigned i = 0; i < values.size(); ++i) {
+      fn_.define(copy, i, fn_.addValue(bank));
+      copy.operands()[i] = values[i].plain();
+    }
+    copy.block = block_;
+    copy.location = location_;
+    out_.insert(out_.begin() + groupStart_++, &copy);
+    return copy;
+  }
+
+  Function& fn_;
+  BlockId block_ = 0;
+  uint32_t location_ = 0;
+  uint32_t clock_ = 0;
+  size_t groupStart_ = 0; ///< where the instruction in hand, or what it is glued to, goes
+  std::vector<Inst*> out_;
+  std::array<Shared, 1 << kCacheBits> shared_;
+};
+
+} // namespace
+
+void legalizeOperands(Function& fn) { Legalizer(fn).run(); }
+
+} // namespace swell::isel

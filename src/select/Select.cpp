@@ -1,0 +1,147 @@
+#include "select/Select.h"
+
+#include "ir/Allocation.h"
+#include "select/LdsPairs.h"
+#include "select/Operands.h"
+#include "select/Patterns.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace swell::isel {
+
+using namespace ir;
+
+namespace {
+
+void finishVector(Selection& s, Inst& inst, Form form) {
+  foldDpp(s, form);
+  s.finish(inst, form);
+}
+
+void finishCopy(Selection& s, Inst& inst, Value source) {
+  const Value result = inst.result();
+  s.finish(inst, Op::Copy, {&result, 1}, {&source, 1}).flags = 0;
+}
+
+/// A zero accumulator is an inline constant. Any other is updated in place.
+void selectMatrix(Selection& s, Inst& inst) {
+  const std::span<Value> accumulator = inst.operands().last(inst.numResults);
+  const bool zero =
+      !accumulator[0].tied && std::ranges::all_of(accumulator, [](Value value) { return value.isConstant(0); });
+  for (Value& slot : inst.operands())
+    slot.late = true;
+  for (Value& slot : accumulator) {
+    slot.late = false;
+    slot.tied = !zero;
+  }
+  if (zero)
+    inst.numOperands -= accumulator.size() - 1;
+  s.keep(inst);
+}
+
+void selectMachine(Selection& s, Inst& inst) {
+  const InstructionInfo& info = inst.info();
+  if (info.unit == Unit::Matrix)
+    return selectMatrix(s, inst);
+  if (info.has(trait::ReadsM0)) {
+    const Value m0 = inst.operands().back().plain();
+    s.emit({Op::s_mov_b32, {m0}}, {Value::physical(reg::kM0)});
+    s.uses.release(m0);
+    --inst.numOperands;
+    inst.flags |= flag::Glued;
+  } else if (info.isValu() && inst.hasEffect(effect::Pure)) {
+    if (const Form form = machineForm(s, inst))
+      return finishVector(s, inst, form);
+  }
+  s.keep(inst);
+}
+
+/// Each lane's VGPR already keeps the last value that the lane gave it.
+void selectLoopValue(Selection& s, Inst& inst) {
+  const Value value = inst.operand(0);
+  if (s.fn.bankOf(inst.result()) == Bank::Mask)
+    return s.keep(inst);
+  if (!s.isVgpr(value))
+    return finishCopy(s, inst, value);
+  s.fn.info(value).divergent = true;
+  s.forward(inst, value);
+}
+
+void selectArithmetic(Selection& s, Inst& inst) {
+  if (inst.type == Type::I64)
+    return selectWide(s, inst);
+  if (inst.op == Op::Select && !s.isVgpr(inst.result()))
+    return selectScalarSelect(s, inst);
+  if (inst.type == Type::Bool)
+    return selectMaskLogic(s, inst);
+  if (inst.op == Op::Pack)
+    return selectPack(s, inst);
+  if (inst.has(flag::Scalar))
+    return selectScalar(s, inst);
+  if (inst.op == Op::Abs)
+    return selectAbs(s, inst);
+  finishVector(s, inst, inst.type == Type::I32 || inst.type == Type::V2I16 ? integerForm(s, inst) : floatForm(s, inst));
+}
+
+void selectInstruction(Selection& s, Inst& inst) {
+  if (inst.isMachine())
+    return selectMachine(s, inst);
+  switch (inst.op) {
+  case Op::Phi:
+  case Op::Copy:
+  case Op::Undefined:
+  case Op::Inputs:
+  case Op::Opaque:
+  case Op::ScheduleBarrier:
+  case Op::Call:
+  case Op::Jump:
+  case Op::Return: return s.keep(inst);
+  case Op::LoopValue: return selectLoopValue(s, inst);
+  case Op::Branch: return selectBranch(s, inst);
+  case Op::SymbolAddress: return selectSymbolAddress(s, inst);
+  case Op::FrameBase:
+    return finishCopy(s, inst,
+                      Value::physical(s.fn.callees.empty() ? convention::kStackPointer : convention::kFramePointer));
+  case Op::StackTop: return finishCopy(s, inst, Value::physical(convention::kStackPointer));
+  case Op::ICmp:
+  case Op::FCmp: return selectCompare(s, inst);
+  case Op::Ballot: return selectBallot(s, inst);
+  case Op::InverseBallot:
+    s.finish(inst, {s.forMask(Op::s_mov_b32, Op::s_mov_b64),
+                    {inst.numOperands == 2 ? Source(inst.operandPair(0)) : Source(inst.operand(0))}});
+    return;
+  case Op::ReadFirstLane: s.finish(inst, {Op::v_readfirstlane_b32, {inst.operand(0)}}); return;
+  case Op::Load: return selectLoad(s, inst);
+  case Op::Store: return selectStore(s, inst);
+  default: return isAtomic(inst.op) ? selectAtomic(s, inst) : selectArithmetic(s, inst);
+  }
+}
+
+void selectBlock(Selection& s, BlockId block) {
+  std::vector<Inst*>& insts = s.fn.blocks[block].insts;
+  s.block = block;
+  s.out.clear();
+  for (Inst* inst : std::views::reverse(insts)) {
+    if (s.uses.isDead(*inst))
+      continue;
+    const size_t first = s.out.size();
+    s.location = inst->location;
+    selectInstruction(s, *inst);
+    std::reverse(s.out.begin() + first, s.out.end());
+  }
+  insts.assign(s.out.rbegin(), s.out.rend());
+}
+
+} // namespace
+} // namespace swell::isel
+
+void swell::selectInstructions(ir::Function& fn) {
+  isel::Selection selection(fn);
+  for (ir::BlockId block = fn.blocks.size(); block-- != 0;)
+    isel::selectBlock(selection, block);
+  selection.replacements.applyToAll(fn);
+  for (ir::BlockId block = 0; block < fn.blocks.size(); ++block)
+    isel::pairLdsAccesses(fn, block);
+  isel::legalizeOperands(fn);
+}
