@@ -1,0 +1,188 @@
+#include "regalloc/Allocate.h"
+
+#include "regalloc/Frame.h"
+#include "regalloc/State.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <algorithm>
+
+namespace swell {
+namespace {
+
+using namespace ir;
+using namespace regalloc;
+
+/// Neither arguments nor kept across calls.
+constexpr Reg kTemporarySgprsOfConvention = reg::sgpr(44);
+constexpr Index kFirstVgprAfterArguments = 32;
+/// Scalar slots that would take a greater share of the VGPRs go to scratch.
+constexpr unsigned kVgprsPerLaneVgpr = 8;
+
+bool followsConvention(const Function& fn) { return !fn.kernel || !fn.callees.empty(); }
+
+Inst& createCopy(Function& fn, const Inst& neighbour, std::span<const Value> to, std::span<const Value> from) {
+  Inst& copy = fn.create(Op::Copy, to, from);
+  copy.location = neighbour.location;
+  return copy;
+}
+
+/// Rewrites instructions so that each slot concerns one class of registers, and so that none overwrites lanes that are
+/// waiting elsewhere.
+class Preparation {
+public:
+  explicit Preparation(Function& fn) : fn_(fn) {}
+
+  void run() {
+    for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
+      const bool lanesWait = fn_.blocks[id].lanesWait || !fn_.kernel;
+      const auto needsWork = [&](const Inst* inst) {
+        return inst->op == Op::Call || inst->op == Op::Return || (lanesWait && writesAllLanes(*inst));
+      };
+      if (std::ranges::none_of(fn_.blocks[id].insts, needsWork))
+        continue;
+      for (Inst* inst : std::exchange(fn_.blocks[id].insts, {})) {
+        copyScalarArguments(id, *inst);
+        fn_.append(id, *inst);
+        if (lanesWait && writesAllLanes(*inst))
+          divertResult(id, *inst);
+      }
+    }
+  }
+
+private:
+  bool writesAllLanes(const Inst& inst) const {
+    return inst.isMachine() && inst.info().has(trait::IgnoresExec) && fn_.bankOf(inst.result()) == Bank::Vgpr;
+  }
+
+  void copyScalarArguments(BlockId id, Inst& inst) {
+    for (Value& operand : inst.operands()) {
+      if (operand.fixed && reg::isVector(operand.reg) && operand.isTemp() && fn_.bankOf(operand) != Bank::Vgpr) {
+        const Value from = operand.plain(), to = fn_.addValue(Bank::Vgpr);
+        fn_.append(id, createCopy(fn_, inst, {&to, 1}, {&from, 1}));
+        operand.set(to);
+      }
+    }
+  }
+
+  void divertResult(BlockId id, Inst& inst) {
+    const Index first = followsConvention(fn_) ? kFirstVgprAfterArguments
+                                               : KernelRegisters::assign(fn_.target, fn_.kernel->inputs).vgprs;
+    llvm::SmallVector<Value, 8> results, temporaries;
+    for (unsigned i = 0; i < inst.numResults; ++i) {
+      if (i == fn_.allocation.wholeWaveVgprs.size())
+        fn_.allocation.wholeWaveVgprs.push_back(reg::vgpr(first + i));
+      results.push_back(inst.result(i));
+      temporaries.push_back(fn_.addValue(Bank::Vgpr));
+      Value slot = temporaries.back().fixedTo(reg::vgpr(first + i));
+      slot.joined = i != 0;
+      fn_.define(inst, i, slot);
+    }
+    fn_.append(id, createCopy(fn_, inst, results, temporaries));
+  }
+
+  Function& fn_;
+};
+
+/// Saves, for the whole of a callable function, those of the registers that its caller expects to keep.
+void saveForCaller(Function& fn, const RegisterClass& cls, const RegSet& registers, uint32_t& slots) {
+  llvm::SmallVector<Value, 16> homes, refuges;
+  for (Index index : registers) {
+    homes.push_back(Value::physical(cls.reg(index)));
+    refuges.push_back(Value::physical(spillSlot(cls.isVector(), slots++)));
+  }
+  if (homes.empty())
+    return;
+  std::vector<Inst*>& entry = fn.blocks.front().insts;
+  entry.insert(entry.begin(), &fn.create(Op::Move, refuges, homes));
+  for (BlockId id = 0; id < fn.blocks.size(); ++id) {
+    if (std::vector<Inst*>& insts = fn.blocks[id].insts; insts.back()->op == Op::Return)
+      (*insts.insert(insts.end() - 1, &fn.create(Op::Move, homes, refuges)))->block = id;
+  }
+}
+
+/// Returns one more than the highest register used.
+Index allocateClass(Function& fn, bool vector, const Limits& limits, uint32_t& slots) {
+  State state(fn, vector, limits);
+  DenseSet scratch(fn.values.size());
+  for (BlockId id = 0; id < fn.blocks.size(); ++id) {
+    if (!state.cls.isOnGraph(id))
+      continue;
+    state.advanceTo(id, state.lives.startOf(id));
+    if (id != 0)
+      enterBlock(state, scratch);
+    const std::vector<Inst*>& insts = fn.blocks[id].insts;
+    for (unsigned index = fn.blocks[id].phis().size(); index < insts.size(); ++index) {
+      state.advanceTo(id, state.lives.timeOf(id, index));
+      allocateInstruction(state, *insts[index], index);
+    }
+    state.saveExit();
+  }
+  resolveEdges(state, scratch);
+  state.moves.finish(state.chooser, slots);
+
+  if (!fn.kernel) {
+    RegSet saved = state.file.touched() & state.chooser.calleeSaved();
+    if (!vector && !fn.callees.empty())
+      saved.add(convention::kReturnAddress, 2);
+    saveForCaller(fn, state.cls, saved, slots);
+  }
+  return (state.file.touched() - (vector ? RegSet() : RegSet::range(reg::kVcc, 2))).top();
+}
+
+void allocateScalars(Function& fn) {
+  constexpr unsigned kTemporaries = Allocation::kTemporarySgprs;
+  const bool conventional = followsConvention(fn);
+  // Without a convention to fit into, the temporaries go on top.
+  const unsigned added = conventional ? 0 : kTemporaries;
+  const unsigned hard = (std::max<unsigned>(fn.budget.sgprs, 2 * kTemporaries) - added) & ~1U;
+  Limits limits{.hard = hard, .ceiling = fn.target.processor->sgprs - added, .free = hard};
+  if (conventional) {
+    limits.reserved.add(convention::kReturnAddress, convention::kFramePointer + 1 - convention::kReturnAddress);
+    limits.reserved.add(kTemporarySgprsOfConvention, kTemporaries);
+  }
+
+  Allocation& allocation = fn.allocation;
+  allocation.scalarSlots = !fn.kernel && !fn.callees.empty() ? kFramePointerSlot + 1 : 0;
+  const Index top = allocateClass(fn, false, limits, allocation.scalarSlots);
+  allocation.firstTemporarySgpr = conventional ? kTemporarySgprsOfConvention : reg::sgpr(llvm::alignTo(top, 2));
+  fn.budget.sgprs = std::max<unsigned>({fn.budget.sgprs, top, allocation.firstTemporarySgpr + kTemporaries});
+}
+
+void allocateVectors(Function& fn) {
+  Allocation& allocation = fn.allocation;
+  const unsigned laneVgprs = std::min(llvm::divideCeil(allocation.scalarSlots, unsigned{fn.target.waveSize}),
+                                      std::max(2U, fn.budget.vgprs / kVgprsPerLaneVgpr));
+  // They go on top, unless they must survive calls.
+  const unsigned added = fn.callees.empty() ? laneVgprs : 0;
+  const auto less = [&](unsigned vgprs) { return vgprs - std::min(vgprs, added); };
+  Limits limits{.hard = less(fn.budget.vgprs),
+                .ceiling = less(kMaxRegisters),
+                .free = less(followsConvention(fn) ? fn.budget.vgprs : fn.budget.freeVgprs),
+                .addedLater = added};
+  for (Reg where = reg::kVgpr0; allocation.laneVgprs.size() < laneVgprs - added; ++where)
+    if (convention::survivesCall(where))
+      allocation.laneVgprs.push_back(where);
+  for (Reg where : llvm::concat<Reg>(allocation.laneVgprs, allocation.wholeWaveVgprs))
+    limits.reserved.add(where - reg::kVgpr0);
+
+  Index top = std::max(allocateClass(fn, true, limits, allocation.vectorSlots), limits.reserved.top());
+  while (allocation.laneVgprs.size() < laneVgprs) {
+    // Expansion may borrow v0.
+    top = std::max(top, 1U);
+    allocation.laneVgprs.push_back(reg::vgpr(top++));
+  }
+  fn.budget.vgprs = std::max<unsigned>(fn.budget.vgprs, top);
+}
+
+} // namespace
+
+void allocateRegisters(Function& fn) {
+  Preparation(fn).run();
+  allocateScalars(fn);
+  allocateVectors(fn);
+  fn.allocated = true;
+}
+
+} // namespace swell

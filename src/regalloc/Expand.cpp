@@ -1,0 +1,186 @@
+#include "regalloc/Expand.h"
+
+#include "regalloc/ParallelMove.h"
+#include "regalloc/RegisterFile.h"
+#include "support/Error.h"
+
+#include <algorithm>
+
+namespace swell {
+namespace {
+
+using namespace ir;
+using namespace regalloc;
+
+class Expander {
+public:
+  explicit Expander(const Function& fn) : fn_(fn), frame_(fn), moves_(frame_) {}
+
+  MachineFunction run() {
+    MachineFunction result{.symbol = fn_.symbol,
+                           .target = fn_.target,
+                           .floatMode = fn_.floatMode,
+                           .kernel = fn_.kernel,
+                           .callees = fn_.callees};
+    result.blocks.resize(fn_.blocks.size());
+    for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
+      result.blocks[id].loopDepth = fn_.loopDepth(id);
+      expandBlock(fn_.blocks[id], result.blocks[id].insts);
+    }
+
+    std::vector<mc::Inst> prologue;
+    Emitter out(fn_.target, prologue);
+    frame_.emitPrologue(out);
+    result.blocks[0].insts.insert(result.blocks[0].insts.begin(), prologue.begin(), prologue.end());
+    result.resources = measure(result);
+    return result;
+  }
+
+private:
+  void expandBlock(const Block& block, std::vector<mc::Inst>& code) {
+    code.reserve(block.insts.size() + 1);
+    Emitter out(fn_.target, code);
+    for (size_t index = 0; index < block.insts.size(); ++index) {
+      const Inst& inst = *block.insts[index];
+      out.setLocation(inst.location);
+      if (inst.isMachine())
+        expandMachine(inst, out);
+      else
+        expandGeneric(inst, index + 1 < block.insts.size() ? block.insts[index + 1] : nullptr, out);
+    }
+    if (block.waveSuccs.size() == 2)
+      code.back().mods.imm = static_cast<int32_t>(block.waveSuccs[0]);
+    if (!block.waveSuccs.empty())
+      out.emit(Opcode::s_branch, {}, {}, {.imm = static_cast<int32_t>(block.waveSuccs.back())});
+  }
+
+  void expandGeneric(const Inst& inst, const Inst* next, Emitter& out) {
+    switch (inst.op) {
+    case Op::Copy:
+    case Op::Opaque:
+    case Op::Move: return expandMoves(inst, next, out);
+    case Op::Call:
+      out.emit(Opcode::s_swappc_b64, {Emitter::at(convention::kReturnAddress, 2)},
+               {Emitter::at(inst.operands()[0].reg, 2)});
+      return;
+    case Op::Return: return frame_.emitEpilogue(out);
+    case Op::Phi:
+    case Op::Undefined:
+    case Op::Inputs:
+    case Op::LaneEdge:
+    case Op::ScheduleBarrier:
+    case Op::Jump: return;
+    default: internalError(std::string(nameOf(inst.op)) + " has not been selected");
+    }
+  }
+
+  unsigned dwordsOf(const Value& slot) const {
+    return slot.isRegister() ? slot.payload : fn_.bankOf(slot) == Bank::Mask ? fn_.target.maskDwords() : 1;
+  }
+
+  void expandMoves(const Inst& inst, const Inst* next, Emitter& out) {
+    for (unsigned i = 0; i < inst.numResults; ++i) {
+      const Value &to = inst.results()[i], &from = inst.operands()[i];
+      if (to.kill || from.isUndef())
+        continue;
+      for (unsigned part = 0; part < dwordsOf(to); ++part)
+        moves_.add(to.reg + part, from.isConstant() ? from.plain() : Value::physical(from.reg + part));
+    }
+    const Reg first = inst.numResults == 0 ? 0 : inst.results()[0].reg;
+    if (inst.op == Op::Move && next->op == Op::LaneEdge && next->numOperands != 0 &&
+        (reg::isVector(first) || spill::isVectorSlot(first)))
+      moves_.emitForLanes(out, next->operands()[0].reg, next->mods.imm % 2 == 0, next->results()[0].reg);
+    else
+      moves_.emit(out);
+  }
+
+  void expandMachine(const Inst& inst, Emitter& out) {
+    const InstructionInfo& info = inst.info();
+    mc::Inst& machine = out.emit(toOpcode(inst.op), {}, {}, inst.mods);
+    forEachTuple(inst.results(), [&](std::span<const Value> tuple) {
+      if (machine.numDefs < info.numDefs && tuple[0].present())
+        machine.operands[machine.numDefs++] = registersOf(tuple);
+    });
+    machine.numOperands = machine.numDefs;
+    // An image instruction's addresses may go on past the table.
+    const unsigned sources = info.format == Format::Mimg ? mc::Inst::kMaxOperands - machine.numDefs : info.numSources;
+    forEachTuple(inst.operands(), [&](std::span<const Value> tuple) {
+      if (const unsigned index = machine.numOperands - machine.numDefs; index < sources)
+        machine.operands[machine.numOperands++] =
+            sourceOf(tuple, info.source(std::min<unsigned>(index, info.numSources - 1)), machine);
+    });
+  }
+
+  mc::Operand registersOf(std::span<const Value> tuple) const {
+    return Emitter::at(tuple[0].reg, tuple.size() == 1 ? dwordsOf(tuple[0]) : tuple.size());
+  }
+
+  mc::Operand sourceOf(std::span<const Value> tuple, const OperandInfo& expected, mc::Inst& machine) const {
+    if (!tuple[0].present())
+      return {};
+    if (tuple[0].tied ||
+        std::ranges::any_of(tuple, [](const Value& slot) { return slot.isTemp() || slot.isRegister(); }))
+      return tuple[0].tied && tuple.size() == 1 && !tuple[0].isTemp() ? machine.operands[0] : registersOf(tuple);
+    const bool isMask = expected.operandClass == OperandClass::LaneMask;
+    const DataType type = !isMask ? expected.type : fn_.target.maskDwords() == 2 ? DataType::B64 : DataType::B32;
+    if (tuple[0].isConstant())
+      return constantOf(tuple, type, machine);
+
+    // Anything will do for what is undefined.
+    if (expected.operandClass == OperandClass::Vgpr || (type == DataType::Tuple && machine.info().isValu()) ||
+        machine.mods.dpp != mc::Dpp::None)
+      return Emitter::at(isMask ? reg::kVcc : reg::kVgpr0, isMask ? fn_.target.maskDwords() : tuple.size());
+    if (expected.operandClass == OperandClass::Sgpr || isMask)
+      return Emitter::at(isMask ? reg::kVcc : reg::sgpr(0), isMask ? fn_.target.maskDwords() : tuple.size());
+    return machine.constant(0, type);
+  }
+
+  static mc::Operand constantOf(std::span<const Value> tuple, DataType type, mc::Inst& machine) {
+    const uint32_t bits = tuple[0].bits();
+    if (machine.mods.symbolRef != mc::SymbolRef::None) {
+      machine.literal = bits;
+      return mc::Operand::of(mc::Operand::kLiteral);
+    }
+    if (tuple.size() == 2)
+      return machine.constant(Pair{tuple[0], tuple[1]}.bits(), type);
+    if (type == DataType::F64)
+      return machine.constant(uint64_t{bits} << 32, type);
+    return machine.constant(type == DataType::B64 ? int64_t{static_cast<int32_t>(bits)} : bits, type);
+  }
+
+  Resources measure(const MachineFunction& code) const {
+    Resources resources{.spilledSgprs = static_cast<uint16_t>(fn_.allocation.scalarSlots),
+                        .spilledVgprs = static_cast<uint16_t>(fn_.allocation.vectorSlots),
+                        .scratchBytes = frame_.bytes(),
+                        .ldsBytes = fn_.ldsBytes};
+    if (fn_.kernel) {
+      const KernelRegisters inputs = KernelRegisters::assign(fn_.target, fn_.kernel->inputs);
+      resources.sgprs = inputs.sgprs;
+      resources.vgprs = inputs.vgprs;
+    }
+    for (const MachineBlock& block : code.blocks) {
+      for (const mc::Inst& inst : block.insts) {
+        for (mc::Operand operand : std::span(inst.operands).first(inst.numOperands)) {
+          const uint16_t end = operand.code + operand.dwords;
+          if (operand.isVectorReg())
+            resources.vgprs = std::max<uint16_t>(resources.vgprs, end - reg::kVgpr0);
+          else if (operand.code < reg::kVcc)
+            resources.sgprs = std::max(resources.sgprs, end);
+          else
+            resources.usesVcc |= operand.code <= reg::kVccHi;
+        }
+      }
+    }
+    return resources;
+  }
+
+  const Function& fn_;
+  Frame frame_;
+  ParallelMove moves_;
+};
+
+} // namespace
+
+MachineFunction expand(const Function& fn) { return Expander(fn).run(); }
+
+} // namespace swell

@@ -1,0 +1,152 @@
+#include "regalloc/Lifetimes.h"
+
+#include <algorithm>
+
+namespace swell::regalloc {
+
+using namespace ir;
+
+const Value* donorOf(const Inst& inst, unsigned resultIndex) {
+  if (inst.op == Op::Copy || inst.op == Op::Opaque)
+    return &inst.operands()[resultIndex];
+  if (inst.op == Op::v_fma_f32 || inst.op == Op::v_fma_f16 || inst.op == Op::v_dot2_f32_f16)
+    return &inst.operands()[2];
+  return nullptr;
+}
+
+Lifetimes::Lifetimes(Function& fn, const RegisterClass& cls)
+    : fn_(fn), cls_(cls), liveness_(fn, cls.isVector() ? Liveness::Kind::Vector : Liveness::Kind::Scalar),
+      live_(fn.values.size()), intervals_(fn.values.size()), kinds_(fn.values.size()), loopPressures_(fn.loops.size()) {
+  blockStarts_.reserve(fn.blocks.size() + 1);
+  blockStarts_.push_back(1);
+  for (const Block& block : fn.blocks)
+    blockStarts_.push_back(blockStarts_.back() + 1 + block.insts.size());
+
+  for (BlockId id = fn.blocks.size(); id-- > 0;) {
+    if (!cls.isOnGraph(id))
+      continue;
+    const unsigned pressure = sweepBlock(id);
+    pressure_ = std::max(pressure_, pressure);
+    if (const uint32_t loop = fn.blocks[id].loop; loop != kNone)
+      loopPressures_[loop] = std::max(loopPressures_[loop], pressure);
+  }
+  std::ranges::reverse(calls_);
+
+  for (uint32_t index = fn.loops.size(); index-- > 0;) {
+    const Loop& loop = fn.loops[index];
+    if (loop.parent != kNone)
+      loopPressures_[loop.parent] = std::max(loopPressures_[loop.parent], loopPressures_[index]);
+    liveIn(loop.header).forEach([&](ValueId id) { intervals_[id].cover({.end = endOf(loop.latch)}); });
+  }
+}
+
+Value Lifetimes::constantOf(ValueId id) const {
+  const Inst& copy = *fn_.values[id].def;
+  return copy.operand(std::ranges::find(copy.results(), Value::temp(id)) - copy.results().begin());
+}
+
+Time Lifetimes::nextCall(Time time) const {
+  const auto call = std::ranges::upper_bound(calls_, time);
+  return call == calls_.end() ? kNever : *call;
+}
+
+/// Returns the block's greatest pressure.
+unsigned Lifetimes::sweepBlock(BlockId id) {
+  const ValueSet out = liveness_.liveOut(id);
+  live_.add(out);
+  unsigned live = 0;
+  if (cls_.hasWideMasks())
+    out.forEach([&](ValueId value) { live += cls_.width(value); });
+  else
+    for (const ValueSet::Word& word : out.words())
+      live += std::popcount(word.bits);
+
+  loopDepth_ = fn_.loopDepth(id);
+  unsigned pressure = live;
+  const std::vector<Inst*>& insts = fn_.blocks[id].insts;
+  for (unsigned index = insts.size(); index-- > 0;) {
+    Inst& inst = *insts[index];
+    if (inst.op != Op::Phi) {
+      pressure = std::max(pressure, stepBack(inst, timeOf(id, index), live));
+    } else if (Value& result = inst.results()[0]; cls_.has(result)) {
+      result.kill = !live_.has(result.id());
+      live_.remove(result.id());
+      define(inst, 0, startOf(id));
+      coverPhiOperands(id, inst);
+    }
+  }
+  live_.remove(liveIn(id));
+  return pressure;
+}
+
+void Lifetimes::coverPhiOperands(BlockId id, const Inst& phi) {
+  const BlockList& preds = cls_.preds(id);
+  for (unsigned i = 0; i < preds.size(); ++i)
+    if (const Value operand = phi.operand(i); operand.isTemp())
+      intervals_[operand.id()].cover({.end = endOf(preds[i])});
+}
+
+void Lifetimes::define(const Inst& inst, unsigned index, Time time) {
+  const ValueId id = inst.results()[index].id();
+  if (!intervals_[id].empty()) {
+    kinds_[id] = Kind::Redefined;
+  } else {
+    definitions_.push_back(id);
+    if (inst.op == Op::Copy && inst.operands()[index].isConstant())
+      kinds_[id] = Kind::Constant;
+  }
+  intervals_[id].cover({time, time});
+}
+
+/// Takes `live` from after the instruction to before it, and returns the registers that the instruction needs.
+unsigned Lifetimes::stepBack(Inst& inst, Time time, unsigned& live) {
+  bool isSite = false;
+  const auto noteConstraints = [&](const Value& slot) {
+    isSite |= slot.joined || slot.tied || slot.fixed;
+    if (slot.fixed && slot.reg != reg::kVcc && cls_.hasRegister(slot.reg))
+      fixedTop_ = std::max(fixedTop_, cls_.index(slot.reg) + (slot.isTemp() ? cls_.width(slot.id()) : 1));
+  };
+
+  unsigned after = live;
+  for (unsigned i = 0; i < inst.numResults; ++i) {
+    Value& result = inst.results()[i];
+    if (!cls_.has(result))
+      continue;
+    noteConstraints(result);
+    isSite |= donorOf(inst, i) != nullptr;
+    result.kill = !live_.has(result.id());
+    if (result.kill)
+      after += cls_.width(result.id());
+    else
+      live -= cls_.width(result.id());
+    live_.remove(result.id());
+    define(inst, i, time);
+  }
+
+  for (Value& operand : inst.operands()) {
+    if (cls_.has(operand))
+      operand.kill = !live_.has(operand.id());
+    else if (operand.fixed && operand.isConstant())
+      noteConstraints(operand);
+  }
+  for (const Value& operand : inst.operands()) {
+    if (!cls_.has(operand))
+      continue;
+    noteConstraints(operand);
+    intervals_[operand.id()].cover({.end = time});
+    if (live_.has(operand.id()))
+      continue;
+    live_.add(operand.id());
+    live += cls_.width(operand.id());
+    if (operand.late)
+      after += cls_.width(operand.id());
+  }
+
+  if (inst.op == Op::Call)
+    calls_.push_back(time);
+  if (isSite)
+    sites_.push_back({&inst, time, loopDepth_});
+  return std::max(live, after);
+}
+
+} // namespace swell::regalloc

@@ -1,0 +1,332 @@
+// One instruction's registers, when values have to move.
+//
+// Each tuple gets a *window* of registers, at the least cost in moves. A copy of each operand is brought to its window.
+// Values that outlive the instruction and are overwritten, by such a copy, a result or a call, then look for a new
+// home, and are spilled if there is none. All of that is one parallel move.
+#include "regalloc/State.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace swell::regalloc {
+namespace {
+
+using namespace ir;
+
+constexpr double kImpossible = std::numeric_limits<double>::infinity();
+
+/// A tuple of operands, one of results, or both if they are tied.
+struct Window {
+  std::span<Value> operands, results;
+  unsigned width = 0;
+  unsigned written = 0; ///< how many of its first registers are results
+  Index fixed = kNoReg;
+  bool late = false;
+  Index first = kNoReg;
+
+  /// What its n-th register must hold before the instruction; null if anything will do.
+  const Value* content(unsigned n) const {
+    const size_t slot = operands.size() == 1 && results.size() <= 1 ? 0 : n;
+    return slot < operands.size() && !operands[slot].isUndef() ? &operands[slot] : nullptr;
+  }
+};
+
+class Rearrangement {
+public:
+  Rearrangement(State& state, Inst& inst) : state_(state), cls_(state.cls), file_(state.file), inst_(inst) {
+    collectWindows();
+    for (const Value& slot : inst.operands())
+      if (slot.kill && cls_.has(slot) && file_.regOf(slot.id()) != kNoReg)
+        dying_.add(file_.regOf(slot.id()), cls_.width(slot.id()));
+  }
+
+  void run() {
+    for (;;) {
+      const bool placed = placeWindows(false) || placeWindows(true);
+      if (placed && findHomes())
+        break;
+      if (state_.supply.canGrow())
+        state_.grow();
+      else
+        state_.exceedBudget();
+    }
+    commit();
+  }
+
+private:
+  /// A value that lives on in another register than it had, or in none.
+  struct Relocation {
+    ValueId id;
+    Index reg;
+  };
+
+  bool isOurs(std::span<const Value> tuple) const {
+    return std::ranges::any_of(tuple, [&](const Value& slot) {
+      return cls_.has(slot) || (slot.isConstant() && slot.fixed && cls_.hasRegister(slot.reg));
+    });
+  }
+
+  void addWindow(std::span<Value> operands, std::span<Value> results) {
+    if (!isOurs(operands) && !isOurs(results))
+      return;
+    Window window{.operands = operands, .results = results, .written = cls_.width(results)};
+    window.width = std::max(cls_.width(operands), window.written);
+    window.late = results.empty() && std::ranges::any_of(operands, [](const Value& slot) { return slot.late; });
+    for (std::span<Value> slots : {operands, results})
+      if (!slots.empty() && slots[0].fixed)
+        window.fixed = cls_.index(slots[0].reg);
+    windows_.push_back(window);
+  }
+
+  void collectWindows() {
+    std::span<Value> results = inst_.results();
+    forEachTuple(inst_.operands(), [&](std::span<Value> tuple) {
+      const unsigned tied = tuple[0].tied ? tupleLength(results, 0) : 0;
+      addWindow(tuple, results.first(tied));
+      results = results.subspan(tied);
+    });
+    forEachTuple(results, [&](std::span<Value> tuple) { addWindow({}, tuple); });
+  }
+
+  bool holds(Index reg, const Value& value) const { return value.isTemp() && file_.ownerOf(reg) == value.id(); }
+
+  /// The value that lives on in a register unless it is overwritten, or kNone.
+  ValueId survivorIn(Index reg) const {
+    if (!read_.has(reg))
+      return dying_.has(reg) ? kNone : file_.ownerOf(reg);
+    const Value& value = *contents_[reg];
+    return value.isTemp() && !value.kill && (holds(reg, value) || file_.regOf(value.id()) == kNoReg) ? value.id()
+                                                                                                     : kNone;
+  }
+
+  /// Registers that hold nothing that is read by the instruction or outlives it, as far as windows are placed.
+  RegSet spare() const { return (file_.free() | dying_) - read_ - written_; }
+
+  /// In moves. When registers are scarce, one that is displaced will be spilled.
+  double costAt(const Window& window, Index first, bool scarce) {
+    if (first % cls_.alignment(window.width) != 0 || first >= kMaxRegisters || first + window.width > kMaxRegisters)
+      return kImpossible;
+    double cost = 0;
+    for (unsigned n = 0; n < window.width; ++n) {
+      const Index reg = first + n;
+      const Value* content = window.content(n);
+      const bool writes = n < window.written, present = content != nullptr && holds(reg, *content);
+      if ((writes && (written_.has(reg) || late_.has(reg))) || (window.late && written_.has(reg)) ||
+          (content != nullptr && read_.has(reg) && *contents_[reg] != *content) ||
+          (!state_.supply.usable().has(reg) && !present))
+        return kImpossible;
+      const bool fills = content != nullptr && !present && !read_.has(reg);
+      if (fills)
+        cost += dying_.has(reg) ? 1.5 : 1;
+      if (const ValueId displaced = fills || writes ? survivorIn(reg) : kNone; displaced != kNone)
+        cost += scarce ? 1 + 8 * state_.costs.urgency(displaced) : 1.01;
+    }
+    return cost;
+  }
+
+  /// Where the chooser would put the window without displacing anything.
+  Index findRoom(const Window& window) {
+    const std::span<const Value> values = window.results.empty() ? window.operands : window.results;
+    RegSet free = spare();
+    if (!window.operands.empty()) {
+      free = free - dying_;
+    } else {
+      for (Index reg : read_)
+        if (!late_.has(reg) && !written_.has(reg) && survivorIn(reg) == kNone)
+          free.add(reg);
+    }
+    if (cls_.width(values) == window.width)
+      return state_.chooser.choose(values, free, values[0].isTemp() ? file_.lastRegOf(values[0].id()) : kNoReg);
+    return kNoReg;
+  }
+
+  Index cheapestStart(const Window& window) {
+    const bool scarce = !state_.supply.canGrow() && (spare() & state_.supply.usable()).count() < window.width;
+    Index best = kNoReg;
+    double least = kImpossible;
+    const auto consider = [&](Index first) {
+      if (const double cost = costAt(window, first, scarce); cost < least)
+        best = first, least = cost;
+    };
+    if (!window.operands.empty() && !window.results.empty())
+      consider(state_.chooser.wishOf(window.results, ~RegSet()));
+    for (unsigned n = 0; n < window.operands.size(); ++n)
+      if (window.operands[n].isTemp() && file_.regOf(window.operands[n].id()) - n != best)
+        consider(file_.regOf(window.operands[n].id()) - n);
+    if (least == 0)
+      return best;
+    if (const Index room = findRoom(window); room != kNoReg) {
+      consider(room);
+      if (best != kNoReg)
+        return best;
+    }
+    for (Index first : state_.supply.usable())
+      consider(first);
+    return best;
+  }
+
+  Index lowestStart(const Window& window) {
+    for (Index first : state_.supply.usable())
+      if (costAt(window, first, false) != kImpossible)
+        return first;
+    return kNoReg;
+  }
+
+  void occupy(Window& window, Index first) {
+    window.first = first;
+    written_.add(first, window.written);
+    for (unsigned n = 0; n < window.width; ++n) {
+      if (const Value* content = window.content(n)) {
+        read_.add(first + n);
+        contents_[first + n] = content;
+      }
+    }
+    if (window.late)
+      late_.add(first, window.width);
+  }
+
+  bool isInPlace(const Window& window) const {
+    for (unsigned n = 1; n < window.operands.size(); ++n)
+      if (!window.operands[n].isTemp() || !window.operands[0].isTemp() ||
+          file_.regOf(window.operands[n].id()) != file_.regOf(window.operands[0].id()) + n)
+        return false;
+    return window.operands.size() > 1;
+  }
+
+  /// Windows that are placed cheaply may leave no gap for the next. `packed` wastes no room, at any cost.
+  bool placeWindows(bool packed) {
+    read_ = written_ = late_ = {};
+    const auto rank = [&](const Window& window) {
+      const bool throughout = window.late || (!window.operands.empty() && !window.results.empty());
+      const bool early = packed ? throughout : isInPlace(window);
+      const bool absent = !packed && !window.operands.empty() && window.operands[0].isTemp() &&
+                          file_.regOf(window.operands[0].id()) == kNoReg;
+      return std::tuple(window.fixed == kNoReg, window.operands.empty(), !early, -window.width, absent, !throughout,
+                        window.operands.data(), window.results.data());
+    };
+    std::ranges::sort(windows_, {}, rank);
+    for (Window& window : windows_) {
+      const Index first = window.fixed != kNoReg ? window.fixed : packed ? lowestStart(window) : cheapestStart(window);
+      if (first == kNoReg)
+        return false;
+      occupy(window, first);
+    }
+    if (inst_.op == Op::Call)
+      written_ = ~state_.chooser.calleeSaved();
+    return true;
+  }
+
+  /// A window in which the value's copy outlives the instruction.
+  Index intactCopyOf(ValueId id) const {
+    for (Index reg : read_ - written_)
+      if (*contents_[reg] == Value::temp(id) && state_.supply.usable().has(reg) && reg % cls_.width(id) == 0 &&
+          !written_.has(reg + cls_.width(id) - 1))
+        return reg;
+    return kNoReg;
+  }
+
+  bool isOverwritten(Index reg) const { return written_.has(reg) || (read_.has(reg) && !holds(reg, *contents_[reg])); }
+
+  /// A bystander that is so much less urgent than `id` that it should give up its register to it.
+  ValueId findVictim(ValueId id, const RegSet& bystanders) {
+    ValueId victim = kNone;
+    double least = state_.costs.urgency(id) / 2;
+    for (Index reg : bystanders) {
+      const ValueId owner = file_.ownerOf(reg);
+      if (cls_.width(owner) >= cls_.width(id) && state_.costs.urgency(owner) < least)
+        victim = owner, least = state_.costs.urgency(owner);
+    }
+    return victim;
+  }
+
+  /// False if more registers should be had first.
+  bool findHomes() {
+    relocations_.clear();
+    RegSet vacant = spare(), bystanders = (file_.taken() & state_.supply.usable()) - dying_ - read_ - written_;
+    llvm::SmallVector<ValueId, 8> homeless;
+    for (Index reg : (read_ | written_) & file_.taken()) {
+      const ValueId id = file_.ownerOf(reg);
+      if (!dying_.has(reg) && isOverwritten(reg) && (homeless.empty() || homeless.back() != id)) {
+        homeless.push_back(id);
+        bystanders.remove(file_.regOf(id), cls_.width(id));
+      }
+    }
+    for (ValueId id : homeless) {
+      Index home = intactCopyOf(id);
+      if (home == kNoReg && !(inst_.op == Op::Call && state_.lives.isConstant(id))) {
+        home = state_.chooser.choose(id, vacant);
+        if (home == kNoReg && state_.supply.canGrow())
+          return false;
+        if (const ValueId victim = home == kNoReg ? findVictim(id, bystanders) : kNone; victim != kNone) {
+          home = file_.regOf(victim);
+          bystanders.remove(home, cls_.width(victim));
+          relocations_.push_back({victim, kNoReg});
+        }
+        if (home != kNoReg)
+          vacant.remove(home, cls_.width(id));
+      }
+      relocations_.push_back({id, home});
+    }
+    return true;
+  }
+
+  void fillWindows() {
+    for (Index reg = read_.next(0); reg != kNoReg;) {
+      const Value& value = *contents_[reg];
+      const unsigned width = value.isTemp() ? cls_.width(value.id()) : 1;
+      state_.moves.add(Location::reg(reg),
+                       value.isTemp() ? state_.locationOf(value.id()) : Location::constant(value.bits()), width);
+      reg = read_.next(reg + width);
+    }
+    file_.touch(read_);
+    for (const Window& window : windows_)
+      for (std::span<Value> slots : {window.operands, window.results})
+        for (unsigned n = 0; n < slots.size(); ++n)
+          slots[n].reg = cls_.reg(window.first + n);
+  }
+
+  void commit() {
+    fillWindows();
+    for (const auto& [id, reg] : relocations_) {
+      if (reg == kNoReg)
+        state_.spill(id);
+      else if (!read_.has(reg))
+        state_.moves.add(Location::reg(reg), state_.locationOf(id), cls_.width(id));
+      file_.release(id);
+    }
+    for (const Value& slot : inst_.operands())
+      if (slot.kill && cls_.has(slot))
+        file_.release(slot.id());
+    for (const auto& [id, reg] : relocations_)
+      if (reg != kNoReg)
+        file_.assign(id, reg);
+
+    // What was reloaded stays.
+    for (const Value& slot : inst_.operands()) {
+      if (!cls_.has(slot) || slot.kill || file_.regOf(slot.id()) != kNoReg)
+        continue;
+      if (const Index reg = intactCopyOf(slot.id()); reg != kNoReg) {
+        file_.assign(slot.id(), reg);
+        file_.setStored(slot.id(), true);
+      }
+    }
+  }
+
+  State& state_;
+  const RegisterClass& cls_;
+  RegisterFile& file_;
+  Inst& inst_;
+  llvm::SmallVector<Window, 8> windows_;
+  llvm::SmallVector<Relocation, 8> relocations_;
+  RegSet dying_;                                     ///< hold operands that die here
+  RegSet read_, written_, late_;                     ///< by the windows placed so far
+  std::array<const Value*, kMaxRegisters> contents_; ///< of those that are read
+};
+
+} // namespace
+
+void rearrangeFor(State& state, Inst& inst) { Rearrangement(state, inst).run(); }
+
+} // namespace swell::regalloc

@@ -1,0 +1,75 @@
+#include "regalloc/SpillCosts.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace swell::regalloc {
+namespace {
+
+using namespace ir;
+
+/// Uses beyond so many enclosing loops are all equally far.
+constexpr unsigned kMaxLoopsLeft = 8;
+
+} // namespace
+
+template <class Visit>
+void SpillCosts::forEachUse(Visit visit) const {
+  for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
+    const std::vector<Inst*>& insts = fn_.blocks[id].insts;
+    for (unsigned index = 0; index < insts.size(); ++index) {
+      const Inst& inst = *insts[index];
+      for (unsigned i = 0; i < inst.numOperands; ++i)
+        if (const Value operand = inst.operand(i); cls_.has(operand))
+          visit(operand.id(), inst.op == Op::Phi ? lives_.endOf(cls_.preds(id)[i]) : lives_.timeOf(id, index));
+    }
+  }
+}
+
+void SpillCosts::collectUses() {
+  nextUses_.resize(fn_.values.size());
+  firstUses_.resize(fn_.values.size() + 1);
+  forEachUse([&](ValueId id, Time) { ++firstUses_[id]; });
+  std::partial_sum(firstUses_.begin(), firstUses_.end(), firstUses_.begin());
+  uses_.resize(firstUses_.back());
+  forEachUse([&](ValueId id, Time time) { uses_[--firstUses_[id]] = time; });
+  for (ValueId id : lives_.definitions())
+    std::sort(uses_.begin() + firstUses_[id], uses_.begin() + firstUses_[id + 1]);
+}
+
+SpillCosts::NextUse SpillCosts::findNextUse(ValueId id) const {
+  const std::span uses(uses_.begin() + firstUses_[id], uses_.begin() + firstUses_[id + 1]);
+  const auto firstAfter = [&](Time time) {
+    const auto use = std::ranges::upper_bound(uses, time);
+    return use == uses.end() ? kNever : *use;
+  };
+  const Time next = firstAfter(now_);
+  const Time expiry = std::min(next, lives_.endOf(block_) + 1);
+  uint64_t detour = 0;
+  uint32_t loop = fn_.blocks[block_].loop;
+  for (unsigned left = 0; loop != kNone && left < kMaxLoopsLeft; loop = fn_.loops[loop].parent, ++left) {
+    const Interval span = lives_.spanOf(fn_.loops[loop]);
+    if (next <= span.end)
+      break;
+    if (const Time again = firstAfter(span.start); lives_.of(id).start < span.start && again <= span.end)
+      return {detour + span.end + (again - span.start), expiry};
+    detour += kLoopExit;
+  }
+  return {detour + next, expiry};
+}
+
+uint64_t SpillCosts::distance(ValueId id) {
+  if (nextUses_.empty())
+    collectUses();
+  if (now_ >= nextUses_[id].expiry)
+    nextUses_[id] = findNextUse(id);
+  return nextUses_[id].time - now_;
+}
+
+double SpillCosts::urgency(ValueId id) {
+  constexpr double kNear = 8;
+  const double work = lives_.isConstant(id) ? 0.125 : file_.isStored(id) ? 0.5 : 1;
+  return work * kNear / (kNear + static_cast<double>(distance(id)));
+}
+
+} // namespace swell::regalloc
