@@ -32,7 +32,8 @@ public:
     // The hottest tuples go first, and otherwise the earliest.
     std::ranges::reverse(tuples_);
     if (!fn_.loops.empty())
-      std::ranges::stable_sort(tuples_, std::greater{}, &Tuple::loopDepth);
+      std::ranges::sort(
+          tuples_, {}, [](const Tuple& tuple) { return std::tuple(~tuple.loopDepth, tuple.time, tuple.slots.data()); });
     for (const Tuple& tuple : tuples_)
       if (!isLaidOut(tuple))
         layOut(tuple);

@@ -115,7 +115,7 @@ void MoveLog::finish(const Chooser& chooser, uint32_t& slots) {
   for (Inst* phi : spilledPhis_)
     phi->results()[0].reg = slotOf_[phi->result().id()];
 
-  std::ranges::stable_sort(insertions_, {}, [](const Insertion& at) { return std::pair(at.block, at.index); });
+  std::ranges::sort(insertions_, {}, [](const Insertion& at) { return std::tuple(at.block, at.index, at.first); });
   std::vector<Inst*> old;
   for (auto insertion = insertions_.begin(); insertion != insertions_.end();) {
     const BlockId block = insertion->block;
