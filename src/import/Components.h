@@ -20,6 +20,18 @@ namespace swell::import {
 
 using Values = llvm::SmallVector<ir::Value, 8>;
 
+inline Values resultsOf(const ir::Inst& inst) {
+  Values results;
+  for (const ir::Value& result : inst.results())
+    results.push_back(result.plain());
+  return results;
+}
+
+/// For an operand that must be in an SGPR, and that LLVM takes from the first active lane.
+inline ir::Value readFirstLane(ir::Builder& builder, ir::Value value) {
+  return value.isTemp() ? builder.emit(ir::Op::ReadFirstLane, ir::Type::I32, 1, {value}).result() : value;
+}
+
 /// A value, or its bytes from some byte up. So the elements of a vector of bytes or halves stay in the dwords in which
 /// they arrived: nothing is shifted until one is read alone, and nothing is packed while they keep their places.
 class Component {
@@ -57,6 +69,7 @@ struct Shape {
   unsigned elementComponents() const { return (elementBits + 31) / 32; }
   unsigned components() const { return elements * elementComponents(); }
   unsigned bits() const { return elements * elementBits; }
+  unsigned bytes() const { return (bits() + 7) / 8; }
   unsigned packedDwords() const { return (bits() + 31) / 32; }
   bool isBoolean() const { return elementBits == 1; }
   /// Whether several elements share a dword when packed, each at a whole byte.
@@ -68,7 +81,9 @@ unsigned countComponents(const llvm::Type* type, const llvm::DataLayout& layout)
 
 /// The bits as a bitcast to an integer has them, in dwords. Those past the last element are unspecified.
 Values pack(ir::Builder& builder, std::span<const Component> components, Shape shape);
-/// The reverse. It appends to `components`.
+/// Whether `pack` would emit nothing.
+bool isPacked(std::span<const Component> components, Shape shape);
+/// The reverse of `pack`. It appends to `components`.
 void unpack(ir::Builder& builder, std::span<const ir::Value> dwords, Shape shape, Components& components);
 
 } // namespace swell::import

@@ -23,7 +23,7 @@ class ModulePlan;
 /// lookup. Any value that it returns may be a constant or undefined. A value is never a physical register.
 class Context {
 public:
-  Context(const ModulePlan& module, const FunctionPlan& plan, ir::Function& fn);
+  Context(const ModulePlan& module, const FunctionPlan& plan, const llvm::DataLayout& layout, ir::Function& fn);
 
   const ModulePlan& module;
   const FunctionPlan& plan;
@@ -40,6 +40,8 @@ public:
   ir::Value scalar(const llvm::Value* value);
   /// Of a value that has two.
   ir::Pair pair(const llvm::Value* value);
+  /// An integer or a pointer, extended with zeros or cut to 64 bits.
+  ir::Pair zeroExtended(const llvm::Value* value);
   /// Every component, each in the low bits of its dword.
   Values elements(const llvm::Value* value);
   /// A scalar's or a vector's bits, as `pack` has them: <4 x half> gives two dwords, and <4 x i8> one.
@@ -66,9 +68,20 @@ private:
     uint32_t first, count;
   };
 
+  /// A constant that takes instructions to compute is good only in the block that has them.
+  struct KnownConstant {
+    Range range;
+    ir::BlockId block;
+  };
+
   Range rangeOf(const llvm::Value* value);
+  Range rangeOfConstant(const llvm::Constant& constant);
+  template <class Item>
+  Range store(std::span<const Item> items);
 
   llvm::DenseMap<const llvm::Value*, Range> ranges_;
+  llvm::DenseMap<const llvm::Constant*, KnownConstant> constants_;
+  unsigned constantDepth_ = 0;
   std::vector<Component> pool_;
 };
 

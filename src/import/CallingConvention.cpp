@@ -1,0 +1,146 @@
+#include "import/CallingConvention.h"
+
+#include "import/Types.h"
+
+#include <llvm/IR/Function.h>
+
+namespace swell::import {
+namespace {
+
+using ir::Value;
+
+constexpr unsigned kArgumentVgprs = 31;
+constexpr unsigned kResultVgprs = 32;
+constexpr uint32_t kArgumentSgprs = (1U << 30) - 1;
+/// llc finds LDS through a table, which this register indexes.
+constexpr unsigned kLdsKernelIdSgpr = 15;
+
+bool isPassedPacked(Shape shape) { return shape.isNarrowVector() && shape.elementBits == 16; }
+
+unsigned passedDwords(Shape shape) { return isPassedPacked(shape) ? shape.packedDwords() : shape.components(); }
+
+unsigned passedDwords(llvm::Type* type, const llvm::DataLayout& layout) {
+  unsigned dwords = 0;
+  forEachMember(type, layout, [&](Shape shape, uint64_t) { dwords += passedDwords(shape); });
+  return dwords;
+}
+
+/// A hidden input's registers are taken unless an attribute disclaims it, even if nothing reads it.
+uint32_t freeSgprs(const FunctionPlan& callee) {
+  ir::HiddenInputs inputs = declaredInputs(*callee.source);
+  inputs.add(callee.inputs);
+  uint32_t free = kArgumentSgprs;
+  for (const HiddenRegister& hidden : kHiddenRegisters)
+    if (inputs.has(hidden.input))
+      free &= ~(((1U << hidden.dwords) - 1) << hidden.reg);
+  if (!callee.source->hasFnAttribute("amdgpu-no-lds-kernel-id"))
+    free &= ~(1U << kLdsKernelIdSgpr);
+  return free;
+}
+
+void checkConvention(const llvm::Function& function, const llvm::FunctionType& type) {
+  const llvm::CallingConv::ID convention = function.getCallingConv();
+  const std::string name = "'" + function.getName().str() + "'";
+  if (convention >= llvm::CallingConv::FirstTargetCC && convention != llvm::CallingConv::SPIR_FUNC)
+    unsupported("the graphics or kernel calling convention of " + name);
+  if (convention != llvm::CallingConv::C && convention != llvm::CallingConv::Fast &&
+      convention != llvm::CallingConv::Cold)
+    unsupported("the calling convention of " + name);
+  if (type.isVarArg())
+    unsupported("the variable argument list of " + name);
+}
+
+} // namespace
+
+unsigned resultDwordsOf(llvm::Type* type, const llvm::DataLayout& layout) {
+  const unsigned dwords = passedDwords(type, layout);
+  return dwords <= kResultVgprs ? dwords : 0;
+}
+
+Signature Signature::of(const FunctionPlan& callee, const llvm::FunctionType& type,
+                        const llvm::AttributeList& attributes, const llvm::DataLayout& layout) {
+  checkConvention(*callee.source, type);
+  Signature signature{.resultDwords = resultDwordsOf(type.getReturnType(), layout),
+                      .returnsInMemory = passedDwords(type.getReturnType(), layout) > kResultVgprs};
+  unsigned vgprs = signature.returnsInMemory ? 1 : 0;
+  uint32_t sgprs = attributes.hasAttrSomewhere(llvm::Attribute::InReg) ? freeSgprs(callee) : 0;
+  uint64_t stackBytes = 0;
+  for (unsigned i = 0; i < type.getNumParams(); ++i) {
+    const llvm::AttributeSet own = attributes.getParamAttrs(i);
+    Argument& argument = signature.arguments.emplace_back();
+    uint64_t bytes = 0;
+    if (llvm::Type* pointee = own.getByValType()) {
+      stackBytes = llvm::alignTo(stackBytes, layout.getValueOrABITypeAlignment(own.getAlignment(), pointee));
+      bytes = layout.getTypeAllocSize(pointee);
+    } else {
+      for (unsigned dwords = passedDwords(type.getParamType(i), layout); dwords != 0; --dwords) {
+        if (own.hasAttribute(llvm::Attribute::InReg) && sgprs != 0)
+          argument.registers.push_back(reg::sgpr(std::countr_zero(std::exchange(sgprs, sgprs & (sgprs - 1)))));
+        else if (vgprs < kArgumentVgprs)
+          argument.registers.push_back(reg::vgpr(vgprs++));
+        else
+          bytes += 4;
+      }
+    }
+    argument.stackOffset = stackBytes;
+    argument.stackBytes = bytes;
+    stackBytes += llvm::alignTo<4>(own.getByValType() != nullptr ? std::max<uint64_t>(bytes, 1) : bytes);
+    if (stackBytes > std::numeric_limits<int32_t>::max())
+      fail("the arguments of '" + callee.source->getName().str() + "' do not fit in scratch memory");
+  }
+  signature.stackBytes = stackBytes;
+  return signature;
+}
+
+Values toPassedDwords(Context& cx, const llvm::Value* value, llvm::AttributeSet attributes) {
+  ir::Builder& builder = cx.builder;
+  const bool extendsSign = attributes.hasAttribute(llvm::Attribute::SExt);
+  Values dwords;
+  const auto appendMember = [&](Shape shape, uint64_t, std::span<const Component> member) {
+    if (isPassedPacked(shape))
+      return dwords.append(pack(builder, member, shape));
+    for (const Component& component : member) {
+      const Value dword = component.read(builder);
+      dwords.push_back(shape.isBoolean() && !dword.isUndef()
+                           ? builder.select(dword, Value::constant(extendsSign ? ~0U : 1), Value::constant(0))
+                           : dword);
+    }
+  };
+  forEachMemberOf(cx.components(value), value->getType(), cx.layout, appendMember);
+
+  const unsigned bits = value->getType()->isIntegerTy() ? value->getType()->getIntegerBitWidth() : 0;
+  if (bits > 1 && bits % 32 != 0 && extendsSign)
+    dwords.back() = builder.signExtend(dwords.back(), bits % 32);
+  else if (bits > 1 && bits % 32 != 0 && attributes.hasAttribute(llvm::Attribute::ZExt))
+    dwords.back() = builder.zeroExtend(dwords.back(), bits % 32);
+  return dwords;
+}
+
+void defineFromPassedDwords(Context& cx, const llvm::Value& value, std::span<const Value> dwords,
+                            llvm::AttributeSet attributes) {
+  if (const unsigned bits = value.getType()->isIntegerTy() ? value.getType()->getIntegerBitWidth() : 32; bits < 32) {
+    ir::ValueInfo& info = cx.fn.info(dwords.front());
+    if (attributes.hasAttribute(llvm::Attribute::ZExt))
+      info.knownZero = ~0U << bits;
+    else if (attributes.hasAttribute(llvm::Attribute::SExt))
+      info.signBits = 33 - bits;
+  }
+  Components components;
+  forEachMember(value.getType(), cx.layout, [&](Shape shape, uint64_t) {
+    const std::span<const Value> member = dwords.first(passedDwords(shape));
+    dwords = dwords.subspan(member.size());
+    if (isPassedPacked(shape))
+      return unpack(cx.builder, member, shape, components);
+    for (const Value& dword : member)
+      unpack(cx.builder, {&dword, 1}, {1, std::min(shape.elementBits, 32U)}, components);
+  });
+  cx.defineComponents(value, components);
+}
+
+Value arrivingIn(ir::Function& fn, Reg reg) {
+  const Value value = fn.addValue();
+  fn.info(value).divergent = reg::isVector(reg);
+  return value.fixedTo(reg);
+}
+
+} // namespace swell::import

@@ -1,0 +1,167 @@
+#include "import/Control.h"
+
+#include "import/arith/Elements.h"
+#include "mc/Immediates.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicsAMDGPU.h>
+
+namespace swell::import {
+namespace {
+
+namespace id = llvm::Intrinsic;
+using ir::Op;
+using ir::Value;
+
+// Source: AMDGPUUsage, "Trap Handler ABI"; "RDNA 3 Instruction Set Architecture", "Send Message Types" and "Hardware
+// Register Values".
+constexpr int32_t kAbortTrap = 2, kDebugTrap = 3;
+constexpr int32_t kInterruptMessage = 1, kGetDoorbellMessage = 128, kGetRealTimeMessage = 131;
+constexpr unsigned kShaderCyclesRegister = 29, kShaderCyclesBits = 20;
+
+int32_t immediateOf(const llvm::CallInst& call) {
+  return static_cast<int32_t>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue());
+}
+
+mc::Modifiers shortImmediateOf(const llvm::CallInst& call) {
+  return {.imm = call.arg_empty() ? 0 : immediateOf(call) & 0xffff};
+}
+
+/// The intrinsic is the instruction: its first operand is the immediate, and its result the instruction's.
+void lowerAsItIs(FunctionState& state, const llvm::CallInst& call, Op op) {
+  const ir::Inst& inst = state.builder.machine(op, {}, shortImmediateOf(call));
+  if (inst.numResults != 0)
+    state.definePacked(call, resultsOf(inst));
+}
+
+/// The same, but the last operand goes to M0.
+void lowerWithM0(FunctionState& state, const llvm::CallInst& call, Op op) {
+  const Value m0 = readFirstLane(state.builder, state.scalar(call.getArgOperand(call.arg_size() - 1)));
+  state.builder.machine(op, {m0}, call.arg_size() == 2 ? shortImmediateOf(call) : mc::Modifiers{});
+}
+
+void lowerMessageWithReply(FunctionState& state, const llvm::CallInst& call, Op) {
+  lowerAsItIs(state, call, state.shapeOf(&call).bits() == 64 ? Op::s_sendmsg_rtn_b64 : Op::s_sendmsg_rtn_b32);
+}
+
+void lowerWaveBarrier(FunctionState& state, const llvm::CallInst&, Op) {
+  emitScheduleBarrier(state, kArithmeticMayCross);
+}
+
+void lowerGroupBarrier(FunctionState& state, const llvm::CallInst& call, Op op) {
+  (state.isGroupOneWave() ? lowerWaveBarrier : lowerAsItIs)(state, call, op);
+}
+
+void lowerScheduleBarrier(FunctionState& state, const llvm::CallInst& call, Op) {
+  emitScheduleBarrier(state, immediateOf(call));
+}
+
+/// It may change the mode, on which arithmetic depends without saying so.
+void lowerSetRegister(FunctionState& state, const llvm::CallInst& call, Op) {
+  const Value value = readFirstLane(state.builder, state.scalar(call.getArgOperand(1)));
+  emitScheduleBarrier(state, 0);
+  state.builder.machine(value.isConstant() ? Op::s_setreg_imm32_b32 : Op::s_setreg_b32, {value},
+                        shortImmediateOf(call));
+  emitScheduleBarrier(state, 0);
+}
+
+void lowerCycleCounter(FunctionState& state, const llvm::CallInst& call, Op op) {
+  const auto field = static_cast<int32_t>(mc::hwreg::kSizeMinusOne.with(kShaderCyclesRegister, kShaderCyclesBits - 1));
+  state.define(call, ir::Builder::zeroExtend64(state.builder.machine(op, {}, {.imm = field}).result()));
+}
+
+void lowerSteadyCounter(FunctionState& state, const llvm::CallInst& call, Op op) {
+  state.define(call, state.builder.machine(op, {}, {.imm = kGetRealTimeMessage}).resultPair());
+}
+
+void lowerTrap(FunctionState& state, const llvm::CallInst&, Op) { emitTrap(state); }
+
+void lowerDebugTrap(FunctionState& state, const llvm::CallInst&, Op op) {
+  state.builder.machine(op, {}, {.imm = kDebugTrap});
+}
+
+/// EXEC is managed by the compiler, so what a program may read is the set of active lanes.
+void lowerReadRegister(FunctionState& state, const llvm::CallInst& call, Op) {
+  const auto* node = llvm::cast<llvm::MDNode>(llvm::cast<llvm::MetadataAsValue>(call.getArgOperand(0))->getMetadata());
+  const auto* text =
+      node->getNumOperands() == 1 ? llvm::dyn_cast_or_null<llvm::MDString>(node->getOperand(0)) : nullptr;
+  const llvm::StringRef name = text != nullptr ? text->getString() : "";
+  const unsigned bits = name == "exec" ? 64 : name == "exec_lo" || name == "exec_hi" ? 32 : 0;
+  if (bits != state.shapeOf(&call).bits())
+    unsupported("reading the register '" + name.str() + "' as " + std::to_string(state.shapeOf(&call).bits()) +
+                " bits");
+  const unsigned dwords = state.fn.target.maskDwords();
+  Values mask = resultsOf(
+      state.builder.emit(Op::Ballot, dwords == 2 ? ir::Type::I64 : ir::Type::I32, dwords, {Value::boolean(true)}));
+  mask.resize(2, Value::constant(0));
+  state.definePacked(call, std::span(mask).subspan(name == "exec_hi" ? 1 : 0));
+}
+
+struct ControlRule {
+  id::ID key;
+  void (*lower)(FunctionState&, const llvm::CallInst&, Op);
+  Op op = {};
+};
+
+constexpr ControlRule kControlRules[] = {
+    // clang-format off
+    {id::amdgcn_s_barrier,         lowerGroupBarrier,     Op::s_barrier},
+    {id::amdgcn_wave_barrier,      lowerWaveBarrier},
+    {id::amdgcn_sched_barrier,     lowerScheduleBarrier},
+    {id::amdgcn_s_waitcnt,         lowerAsItIs,           Op::s_waitcnt},
+    {id::amdgcn_s_nop,             lowerAsItIs,           Op::s_nop},
+    {id::amdgcn_s_sleep,           lowerAsItIs,           Op::s_sleep},
+    {id::amdgcn_s_setprio,         lowerAsItIs,           Op::s_setprio},
+    {id::amdgcn_s_sethalt,         lowerAsItIs,           Op::s_sethalt},
+    {id::amdgcn_s_incperflevel,    lowerAsItIs,           Op::s_incperflevel},
+    {id::amdgcn_s_decperflevel,    lowerAsItIs,           Op::s_decperflevel},
+    {id::amdgcn_s_ttracedata_imm,  lowerAsItIs,           Op::s_ttracedata_imm},
+    {id::amdgcn_s_ttracedata,      lowerWithM0,           Op::s_ttracedata},
+    {id::amdgcn_s_dcache_inv,      lowerAsItIs,           Op::s_dcache_inv},
+    {id::amdgcn_s_getpc,           lowerAsItIs,           Op::s_getpc_b64},
+    {id::amdgcn_s_getreg,          lowerAsItIs,           Op::s_getreg_b32},
+    {id::amdgcn_s_setreg,          lowerSetRegister},
+    {id::amdgcn_s_sendmsg,         lowerWithM0,           Op::s_sendmsg},
+    {id::amdgcn_s_sendmsghalt,     lowerWithM0,           Op::s_sendmsghalt},
+    {id::amdgcn_s_sendmsg_rtn,     lowerMessageWithReply},
+    {id::amdgcn_endpgm,            lowerAsItIs,           Op::s_endpgm},
+    {id::readcyclecounter,         lowerCycleCounter,     Op::s_getreg_b32},
+    {id::readsteadycounter,        lowerSteadyCounter,    Op::s_sendmsg_rtn_b64},
+    {id::read_register,            lowerReadRegister},
+    {id::read_volatile_register,   lowerReadRegister},
+    {id::trap,                     lowerTrap},
+    {id::ubsantrap,                lowerTrap},
+    {id::debugtrap,                lowerDebugTrap,        Op::s_trap},
+    // clang-format on
+};
+constexpr RuleTable kControlRulesByIntrinsic(kControlRules);
+
+} // namespace
+
+bool lowerControlIntrinsic(FunctionState& state, const llvm::CallInst& call) {
+  const ControlRule* rule = kControlRulesByIntrinsic.find(call.getIntrinsicID());
+  if (rule != nullptr)
+    rule->lower(state, call, rule->op);
+  return rule != nullptr;
+}
+
+void emitTrap(Context& cx) {
+  ir::Builder& builder = cx.builder;
+  builder.machine(Op::s_trap, {}, {.imm = kAbortTrap});
+  if (!cx.fn.target.has(Feature::TrapIgnoredBug))
+    return;
+  // Do as the trap handler would: tell the queue's owner that the wave has aborted, and halt.
+  constexpr uint32_t kDoorbellBits = 10, kWaveAborted = 1 << 10;
+  constexpr int32_t kHaltFatally = 5;
+  const Value doorbell = builder.machine(Op::s_sendmsg_rtn_b32, {}, {.imm = kGetDoorbellMessage}).result();
+  const Value report = builder.bitOr(builder.zeroExtend(doorbell, kDoorbellBits), Value::constant(kWaveAborted));
+  builder.machine(Op::s_sendmsg, {report}, {.imm = kInterruptMessage});
+  builder.machine(Op::s_sethalt, {}, {.imm = kHaltFatally});
+}
+
+void emitScheduleBarrier(Context& cx, uint32_t mayCross) {
+  cx.builder.emit(Op::ScheduleBarrier, ir::Type::None, 0, {}).mods.imm = static_cast<int32_t>(mayCross);
+}
+
+} // namespace swell::import

@@ -1,0 +1,195 @@
+#include "import/ControlFlow.h"
+
+#include "import/Calls.h"
+#include "import/Switch.h"
+#include "import/Types.h"
+
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/Instructions.h>
+
+namespace swell::import {
+namespace {
+
+using ir::BlockId;
+using ir::Value;
+
+constexpr unsigned kMostSearchedPredecessors = 16;
+
+std::vector<const llvm::BasicBlock*> reversePostOrder(const llvm::Function& function) {
+  struct Visit {
+    const llvm::Instruction* terminator;
+    unsigned successorsLeft;
+  };
+  std::vector<const llvm::BasicBlock*> order;
+  std::vector<bool> seen(function.getMaxBlockNumber());
+  llvm::SmallVector<Visit, 32> stack;
+  const auto visit = [&](const llvm::BasicBlock* block) {
+    if (!seen[block->getNumber()])
+      stack.push_back({block->getTerminator(), block->getTerminator()->getNumSuccessors()});
+    seen[block->getNumber()] = true;
+  };
+  visit(&function.getEntryBlock());
+  while (!stack.empty()) {
+    if (Visit& top = stack.back(); top.successorsLeft != 0)
+      visit(top.terminator->getSuccessor(--top.successorsLeft));
+    else
+      order.push_back(stack.pop_back_val().terminator->getParent());
+  }
+  std::ranges::reverse(order);
+  return order;
+}
+
+/// No lane of a correct program gets there.
+bool isImpossible(const llvm::BasicBlock* block) { return llvm::isa<llvm::UnreachableInst>(block->front()); }
+
+/// Narrow vectors are packed, to save registers. All else is a phi for each component.
+unsigned phisFor(Shape shape) { return shape.isNarrowVector() ? shape.packedDwords() : shape.components(); }
+
+} // namespace
+
+ControlFlow::ControlFlow(FunctionState& state)
+    : state_(state), order_(reversePostOrder(state.source)), blocks_(state.source.getMaxBlockNumber(), ir::kNone) {
+  state.fn.blocks.reserve(2 * order_.size());
+  unsigned exits = 0;
+  for (const llvm::BasicBlock* block : order_) {
+    blocks_[block->getNumber()] = state.fn.addBlock();
+    exits += llvm::succ_empty(block) ? 1 : 0;
+  }
+  if (exits > 1)
+    exit_ = state.fn.addBlock();
+  joins_.resize(state.fn.blocks.size());
+}
+
+BlockId ControlFlow::blockOf(const llvm::BasicBlock* block) const { return blocks_[block->getNumber()]; }
+
+void ControlFlow::enter(const llvm::BasicBlock& block) {
+  current_ = &block;
+  const BlockId id = blockOf(&block);
+  if (id != state_.builder.block())
+    state_.builder.setBlock(id);
+  std::vector<Value>& results = joins_[id].results;
+  for (const llvm::PHINode& phi : block.phis()) {
+    Components components;
+    forEachMember(phi.getType(), state_.layout, [&](Shape shape, uint64_t) {
+      const size_t first = results.size();
+      for (unsigned i = 0; i < phisFor(shape); ++i)
+        results.push_back(state_.fn.addValue(shape.isBoolean() ? ir::Bank::Mask : ir::Bank::Unassigned));
+      if (shape.isNarrowVector())
+        unpack(state_.builder, std::span(results).subspan(first), shape, components);
+      else
+        llvm::append_range(components, std::span(results).subspan(first));
+    });
+    state_.defineComponents(phi, components);
+  }
+}
+
+unsigned ControlFlow::incomingIndex(const llvm::PHINode& phi) {
+  if (phi.getNumIncomingValues() <= kMostSearchedPredecessors)
+    return phi.getBasicBlockIndex(current_);
+  const auto key = std::pair(&phi, current_);
+  if (!incomingIndices_.contains(key))
+    for (unsigned i = 0; i < phi.getNumIncomingValues(); ++i)
+      incomingIndices_[{&phi, phi.getIncomingBlock(i)}] = i;
+  return incomingIndices_[key];
+}
+
+void ControlFlow::readIncoming(BlockId target) {
+  if (target >= order_.size())
+    return;
+  std::vector<Value>& incoming = joins_[target].incoming;
+  unsigned index = 0;
+  for (const llvm::PHINode& phi : order_[target]->phis()) {
+    // A block's phis mostly list its predecessors in one order.
+    if (phi.getIncomingBlock(index) != current_)
+      index = incomingIndex(phi);
+    forEachMemberOf(state_.components(phi.getIncomingValue(index)), phi.getType(), state_.layout,
+                    [&](Shape shape, uint64_t, std::span<const Component> member) {
+                      if (shape.isNarrowVector())
+                        llvm::append_range(incoming, pack(state_.builder, member, shape));
+                      else
+                        for (const Component& component : member)
+                          incoming.push_back(component.read(state_.builder));
+                    });
+  }
+}
+
+void ControlFlow::jump(BlockId target) {
+  readIncoming(target);
+  state_.builder.jump(target);
+}
+
+void ControlFlow::branch(Value condition, BlockId ifTrue, BlockId ifFalse) {
+  if (!condition.isTemp() || ifTrue == ifFalse)
+    return jump(condition.isConstant(0) ? ifFalse : ifTrue);
+  readIncoming(ifTrue);
+  readIncoming(ifFalse);
+  state_.builder.branch(condition, ifTrue, ifFalse);
+}
+
+void ControlFlow::lowerSwitch(const llvm::SwitchInst& inst) {
+  std::vector<SwitchCase> cases;
+  cases.reserve(inst.getNumCases());
+  for (const auto& entry : inst.cases())
+    if (!isImpossible(entry.getCaseSuccessor()))
+      cases.push_back({entry.getCaseValue(), blockOf(entry.getCaseSuccessor())});
+  const bool hasDefault = !isImpossible(inst.getDefaultDest()) || cases.empty();
+  const BlockId otherwise = hasDefault ? blockOf(inst.getDefaultDest()) : cases.back().target;
+  emitSwitch(state_, inst.getCondition(), cases, otherwise,
+             [&](Value condition, BlockId ifTrue, BlockId ifFalse) { branch(condition, ifTrue, ifFalse); });
+}
+
+void ControlFlow::lowerExit(const llvm::Value* result) {
+  const Values dwords = prepareResult(state_, result);
+  if (exit_ == ir::kNone)
+    return emitReturn(state_, dwords);
+  llvm::append_range(joins_[exit_].incoming, dwords);
+  state_.builder.jump(exit_);
+}
+
+void ControlFlow::leave(const llvm::BasicBlock& block) {
+  const llvm::Instruction* terminator = block.getTerminator();
+  if (const auto* br = llvm::dyn_cast<llvm::BranchInst>(terminator)) {
+    if (br->isUnconditional() || isImpossible(br->getSuccessor(1)))
+      jump(blockOf(br->getSuccessor(0)));
+    else if (isImpossible(br->getSuccessor(0)))
+      jump(blockOf(br->getSuccessor(1)));
+    else
+      branch(state_.scalar(br->getCondition()), blockOf(br->getSuccessor(0)), blockOf(br->getSuccessor(1)));
+  } else if (const auto* choice = llvm::dyn_cast<llvm::SwitchInst>(terminator)) {
+    lowerSwitch(*choice);
+  } else if (const auto* ret = llvm::dyn_cast<llvm::ReturnInst>(terminator)) {
+    lowerExit(ret->getReturnValue());
+  } else if (llvm::isa<llvm::UnreachableInst>(terminator)) {
+    lowerExit(nullptr);
+  } else {
+    unsupported(std::string("the instruction '") + terminator->getOpcodeName() + "'");
+  }
+}
+
+void ControlFlow::finish() {
+  ir::Function& fn = state_.fn;
+  if (exit_ != ir::kNone) {
+    Join& exit = joins_[exit_];
+    exit.results.resize(exit.incoming.size() / fn.blocks[exit_].preds.size());
+    std::ranges::generate(exit.results, [&] { return fn.addValue(); });
+    state_.builder.setBlock(exit_);
+    emitReturn(state_, exit.results);
+  }
+
+  std::vector<ir::Inst*> phis;
+  for (BlockId block = 0; block < joins_.size(); ++block) {
+    const auto& [results, incoming] = joins_[block];
+    phis.clear();
+    for (size_t i = 0; i < results.size(); ++i) {
+      ir::Inst& phi = *phis.emplace_back(&fn.create(ir::Op::Phi, 1, fn.blocks[block].preds.size()));
+      phi.type = fn.bankOf(results[i]) == ir::Bank::Mask ? ir::Type::Bool : ir::Type::I32;
+      phi.block = block;
+      fn.define(phi, 0, results[i]);
+      for (size_t edge = 0; edge < phi.numOperands; ++edge)
+        phi.operands()[edge] = incoming[edge * results.size() + i];
+    }
+    fn.blocks[block].insts.insert(fn.blocks[block].insts.begin(), phis.begin(), phis.end());
+  }
+}
+
+} // namespace swell::import

@@ -1,0 +1,166 @@
+#include "import/Entry.h"
+
+#include "import/CallingConvention.h"
+#include "import/Frame.h"
+#include "import/Memory.h"
+#include "ir/Allocation.h"
+
+#include <llvm/IR/ConstantRange.h>
+
+namespace swell::import {
+namespace {
+
+using ir::HiddenInput;
+using ir::Value;
+
+constexpr unsigned kItemIdBits = 10;
+constexpr uint32_t kItemIdMask = (1U << kItemIdBits) - 1;
+constexpr unsigned kKernargAlignment = 16;
+constexpr unsigned kHiddenArgumentAlignment = 8;
+constexpr unsigned kDispatchPacketAlignment = 4;
+
+/// Gathers the results of the Inputs instruction.
+class Arrivals {
+public:
+  explicit Arrivals(FunctionState& state) : state_(state) {}
+
+  Value in(Reg reg) { return results_.emplace_back(arrivingIn(state_.fn, reg)).plain(); }
+
+  void hidden(HiddenInput input, Reg reg, unsigned dwords) {
+    if (!state_.plan.inputs.has(input))
+      return;
+    const Value low = in(reg);
+    state_.hidden(input) = {low, dwords == 2 ? in(reg + 1) : Value()};
+    const unsigned alignment = input == HiddenInput::KernargPtr       ? kKernargAlignment
+                               : input == HiddenInput::ImplicitArgPtr ? kHiddenArgumentAlignment
+                               : input == HiddenInput::DispatchPtr    ? kDispatchPacketAlignment
+                                                                      : 1;
+    state_.fn.info(low).knownZero = alignment - 1;
+  }
+
+  /// The hardware clears the fields that it does not set up. A caller may leave anything in those not asked for.
+  void itemIds(Reg reg) {
+    const FunctionPlan& plan = state_.plan;
+    const unsigned dimensions =
+        plan.isKernel ? ir::KernelRegisters::assign(plan.target, plan.inputs).itemDimensions : 3;
+    uint32_t mayBeSet = plan.isKernel ? 0 : ~0U << 3 * kItemIdBits;
+    for (unsigned i = 0; i < dimensions; ++i) {
+      const bool isSetUp = plan.isKernel || plan.inputs.has(kItemIds[i]);
+      mayBeSet |= (isSetUp ? std::bit_ceil(plan.bounds.maxItemId(i) + 1) - 1 : kItemIdMask) << i * kItemIdBits;
+    }
+    state_.itemIds = in(reg);
+    state_.fn.info(state_.itemIds).knownZero = ~mayBeSet;
+  }
+
+  void finish() { state_.builder.append(state_.fn.create(ir::Op::Inputs, results_, {})); }
+
+private:
+  FunctionState& state_;
+  Values results_;
+};
+
+void applyPromises(Context& cx, const llvm::Argument& argument) {
+  if (const std::optional<llvm::ConstantRange> range = argument.getRange())
+    assumeRange(cx, argument, *range);
+  // An LDS argument's alignment is a request to the runtime, and so holds too.
+  if (argument.getType()->isPointerTy())
+    assumeAligned(cx, argument, argument.getParamAlign().valueOrOne());
+}
+
+void enterKernel(FunctionState& state) {
+  const ir::KernelRegisters registers = ir::KernelRegisters::assign(state.fn.target, state.plan.inputs);
+  Arrivals arrivals(state);
+  for (HiddenInput input :
+       {HiddenInput::DispatchPtr, HiddenInput::QueuePtr, HiddenInput::KernargPtr, HiddenInput::DispatchId})
+    arrivals.hidden(input, registers[input], 2);
+  for (HiddenInput input : {HiddenInput::GroupIdX, HiddenInput::GroupIdY, HiddenInput::GroupIdZ})
+    arrivals.hidden(input, registers[input], 1);
+  arrivals.itemIds(registers[HiddenInput::ItemIdX]);
+  arrivals.finish();
+
+  const KernargLayout& layout = state.plan.kernargs;
+  const ir::Pair kernargs = state.hidden(HiddenInput::KernargPtr);
+  const auto addressAt = [&](uint32_t offset) { return state.builder.add(kernargs, ir::Pair::constant(offset)); };
+  if (state.plan.inputs.has(HiddenInput::ImplicitArgPtr))
+    state.hidden(HiddenInput::ImplicitArgPtr) = addressAt(layout.hiddenOffset);
+
+  Address segment = Address::at(ir::Space::Constant, kernargs, kKernargAlignment);
+  segment.access.invariant = true;
+  for (const llvm::Argument& argument : state.source.args()) {
+    if (argument.use_empty())
+      continue;
+    const uint32_t offset = layout.arguments[argument.getArgNo()].offset;
+    if (!argument.hasByRefAttr()) {
+      loadValue(state, segment + offset, argument);
+      applyPromises(state, argument);
+    } else if (const unsigned bits = state.shapeOf(&argument).bits(); bits == 64 || bits == 32) {
+      const ir::Pair address = addressAt(offset);
+      state.definePacked(argument, std::array{address.lo, address.hi});
+    } else {
+      unsupported("a byref argument in this address space");
+    }
+  }
+}
+
+void enterFunction(FunctionState& state) {
+  const llvm::AttributeList attributes = state.source.getAttributes();
+  const Signature signature = Signature::of(state.plan, *state.source.getFunctionType(), attributes, state.layout);
+  state.fn.frameBytes = signature.stackBytes;
+
+  Arrivals arrivals(state);
+  for (const HiddenRegister& hidden : kHiddenRegisters)
+    arrivals.hidden(hidden.input, hidden.reg, hidden.dwords);
+  if (readsItemIds(state.plan.inputs))
+    arrivals.itemIds(kItemIdRegister);
+  if (signature.returnsInMemory)
+    state.resultAddress = arrivals.in(reg::vgpr(0));
+  std::vector<Values> inRegisters(signature.arguments.size());
+  for (const llvm::Argument& argument : state.source.args())
+    if (!argument.use_empty())
+      for (Reg reg : signature.arguments[argument.getArgNo()].registers)
+        inRegisters[argument.getArgNo()].push_back(arrivals.in(reg));
+  arrivals.finish();
+
+  for (const llvm::Argument& argument : state.source.args()) {
+    const Signature::Argument& place = signature.arguments[argument.getArgNo()];
+    if (argument.use_empty())
+      continue;
+    if (argument.hasByValAttr()) {
+      state.define(argument, frameAddress(state, place.stackOffset));
+      continue;
+    }
+    Values& dwords = inRegisters[argument.getArgNo()];
+    if (place.stackBytes != 0) {
+      const Address stack = Address::inScratch(frameAddress(state, 0), ir::convention::kStackAlignment);
+      dwords.append(loadBytes(state, stack + place.stackOffset, place.stackBytes));
+    }
+    defineFromPassedDwords(state, argument, dwords, attributes.getParamAttrs(argument.getArgNo()));
+    applyPromises(state, argument);
+  }
+}
+
+} // namespace
+
+void lowerEntry(FunctionState& state) {
+  state.builder.setBlock(0);
+  if (state.plan.isKernel)
+    enterKernel(state);
+  else
+    enterFunction(state);
+}
+
+void lowerHiddenInput(FunctionState& state, const llvm::CallInst& call, HiddenInput input) {
+  const unsigned dimension = std::ranges::find(kItemIds, input) - kItemIds.begin();
+  if (dimension == kItemIds.size()) {
+    // As in llc, only a kernel has a kernarg pointer.
+    const ir::Pair value = state.plan.inputs.has(input) ? state.hidden(input) : ir::Pair::constant(0);
+    state.definePacked(call, std::array{value.lo, value.hi});
+  } else if (state.plan.bounds.maxItemId(dimension) == 0) {
+    state.define(call, Value::constant(0));
+  } else {
+    const Value shifted = state.builder.lshr(state.itemIds, Value::constant(dimension * kItemIdBits));
+    state.define(call, state.builder.zeroExtend(shifted, kItemIdBits));
+  }
+}
+
+} // namespace swell::import

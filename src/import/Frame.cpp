@@ -1,0 +1,61 @@
+#include "import/Frame.h"
+
+#include "ir/Allocation.h"
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/Support/AMDGPUAddrSpace.h>
+
+namespace swell::import {
+namespace {
+
+using ir::Value;
+
+using ir::convention::kStackAlignment;
+
+/// The stack is aligned, and far smaller than 1 MiB.
+constexpr uint32_t kStackKnownZero = ~0U << 20 | (kStackAlignment - 1);
+
+Value stackAddress(Context& cx, ir::Op origin, uint32_t offset) {
+  const Value base = cx.builder.op(origin, ir::Type::I32, {});
+  cx.fn.info(base).knownZero = kStackKnownZero;
+  return cx.builder.add(base, Value::constant(offset), ir::flag::NoUnsignedWrap | ir::flag::NoSignedWrap);
+}
+
+} // namespace
+
+Value frameAddress(Context& cx, uint32_t offset) {
+  return cx.plan.isKernel ? Value::constant(offset) : stackAddress(cx, ir::Op::FrameBase, offset);
+}
+
+Value stackTop(Context& cx) { return stackAddress(cx, ir::Op::StackTop, 0); }
+
+Value allocateInFrame(Context& cx, uint64_t bytes, uint64_t alignment) {
+  // Only a kernel knows where its frame is. Other functions find stricter alignment as they run.
+  const uint64_t certain = cx.plan.isKernel ? alignment : std::min<uint64_t>(alignment, kStackAlignment);
+  const uint64_t slack = alignment - certain;
+  const uint64_t offset = llvm::alignTo(cx.fn.frameBytes, std::max<uint64_t>(certain, 4));
+  const uint64_t limit = cx.fn.target.maxScratchBytes();
+  if (bytes > limit || offset + slack + bytes > limit)
+    fail("its private variables need more than the " + std::to_string(limit) +
+         " bytes of scratch memory that a lane has");
+  cx.fn.frameBytes = llvm::alignTo<4>(offset + slack + bytes);
+  const Value address = frameAddress(cx, offset + slack);
+  return slack == 0 ? address : cx.builder.bitAnd(address, Value::constant(-alignment));
+}
+
+void lowerAlloca(FunctionState& state, const llvm::AllocaInst& alloca) {
+  if (!alloca.isStaticAlloca() || alloca.getAllocatedType()->isScalableTy())
+    unsupported("a dynamic alloca");
+  if (alloca.getAddressSpace() != llvm::AMDGPUAS::PRIVATE_ADDRESS)
+    unsupported("an alloca outside address space 5");
+  const std::optional<llvm::TypeSize> size = alloca.getAllocationSize(state.layout);
+  const uint64_t bytes = size ? size->getFixedValue() : std::numeric_limits<uint64_t>::max();
+  if (const std::optional<uint32_t> array = state.arrays.tryAdd(alloca, bytes, state.layout)) {
+    state.origins.setArray(alloca, *array);
+    state.define(alloca, Value::constant(0));
+  } else {
+    state.define(alloca, allocateInFrame(state, bytes, alloca.getAlign().value()));
+  }
+}
+
+} // namespace swell::import

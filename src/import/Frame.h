@@ -1,0 +1,23 @@
+// The function's own scratch memory: incoming stack arguments, and then allocas.
+#pragma once
+
+#include "import/FunctionState.h"
+
+namespace llvm {
+class AllocaInst;
+} // namespace llvm
+
+namespace swell::import {
+
+/// The scratch address of an offset in the frame.
+ir::Value frameAddress(Context& cx, uint32_t offset);
+
+/// Where a callee finds its stack arguments.
+ir::Value stackTop(Context& cx);
+
+/// Sets memory aside for as long as the function runs, and gives its address.
+ir::Value allocateInFrame(Context& cx, uint64_t bytes, uint64_t alignment);
+
+void lowerAlloca(FunctionState& state, const llvm::AllocaInst& alloca);
+
+} // namespace swell::import

@@ -1,0 +1,107 @@
+#include "import/FunctionImporter.h"
+
+#include "import/Addresses.h"
+#include "import/Atomics.h"
+#include "import/Calls.h"
+#include "import/ControlFlow.h"
+#include "import/Entry.h"
+#include "import/Fences.h"
+#include "import/Frame.h"
+#include "import/InlineAssembly.h"
+#include "import/Intrinsics.h"
+#include "import/Memory.h"
+#include "import/Vectors.h"
+#include "import/arith/Arithmetic.h"
+
+#include <llvm/ADT/APFloat.h>
+#include <llvm/IR/Module.h>
+
+namespace swell::import {
+namespace {
+
+using llvm::cast;
+
+ir::FloatMode floatModeOf(const llvm::Function& function) {
+  const auto keepsDenormals = [&](const llvm::fltSemantics& type) {
+    const llvm::DenormalMode mode = function.getDenormalMode(type);
+    return !mode.inputsAreZero() || !mode.outputsAreZero();
+  };
+  const auto isOn = [&](llvm::StringRef name) { return function.getFnAttribute(name).getValueAsString() != "false"; };
+  return {.denormals32 = keepsDenormals(llvm::APFloat::IEEEsingle()),
+          .denormals16And64 = keepsDenormals(llvm::APFloat::IEEEdouble()),
+          .ieee = isOn("amdgpu-ieee"),
+          .dx10Clamp = isOn("amdgpu-dx10-clamp")};
+}
+
+void describeFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Function& fn) {
+  fn.name = plan.source->getName();
+  fn.symbol = module.symbols.idOf(*plan.source);
+  fn.symbols = &module.symbolTable;
+  fn.target = plan.target;
+  fn.floatMode = floatModeOf(*plan.source);
+  fn.budget = plan.budget;
+  fn.ldsBytes = plan.ldsBytes;
+  if (plan.isKernel)
+    fn.kernel = describeKernel(*plan.source, plan.kernargs, plan.inputs, plan.usesDynamicLds);
+}
+
+void lowerAnyCall(FunctionState& state, const llvm::CallInst& call) {
+  if (call.getIntrinsicID() != llvm::Intrinsic::not_intrinsic) {
+    if (!lowerIntrinsic(state, call) && !lowerArithmeticIntrinsic(state, call))
+      refuseIntrinsic(call);
+  } else if (call.isInlineAsm()) {
+    lowerInlineAssembly(state, call);
+  } else {
+    lowerCall(state, call);
+  }
+}
+
+void lowerInstruction(FunctionState& state, const llvm::Instruction& inst) {
+  using llvm::Instruction;
+  switch (inst.getOpcode()) {
+  case Instruction::ExtractElement: return lowerExtractElement(state, cast<llvm::ExtractElementInst>(inst));
+  case Instruction::InsertElement: return lowerInsertElement(state, cast<llvm::InsertElementInst>(inst));
+  case Instruction::ShuffleVector: return lowerShuffle(state, cast<llvm::ShuffleVectorInst>(inst));
+  case Instruction::ExtractValue: return lowerExtractValue(state, cast<llvm::ExtractValueInst>(inst));
+  case Instruction::InsertValue: return lowerInsertValue(state, cast<llvm::InsertValueInst>(inst));
+  case Instruction::BitCast: return lowerBitCast(state, cast<llvm::BitCastInst>(inst));
+  case Instruction::Freeze: return lowerFreeze(state, cast<llvm::FreezeInst>(inst));
+  case Instruction::GetElementPtr: return lowerGep(state, cast<llvm::GetElementPtrInst>(inst));
+  case Instruction::AddrSpaceCast: return state.defineElements(inst, computeSpaceCast(state, inst));
+  case Instruction::Alloca: return lowerAlloca(state, cast<llvm::AllocaInst>(inst));
+  case Instruction::Load: return lowerLoad(state, cast<llvm::LoadInst>(inst));
+  case Instruction::Store: return lowerStore(state, cast<llvm::StoreInst>(inst));
+  case Instruction::AtomicRMW: return lowerAtomicUpdate(state, cast<llvm::AtomicRMWInst>(inst));
+  case Instruction::AtomicCmpXchg: return lowerCompareExchange(state, cast<llvm::AtomicCmpXchgInst>(inst));
+  case Instruction::Fence: return lowerFence(state, cast<llvm::FenceInst>(inst));
+  case Instruction::Call: return lowerAnyCall(state, cast<llvm::CallInst>(inst));
+  default: break;
+  }
+  if (!inst.isBinaryOp() && !inst.isUnaryOp() && !inst.isCast() && !llvm::isa<llvm::CmpInst, llvm::SelectInst>(inst))
+    unsupported(std::string("the instruction '") + inst.getOpcodeName() + "'");
+  lowerArithmetic(state, inst);
+}
+
+} // namespace
+
+void importFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Function& fn) {
+  describeFunction(module, plan, fn);
+  // A DataLayout fills a cache as it is read, so threads cannot share one.
+  const llvm::DataLayout layout = module.source.getDataLayout();
+  FunctionState state(module, plan, layout, fn);
+  ControlFlow flow(state);
+  lowerEntry(state);
+  for (const llvm::BasicBlock* block : flow.order()) {
+    flow.enter(*block);
+    for (auto inst = block->getFirstNonPHIIt(); !inst->isTerminator(); ++inst)
+      if (!inst->use_empty() || inst->mayHaveSideEffects())
+        lowerInstruction(state, *inst);
+    flow.leave(*block);
+  }
+  flow.finish();
+  state.arrays.finish();
+  std::ranges::sort(fn.callees);
+  fn.callees.erase(std::ranges::unique(fn.callees).begin(), fn.callees.end());
+}
+
+} // namespace swell::import

@@ -1,0 +1,28 @@
+// What the lowerings of memory, calls and control flow know about the function, beyond its values.
+#pragma once
+
+#include "import/Context.h"
+#include "import/ModulePlan.h"
+#include "import/Origins.h"
+#include "import/RegisterArrays.h"
+
+namespace swell::import {
+
+struct FunctionState : Context {
+  using Context::Context;
+
+  Origins origins{plan};
+  RegisterArrays arrays{builder};
+
+  /// The hidden inputs that the plan asks for.
+  std::array<ir::Pair, static_cast<size_t>(ir::HiddenInput::Count)> hiddenInputs{};
+  /// The three work-item ids, ten bits each.
+  ir::Value itemIds;
+  /// Where a result goes that is too large for registers.
+  ir::Value resultAddress;
+
+  ir::Pair& hidden(ir::HiddenInput input) { return hiddenInputs[static_cast<size_t>(input)]; }
+  bool isGroupOneWave() const { return plan.bounds.maxGroupLanes <= fn.target.waveSize; }
+};
+
+} // namespace swell::import

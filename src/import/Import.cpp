@@ -1,0 +1,58 @@
+#include "import/Import.h"
+
+#include "import/FunctionImporter.h"
+#include "import/ModulePlan.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
+namespace swell {
+namespace {
+
+unsigned codeObjectVersion(const llvm::Module& input, unsigned fallback) {
+  const auto* flag =
+      llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(input.getModuleFlag("amdhsa_code_object_version"));
+  const uint64_t version = flag != nullptr ? flag->getLimitedValue() / 100 : fallback;
+  if (version != 5 && version != 6)
+    unsupported("code object version " + std::to_string(version));
+  return static_cast<unsigned>(version);
+}
+
+} // namespace
+
+struct Importer::Plan {
+  Plan(const llvm::Module& input, const ImportOptions& options, ir::Module& output) : module(input, options, output) {}
+
+  import::ModulePlan module;
+  std::vector<const import::FunctionPlan*> compiled;
+};
+
+Importer::Importer(const llvm::Module& input, const ImportOptions& options, ir::Module& output)
+    : plan_(std::make_unique<Plan>(input, options, output)) {
+  if (!llvm::StringRef(input.getModuleInlineAsm()).trim().empty())
+    unsupported("module-level inline assembly");
+  for (const import::FunctionPlan& function : plan_->module.functions)
+    if (function.isLive && !function.source->isDeclaration())
+      plan_->compiled.push_back(&function);
+
+  output.codeObjectVersion =
+      codeObjectVersion(input, options.codeObjectVersion != 0 ? options.codeObjectVersion : output.codeObjectVersion);
+  if (!plan_->compiled.empty())
+    output.target = plan_->compiled.front()->target;
+  else if (!options.cpu.empty())
+    output.target = Target::parse(options.cpu, options.attributes);
+  else
+    fail("no processor is given by -mcpu, and there is no function to name one");
+}
+
+Importer::~Importer() = default;
+
+unsigned Importer::numFunctions() const { return plan_->compiled.size(); }
+
+std::string_view Importer::functionName(unsigned index) const { return plan_->compiled[index]->source->getName(); }
+
+void Importer::importFunction(unsigned index, ir::Function& fn) const {
+  import::importFunction(plan_->module, *plan_->compiled[index], fn);
+}
+
+} // namespace swell

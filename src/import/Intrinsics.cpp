@@ -1,0 +1,159 @@
+#include "import/Intrinsics.h"
+
+#include "import/Addresses.h"
+#include "import/BlockMemory.h"
+#include "import/Buffers.h"
+#include "import/Control.h"
+#include "import/Entry.h"
+#include "import/Frame.h"
+#include "import/arith/Elements.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/IntrinsicsAMDGPU.h>
+
+namespace swell::import {
+namespace {
+
+namespace id = llvm::Intrinsic;
+using ir::Value;
+
+/// A hint that Swell has no use for. Any result is undefined.
+void ignore(FunctionState& state, const llvm::CallInst& call) {
+  if (!call.use_empty())
+    state.defineComponents(call, Components(countComponents(call.getType(), state.layout)));
+}
+
+void giveFirstOperand(FunctionState& state, const llvm::CallInst& call) {
+  state.defineAsPartOf(call, call.getArgOperand(0));
+}
+
+void giveTrue(FunctionState& state, const llvm::CallInst& call) { state.define(call, Value::boolean(true)); }
+
+void giveWaveSize(FunctionState& state, const llvm::CallInst& call) {
+  state.define(call, Value::constant(state.fn.target.waveSize));
+}
+
+void giveStaticLdsSize(FunctionState& state, const llvm::CallInst& call) {
+  state.define(call, Value::constant(state.plan.ldsBytes));
+}
+
+/// With no dynamic alloca, the stack does not move.
+void giveStackTop(FunctionState& state, const llvm::CallInst& call) {
+  state.definePacked(call, std::array{stackTop(state), Value::constant(0)});
+}
+
+void lowerIsConstant(FunctionState& state, const llvm::CallInst& call) {
+  const auto* constant = llvm::dyn_cast<llvm::Constant>(call.getArgOperand(0));
+  state.define(call, Value::boolean(constant != nullptr && constant->isManifestConstant()));
+}
+
+/// The size is unknown: 0 if a lower bound is asked for, and otherwise all ones.
+void lowerObjectSize(FunctionState& state, const llvm::CallInst& call) {
+  const bool isLowerBound = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->isOne();
+  state.defineElements(call, Values(state.shapeOf(&call).components(), Value::constant(isLowerBound ? 0 : ~0U)));
+}
+
+void lowerPointerMask(FunctionState& state, const llvm::CallInst& call) {
+  Values pointer = state.elements(call.getArgOperand(0));
+  const Values mask = state.elements(call.getArgOperand(1));
+  if (mask.size() != pointer.size())
+    refuseIntrinsic(call);
+  for (size_t i = 0; i < mask.size(); ++i)
+    pointer[i] = state.builder.bitAnd(pointer[i], mask[i]);
+  state.defineElements(call, pointer);
+}
+
+template <ir::Space kSpace>
+void lowerIsInSpace(FunctionState& state, const llvm::CallInst& call) {
+  const Value high = state.pair(call.getArgOperand(0)).hi;
+  state.define(call, state.builder.compare(ir::IntPredicate::Eq, high, aperture(state, kSpace)));
+}
+
+void lowerNonNullCast(FunctionState& state, const llvm::CallInst& call) {
+  state.defineElements(call, computeSpaceCast(state, call, true));
+}
+
+struct IntrinsicRule {
+  id::ID key;
+  void (*lower)(FunctionState&, const llvm::CallInst&);
+};
+
+constexpr IntrinsicRule kIntrinsicRules[] = {
+    // clang-format off
+    {id::memcpy,                          lowerBlockMemory},
+    {id::memcpy_inline,                   lowerBlockMemory},
+    {id::memmove,                         lowerBlockMemory},
+    {id::memset,                          lowerBlockMemory},
+    {id::memset_inline,                   lowerBlockMemory},
+    {id::amdgcn_make_buffer_rsrc,         lowerMakeResource},
+    {id::amdgcn_s_buffer_load,            lowerScalarBufferLoad},
+
+    {id::ptrmask,                         lowerPointerMask},
+    {id::amdgcn_is_shared,                lowerIsInSpace<ir::Space::Lds>},
+    {id::amdgcn_is_private,               lowerIsInSpace<ir::Space::Scratch>},
+    {id::amdgcn_addrspacecast_nonnull,    lowerNonNullCast},
+    {id::stacksave,                       giveStackTop},
+    {id::stackrestore,                    ignore},
+
+    {id::amdgcn_wavefrontsize,            giveWaveSize},
+    {id::amdgcn_groupstaticsize,          giveStaticLdsSize},
+    {id::is_constant,                     lowerIsConstant},
+    {id::objectsize,                      lowerObjectSize},
+    {id::allow_runtime_check,             giveTrue},
+    {id::allow_ubsan_check,               giveTrue},
+    {id::experimental_widenable_condition, giveTrue},
+
+    {id::annotation,                      giveFirstOperand},
+    {id::expect,                          giveFirstOperand},
+    {id::expect_with_probability,         giveFirstOperand},
+    {id::launder_invariant_group,         giveFirstOperand},
+    {id::ptr_annotation,                  giveFirstOperand},
+    {id::ssa_copy,                        giveFirstOperand},
+    {id::strip_invariant_group,           giveFirstOperand},
+
+    {id::amdgcn_iglp_opt,                 ignore},
+    {id::amdgcn_sched_group_barrier,      ignore},
+    {id::amdgcn_unreachable,              ignore},
+    {id::assume,                          ignore},
+    {id::codeview_annotation,             ignore},
+    {id::dbg_assign,                      ignore},
+    {id::dbg_declare,                     ignore},
+    {id::dbg_label,                       ignore},
+    {id::dbg_value,                       ignore},
+    {id::donothing,                       ignore},
+    {id::experimental_noalias_scope_decl, ignore},
+    {id::fake_use,                        ignore},
+    {id::invariant_end,                   ignore},
+    {id::invariant_start,                 ignore},
+    {id::lifetime_end,                    ignore},
+    {id::lifetime_start,                  ignore},
+    {id::prefetch,                        ignore},
+    {id::pseudoprobe,                     ignore},
+    {id::sideeffect,                      ignore},
+    {id::var_annotation,                  ignore},
+    // clang-format on
+};
+constexpr RuleTable kIntrinsicRulesByIntrinsic(kIntrinsicRules);
+
+} // namespace
+
+bool lowerIntrinsic(FunctionState& state, const llvm::CallInst& call) {
+  if (const IntrinsicRule* rule = kIntrinsicRulesByIntrinsic.find(call.getIntrinsicID())) {
+    rule->lower(state, call);
+    return true;
+  }
+  if (!llvm::Intrinsic::isTargetIntrinsic(call.getIntrinsicID()))
+    return lowerControlIntrinsic(state, call);
+  if (const std::optional<ir::HiddenInput> input = inputReadBy(call.getIntrinsicID())) {
+    lowerHiddenInput(state, call, *input);
+    return true;
+  }
+  return lowerBufferAccess(state, call) || lowerControlIntrinsic(state, call);
+}
+
+void refuseIntrinsic(const llvm::CallInst& call) {
+  const llvm::StringRef name = call.getCalledOperand()->getName();
+  unsupported((name.starts_with("llvm.amdgcn.image.") ? "the image intrinsic " : "the intrinsic ") + name.str());
+}
+
+} // namespace swell::import

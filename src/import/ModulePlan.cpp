@@ -1,0 +1,250 @@
+#include "import/ModulePlan.h"
+
+#include "import/LdsLayout.h"
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicsAMDGPU.h>
+#include <llvm/IR/Module.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace swell::import {
+namespace {
+
+using ir::HiddenInput;
+
+struct InputRule {
+  HiddenInput input;
+  llvm::Intrinsic::ID intrinsic;
+  /// A function with all these attributes does not take the input.
+  std::array<llvm::StringRef, 2> disclaimers;
+};
+
+// Source: AMDGPUUsage, "LLVM IR Attributes". Only kernels have a kernarg pointer.
+constexpr InputRule kInputRules[] = {
+    // clang-format off
+    {HiddenInput::DispatchPtr,    llvm::Intrinsic::amdgcn_dispatch_ptr,        {"amdgpu-no-dispatch-ptr"}},
+    {HiddenInput::QueuePtr,       llvm::Intrinsic::amdgcn_queue_ptr,           {"amdgpu-no-queue-ptr"}},
+    {HiddenInput::KernargPtr,     llvm::Intrinsic::amdgcn_kernarg_segment_ptr, {}},
+    {HiddenInput::DispatchId,     llvm::Intrinsic::amdgcn_dispatch_id,         {"amdgpu-no-dispatch-id"}},
+    {HiddenInput::GroupIdX,       llvm::Intrinsic::amdgcn_workgroup_id_x,      {"amdgpu-no-workgroup-id-x", "amdgpu-no-cluster-id-x"}},
+    {HiddenInput::GroupIdY,       llvm::Intrinsic::amdgcn_workgroup_id_y,      {"amdgpu-no-workgroup-id-y", "amdgpu-no-cluster-id-y"}},
+    {HiddenInput::GroupIdZ,       llvm::Intrinsic::amdgcn_workgroup_id_z,      {"amdgpu-no-workgroup-id-z", "amdgpu-no-cluster-id-z"}},
+    {HiddenInput::ItemIdX,        llvm::Intrinsic::amdgcn_workitem_id_x,       {"amdgpu-no-workitem-id-x"}},
+    {HiddenInput::ItemIdY,        llvm::Intrinsic::amdgcn_workitem_id_y,       {"amdgpu-no-workitem-id-y"}},
+    {HiddenInput::ItemIdZ,        llvm::Intrinsic::amdgcn_workitem_id_z,       {"amdgpu-no-workitem-id-z"}},
+    {HiddenInput::ImplicitArgPtr, llvm::Intrinsic::amdgcn_implicitarg_ptr,     {"amdgpu-no-implicitarg-ptr"}},
+    // clang-format on
+};
+
+/// The calling convention passes arguments in 32 VGPRs, and keeps values across a call from v40 on.
+constexpr unsigned kFewestVgprsWithCalls = 64;
+constexpr unsigned kFewestSgprsWithCalls = 48;
+constexpr unsigned kFewestVgprs = 24;
+constexpr unsigned kFewestSgprs = 24;
+
+/// Carries a fact along `edges` of the call graph until nothing changes. `merge(from, to)` says if it changed `to`.
+template <class Merge>
+void propagate(std::vector<FunctionPlan>& functions, std::vector<unsigned> FunctionPlan::* edges, Merge merge) {
+  std::vector<unsigned> work(functions.size());
+  std::iota(work.begin(), work.end(), 0);
+  while (!work.empty()) {
+    const FunctionPlan& from = functions[work.back()];
+    work.pop_back();
+    for (unsigned to : from.*edges)
+      if (merge(from, functions[to]))
+        work.push_back(to);
+  }
+}
+
+bool isCompiled(const FunctionPlan& function) { return function.isLive && !function.source->isDeclaration(); }
+
+/// A kernel needs no id that can only be 0, and finds its arguments, hidden or not, through one pointer.
+ir::HiddenInputs inputsOfKernel(const FunctionPlan& kernel) {
+  ir::HiddenInputs inputs;
+  for (const InputRule& rule : kInputRules) {
+    const bool isZero = (rule.input == HiddenInput::ItemIdY && kernel.bounds.maxItemId(1) == 0) ||
+                        (rule.input == HiddenInput::ItemIdZ && kernel.bounds.maxItemId(2) == 0);
+    if (kernel.inputs.has(rule.input) && !isZero)
+      inputs.add(rule.input);
+  }
+  if (!kernel.source->arg_empty() || inputs.has(HiddenInput::ImplicitArgPtr))
+    inputs.add(HiddenInput::KernargPtr);
+  return inputs;
+}
+
+ir::RegisterBudget ownBudget(const FunctionPlan& function) {
+  const Target& target = function.target;
+  const LaunchBounds& bounds = function.bounds;
+  const unsigned possibleWaves = target.wavesWithLds(function.ldsBytes, bounds.maxGroupLanes);
+  const unsigned fewestWaves =
+      std::max(target.wavesToLaunch(bounds.maxGroupLanes), std::min(bounds.minWaves, possibleWaves));
+  const unsigned mostWaves = bounds.maxWaves != 0 ? std::min(bounds.maxWaves, possibleWaves) : possibleWaves;
+
+  unsigned vgprs = target.vgprsForWaves(fewestWaves);
+  unsigned sgprs = target.processor->sgprs;
+  if (bounds.maxVgprs != 0)
+    vgprs = std::min(vgprs, bounds.maxVgprs);
+  if (bounds.maxSgprs != 0)
+    sgprs = std::min(sgprs, bounds.maxSgprs - std::min(bounds.maxSgprs, 2U)); // the attribute counts VCC
+  const bool followsConvention = !function.isKernel || !function.callees.empty();
+  vgprs = std::max(vgprs, followsConvention ? kFewestVgprsWithCalls : kFewestVgprs);
+  sgprs = std::max(sgprs, followsConvention ? kFewestSgprsWithCalls : kFewestSgprs);
+  return {.vgprs = static_cast<uint16_t>(vgprs),
+          .sgprs = static_cast<uint16_t>(sgprs),
+          .freeVgprs = static_cast<uint16_t>(std::min(vgprs, target.vgprsForWaves(mostWaves)))};
+}
+
+} // namespace
+
+const llvm::Function* calleeOf(const llvm::CallBase& call) {
+  return llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+}
+
+ir::HiddenInputs declaredInputs(const llvm::Function& function) {
+  ir::HiddenInputs inputs;
+  const auto holds = [&](llvm::StringRef name) { return name.empty() || function.hasFnAttribute(name); };
+  for (const InputRule& rule : kInputRules)
+    if (!std::ranges::all_of(rule.disclaimers, holds))
+      inputs.add(rule.input);
+  return inputs;
+}
+
+std::optional<HiddenInput> inputReadBy(llvm::Intrinsic::ID intrinsic) {
+  const InputRule* rule = std::ranges::find(kInputRules, intrinsic, &InputRule::intrinsic);
+  return rule != std::end(kInputRules) ? std::optional(rule->input) : std::nullopt;
+}
+
+void failIn(const FunctionPlan& function, const std::string& message) {
+  fail("in function '" + function.source->getName().str() + "': " + message);
+}
+
+ModulePlan::ModulePlan(const llvm::Module& source, const ImportOptions& options, ir::Module& output)
+    : source(source), options(options), symbols(GlobalSymbols::import(source, output)), symbolTable(output.symbols) {
+  metadataKinds = {source.getMDKindID("amdgpu.no.fine.grained.memory"), source.getMDKindID("amdgpu.no.remote.memory"),
+                   source.getMDKindID("amdgpu.noclobber")};
+  functions.reserve(source.size());
+  for (const llvm::Function& function : source) {
+    if (function.isIntrinsic())
+      continue;
+    const llvm::CallingConv::ID convention = function.getCallingConv();
+    indices_[&function] = functions.size();
+    FunctionPlan& plan = functions.emplace_back();
+    plan.source = &function;
+    plan.isKernel = convention == llvm::CallingConv::AMDGPU_KERNEL || convention == llvm::CallingConv::SPIR_KERNEL;
+  }
+  findCalls();
+  markLive();
+  chooseTargets();
+  findHiddenInputs();
+  layOutLds(*this);
+  setBudgets();
+}
+
+void ModulePlan::findCalls() {
+  const auto addUses = [&](const llvm::GlobalValue& name, unsigned callee) {
+    for (const llvm::Use& use : name.uses()) {
+      const auto* call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
+      if (call != nullptr && call->isCallee(&use))
+        functions[callee].callers.push_back(indexOf(*call->getFunction()));
+      else
+        functions[callee].isLive = true;
+    }
+  };
+  for (unsigned i = 0; i < functions.size(); ++i)
+    addUses(*functions[i].source, i);
+  for (const llvm::GlobalAlias& alias : source.aliases())
+    if (const auto* function = llvm::dyn_cast<llvm::Function>(alias.stripPointerCastsAndAliases()))
+      if (!function->isIntrinsic())
+        addUses(alias, indexOf(*function));
+
+  for (unsigned i = 0; i < functions.size(); ++i) {
+    std::vector<unsigned>& callers = functions[i].callers;
+    std::ranges::sort(callers);
+    callers.erase(std::ranges::unique(callers).begin(), callers.end());
+    for (unsigned caller : callers)
+      functions[caller].callees.push_back(i);
+  }
+}
+
+void ModulePlan::markLive() {
+  for (FunctionPlan& function : functions)
+    function.isLive |= function.isKernel || !function.source->hasLocalLinkage();
+  propagate(functions, &FunctionPlan::callees,
+            [](const FunctionPlan& from, FunctionPlan& to) { return from.isLive && !std::exchange(to.isLive, true); });
+  for (FunctionPlan& function : functions)
+    if (function.source->hasAvailableExternallyLinkage())
+      function.isLive = false;
+}
+
+void ModulePlan::chooseTargets() {
+  const FunctionPlan* previous = nullptr;
+  for (FunctionPlan& function : functions) {
+    if (!isCompiled(function))
+      continue;
+    const llvm::Attribute cpu = function.source->getFnAttribute("target-cpu");
+    const llvm::Attribute features = function.source->getFnAttribute("target-features");
+    try {
+      if (previous != nullptr && previous->source->getFnAttribute("target-cpu") == cpu &&
+          previous->source->getFnAttribute("target-features") == features)
+        function.target = previous->target;
+      else if (options.cpu.empty() && cpu.getValueAsString().empty())
+        fail("no processor is given, by -mcpu or by the attribute \"target-cpu\"");
+      else
+        function.target = Target::parse(options.cpu.empty() ? cpu.getValueAsString() : llvm::StringRef(options.cpu),
+                                        features.getValueAsString().str() + "," + options.attributes);
+      if (previous != nullptr && previous->target.processor != function.target.processor)
+        fail("its processor differs from that of '" + previous->source->getName().str() + "'");
+      function.bounds = LaunchBounds::of(*function.source, function.target);
+      if (function.isKernel)
+        function.kernargs = KernargLayout::of(*function.source);
+    } catch (const Error& error) {
+      failIn(function, error.what());
+    }
+    previous = &function;
+  }
+}
+
+void ModulePlan::findHiddenInputs() {
+  for (const llvm::Function& intrinsic : source) {
+    const std::optional<HiddenInput> input = inputReadBy(intrinsic.getIntrinsicID());
+    if (!input)
+      continue;
+    for (const llvm::User* call : intrinsic.users()) {
+      FunctionPlan& reader = functions[indexOf(*llvm::cast<llvm::Instruction>(call)->getFunction())];
+      if (!call->use_empty() && (reader.isKernel || input != HiddenInput::KernargPtr))
+        reader.inputs.add(*input);
+    }
+  }
+  // Of code that another module may supply, the attributes are all that is known.
+  for (FunctionPlan& function : functions)
+    if (!function.isKernel && (function.source->isDeclarationForLinker() || function.source->isInterposable()))
+      function.inputs.add(declaredInputs(*function.source));
+
+  propagate(functions, &FunctionPlan::callers, [](const FunctionPlan& from, FunctionPlan& to) {
+    const ir::HiddenInputs before = to.inputs;
+    if (!from.isKernel)
+      to.inputs.add(from.inputs);
+    return to.inputs != before;
+  });
+  for (FunctionPlan& function : functions)
+    if (function.isKernel)
+      function.inputs = inputsOfKernel(function);
+}
+
+void ModulePlan::setBudgets() {
+  for (FunctionPlan& function : functions)
+    if (isCompiled(function))
+      function.budget = ownBudget(function);
+  propagate(functions, &FunctionPlan::callees, [](const FunctionPlan& from, FunctionPlan& to) {
+    if (!isCompiled(from) || (to.budget.vgprs <= from.budget.vgprs && to.budget.sgprs <= from.budget.sgprs))
+      return false;
+    to.budget.vgprs = std::min(to.budget.vgprs, from.budget.vgprs);
+    to.budget.sgprs = std::min(to.budget.sgprs, from.budget.sgprs);
+    to.budget.freeVgprs = std::min(to.budget.freeVgprs, to.budget.vgprs);
+    return true;
+  });
+}
+
+} // namespace swell::import

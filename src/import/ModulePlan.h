@@ -1,0 +1,88 @@
+// What must be known of the whole module before any function is imported.
+//
+// Needs:      a verified module.
+// Guarantees: each live function has a target, a register budget that its callers' kernels can afford, and the hidden
+//             inputs that it or its callees read. LDS is laid out. Nothing changes afterwards, so threads may share it.
+// Cost:       linear in the uses of functions and LDS variables; instructions are not walked.
+#pragma once
+
+#include "import/Globals.h"
+#include "import/Import.h"
+#include "import/KernelInfo.h"
+#include "support/Error.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/Intrinsics.h>
+
+#include <optional>
+#include <vector>
+
+namespace llvm {
+class CallBase;
+class GlobalVariable;
+} // namespace llvm
+
+namespace swell::import {
+
+struct FunctionPlan {
+  const llvm::Function* source = nullptr;
+  bool isKernel = false;
+  bool isLive = false;
+  std::vector<unsigned> callees, callers; ///< indices into ModulePlan::functions
+  ir::HiddenInputs inputs;
+
+  // Of live functions with a body.
+  Target target;
+  LaunchBounds bounds;
+  ir::RegisterBudget budget;
+
+  // Of kernels.
+  KernargLayout kernargs;
+  uint32_t ldsBytes = 0; ///< dynamic LDS starts here
+  bool usesDynamicLds = false;
+
+  /// Of the variables that a kernel or its own code names. Any that is missing belongs to no kernel that calls it.
+  llvm::SmallDenseMap<const llvm::GlobalVariable*, uint32_t, 2> ldsOffsets;
+};
+
+class ModulePlan {
+public:
+  ModulePlan(const llvm::Module& source, const ImportOptions& options, ir::Module& output);
+
+  const llvm::Module& source;
+  const ImportOptions options;
+  const GlobalSymbols symbols;
+  const std::vector<ir::Symbol>& symbolTable;
+  /// All but intrinsics, in the module's order.
+  std::vector<FunctionPlan> functions;
+
+  /// LLVM numbers these when they are first asked for, which only one thread may do.
+  struct {
+    unsigned noFineGrainedMemory, noRemoteMemory, noClobber;
+  } metadataKinds{};
+
+  unsigned indexOf(const llvm::Function& function) const { return indices_.find(&function)->second; }
+
+private:
+  void findCalls();
+  void markLive();
+  void chooseTargets();
+  void findHiddenInputs();
+  void setBudgets();
+
+  llvm::DenseMap<const llvm::Function*, unsigned> indices_;
+};
+
+/// The function that a call names, through any alias; null if it is indirect.
+const llvm::Function* calleeOf(const llvm::CallBase& call);
+
+/// The hidden inputs that a function's attributes do not disclaim.
+ir::HiddenInputs declaredInputs(const llvm::Function& function);
+
+/// The hidden input that an intrinsic gives, if it gives one.
+std::optional<ir::HiddenInput> inputReadBy(llvm::Intrinsic::ID intrinsic);
+
+/// Fails, and names the function as the driver does for errors of later stages.
+[[noreturn]] void failIn(const FunctionPlan& function, const std::string& message);
+
+} // namespace swell::import
