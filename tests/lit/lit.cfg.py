@@ -23,3 +23,4 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions.append(("%python", sys.executable))
 config.substitutions.append(("%root", str(HERE.parent.parent)))
 config.substitutions.append(("%bin", str(BUILD / "bin")))
+config.substitutions.insert(0, ("%execute", f"{sys.executable} {HERE / 'Inputs' / 'execute.py'} %s %t"))
