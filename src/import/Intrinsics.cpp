@@ -6,6 +6,7 @@
 #include "import/Control.h"
 #include "import/Entry.h"
 #include "import/Frame.h"
+#include "import/InlineAssembly.h"
 #include "import/arith/Elements.h"
 
 #include <llvm/IR/Constants.h>
@@ -73,6 +74,10 @@ void lowerNonNullCast(FunctionState& state, const llvm::CallInst& call) {
   state.defineElements(call, computeSpaceCast(state, call, true));
 }
 
+void lowerArithmeticFence(FunctionState& state, const llvm::CallInst& call) {
+  state.definePacked(call, emitOpaque(state, ir::Bank::Vgpr, state.packed(call.getArgOperand(0))));
+}
+
 struct IntrinsicRule {
   id::ID key;
   void (*lower)(FunctionState&, const llvm::CallInst&);
@@ -95,6 +100,7 @@ constexpr IntrinsicRule kIntrinsicRules[] = {
     {id::stacksave,                       giveStackTop},
     {id::stackrestore,                    ignore},
 
+    {id::arithmetic_fence,                lowerArithmeticFence},
     {id::amdgcn_wavefrontsize,            giveWaveSize},
     {id::amdgcn_groupstaticsize,          giveStaticLdsSize},
     {id::is_constant,                     lowerIsConstant},
