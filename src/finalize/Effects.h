@@ -26,6 +26,8 @@ private:
   std::array<bool, static_cast<size_t>(Opcode::Count)> members_{};
 };
 
+constexpr std::array kPermlanes = {Opcode::v_permlane16_b32, Opcode::v_permlanex16_b32, Opcode::v_permlane64_b32};
+
 /// A bit for each scalar register. SCC has the bit of null, which holds nothing.
 using ScalarSet = unsigned __int128;
 constexpr ScalarSet kAllScalars = ~ScalarSet{0};

@@ -40,7 +40,8 @@ constexpr auto kKindsOfOpcode = [] {
   };
   using enum Opcode;
   set({v_nop}, kind::VectorNop);
-  set({v_permlane16_b32, v_permlanex16_b32, v_permlane64_b32}, kind::Valu | kind::Permlane);
+  for (Opcode permlane : kPermlanes)
+    set({permlane}, kind::Valu | kind::Permlane);
   set({lds_param_load, lds_direct_load}, kind::ParamLoad);
   set({s_swappc_b64, s_setpc_b64}, kind::Transfer);
   return kinds;

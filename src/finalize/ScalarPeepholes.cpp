@@ -115,7 +115,7 @@ public:
 private:
   bool isRedundant(const Inst& inst, const InstructionInfo& info) const {
     if (isMove(inst))
-      return inst.operands[0] == inst.operands[1];
+      return inst.operands[0] == inst.operands[1] || (inst.operands[0] == exec_ && inst.operands[1] == facts_.execCopy);
     if (!info.has(trait::WritesScc) || info.has(trait::WritesExec))
       return false;
     if (kComparesUnequal.has(inst.opcode) && inst.operands[0] == facts_.nonZero && isZero(inst.operands[1]))

@@ -10,11 +10,23 @@
 
 namespace swell::finalizer {
 
-enum class Queue : uint8_t { VectorLoad, ImageLoad, Store, ScratchStore, Lds, Scalar, ParamLoad, Export };
-constexpr size_t kQueues = 8;
+enum class Queue : uint8_t {
+  VectorLoad,
+  ImageLoad,
+  FlatLoad,
+  Store,
+  ScratchStore, ///< flat stores too, which may be to scratch
+  Lds,
+  FlatAccess, ///< its lanes may go to LDS or to memory, so neither of its counters keeps order
+  Scalar,     ///< scalar loads, messages and GDS
+  ParamLoad,
+  Export,
+  Count
+};
+constexpr size_t kQueues = static_cast<size_t>(Queue::Count);
 
-using QueueSet = uint8_t;
-constexpr QueueSet kAllQueues = UINT8_MAX;
+using QueueSet = uint16_t;
+constexpr QueueSet kAllQueues = (1U << kQueues) - 1;
 
 template <typename... Queues>
 constexpr QueueSet queueSet(Queues... queues) {
@@ -27,16 +39,18 @@ struct QueueInfo {
   bool inOrder;
 };
 
-// Indexed by Queue. Source: "RDNA 3 Instruction Set Architecture", 5.6.
+// Source: "RDNA 3 Instruction Set Architecture", 5.6.
 constexpr QueueInfo kQueueInfo[kQueues] = {
-    {Counter::Load, mc::waitcnt::kVm.max() - 1, true},
-    {Counter::Load, mc::waitcnt::kVm.max() - 1, true},
-    {Counter::Store, 0, false},
-    {Counter::Store, 0, false},
-    {Counter::Lgkm, mc::waitcnt::kLgkm.max() - 1, true},
-    {Counter::Lgkm, 0, false},
-    {Counter::Export, mc::waitcnt::kExp.max() - 1, true},
-    {Counter::Export, 0, false},
+    {Counter::Load, mc::waitcnt::kVm.max() - 1, true},    // VectorLoad
+    {Counter::Load, mc::waitcnt::kVm.max() - 1, true},    // ImageLoad
+    {Counter::Load, 0, false},                            // FlatLoad
+    {Counter::Store, 0, false},                           // Store
+    {Counter::Store, 0, false},                           // ScratchStore
+    {Counter::Lgkm, mc::waitcnt::kLgkm.max() - 1, true},  // Lds
+    {Counter::Lgkm, 0, false},                            // FlatAccess
+    {Counter::Lgkm, 0, false},                            // Scalar
+    {Counter::Export, mc::waitcnt::kExp.max() - 1, true}, // ParamLoad
+    {Counter::Export, 0, false},                          // Export
 };
 
 constexpr QueueSet queuesOn(Counter counter) {

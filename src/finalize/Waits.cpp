@@ -30,7 +30,7 @@ QueueSet queuesOf(const Inst& inst, const InstructionInfo& info) {
   case Format::Ds: return inst.mods.gds ? queueSet(Scalar, Export) : queueSet(Lds);
   case Format::LdsDir: return queueSet(ParamLoad);
   case Format::Exp: return queueSet(Export);
-  case Format::Flat: return queueSet(Lds, returns ? VectorLoad : ScratchStore);
+  case Format::Flat: return queueSet(FlatAccess, returns ? FlatLoad : ScratchStore);
   case Format::Scratch: return queueSet(returns ? VectorLoad : ScratchStore);
   case Format::Mimg: return queueSet(returns ? ImageLoad : Store);
   case Format::Global:
@@ -89,7 +89,8 @@ public:
     const size_t bodySize = block.insts.size() - branchesOf(block).size();
     for (size_t at = 0; at < bodySize;) {
       const std::span<const Inst> issue = issueAt(block, at);
-      if (const InstructionInfo& info = issue[0].info(); isAlu(info) && !info.has(trait::SideEffects | trait::ReadsM0))
+      if (const InstructionInfo& info = issue[0].info();
+          isAlu(info) && !info.has(trait::SideEffects | trait::ReadsM0 | trait::CrossLane))
         stepAlu(issue, prefixes[at]);
       else
         step(issue[0], info, prefixes[at]);
@@ -179,6 +180,9 @@ private:
       return kAllButStores;
     if (inst.opcode == Opcode::s_barrier && !fn_.target.has(Feature::BackOffBarrier))
       return kAllQueues;
+    // The cure for its hazard, which is planned later, rewrites its source.
+    if (std::ranges::find(kPermlanes, inst.opcode) != kPermlanes.end())
+      return kLateReaders;
     // A load in flight could refill the cache with old data.
     if (inst.opcode == Opcode::buffer_gl0_inv || inst.opcode == Opcode::buffer_gl1_inv)
       return queuesOn(Counter::Load);
