@@ -64,6 +64,7 @@ private:
                {Emitter::at(inst.operands()[0].reg, 2)});
       return;
     case Op::Return: return frame_.emitEpilogue(out);
+    case Op::Abandon: out.emit(Opcode::s_endpgm, {}, {}); return;
     case Op::Phi:
     case Op::Undefined:
     case Op::Inputs:

@@ -1,6 +1,8 @@
 // One instruction's registers, in the common case that no value has to move.
 #include "regalloc/State.h"
 
+#include <algorithm>
+
 namespace swell::regalloc {
 namespace {
 
@@ -14,26 +16,43 @@ public:
   bool tryToPlace() { return inst_.op != Op::Call && findOperands() && tieResults() && placeResults(); }
 
 private:
+  /// Whether the values are in consecutive registers already.
+  bool findTuple(std::span<Value> tuple) {
+    const auto known = std::ranges::find_if(tuple, [&](const Value& slot) { return cls_.has(slot); });
+    const Index first = state_.file.regOf(known->id()) - (known - tuple.begin());
+    if (first >= kMaxRegisters || first + tuple.size() > state_.supply.limit() ||
+        first % cls_.alignment(tuple.size()) != 0)
+      return false;
+    for (unsigned i = 0; i < tuple.size(); ++i) {
+      if (tuple[i].isUndef() && !tuple[i].tied)
+        tuple[i].reg = cls_.reg(first + i);
+      else if (!tuple[i].isTemp() || state_.file.regOf(tuple[i].id()) != first + i)
+        return false;
+    }
+    return true;
+  }
+
   bool findOperands() {
     const std::span<Value> operands = inst_.operands();
     bool anyLate = false;
-    for (unsigned i = 0; i < operands.size(); ++i) {
+    for (unsigned i = 0, tupleStart = 0, checkedUpTo = 0; i < operands.size(); ++i) {
       Value& slot = operands[i];
       anyTied_ |= slot.tied;
+      tupleStart = slot.joined ? tupleStart : i;
       if (!cls_.has(slot)) {
         if (!slot.isTemp() && (slot.tied || (slot.fixed && cls_.hasRegister(slot.reg))))
           return false;
-        if (slot.joined && cls_.has(operands[i - 1]))
-          return false;
         continue;
+      }
+      if (i >= checkedUpTo) {
+        checkedUpTo = tupleStart + tupleLength(operands, tupleStart);
+        if (checkedUpTo != tupleStart + 1 && !findTuple(operands.subspan(tupleStart, checkedUpTo - tupleStart)))
+          return false;
       }
       const Index reg = state_.file.regOf(slot.id());
       if (reg == kNoReg || (slot.fixed && slot.reg != cls_.reg(reg)))
         return false;
       slot.reg = cls_.reg(reg);
-      if (slot.joined ? !operands[i - 1].isTemp() || operands[i - 1].reg + 1 != slot.reg
-                      : !cls_.isVector() && reg % cls_.alignment(tupleLength(operands, i)) != 0)
-        return false;
       if (slot.kill)
         free_.add(reg, cls_.width(slot.id()));
       anyLate |= slot.late;
