@@ -146,7 +146,7 @@ constexpr auto kRules = [] {
   use(kInverseBallotRules, {InverseBallot});
   use(kScalarResultRules, {Ballot, SymbolAddress, FrameBase, StackTop});
   use(kFixedRegisterRules, {Inputs, Call, Return});
-  use(kNoRegisterRules, {Jump, Branch, ScheduleBarrier});
+  use(kNoRegisterRules, {Jump, Branch, Abandon, ScheduleBarrier});
   return table;
 }();
 

@@ -1,5 +1,7 @@
 #include "select/LdsPairs.h"
 
+#include "analysis/Aliasing.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
@@ -36,9 +38,7 @@ const PairRow* rowOf(const Inst& inst) {
 }
 
 bool mayOverlap(const Inst& a, const Inst& b) {
-  if (b.access.space != Space::Lds && b.access.space != Space::Flat)
-    return false;
-  if (a.access.object != b.access.object && a.access.object != 0 && b.access.object != 0)
+  if (!mayAlias(a.access, b.access))
     return false;
   return b.access.space == Space::Flat || b.info().has(trait::TwoOffsets) || b.access.bytes == 0 ||
          a.operand(0) != b.operand(0) ||
@@ -131,7 +131,7 @@ private:
     if ((effects & (effect::Loads | effect::Stores)) == 0)
       return;
     const bool storesLds =
-        (effects & effect::Stores) != 0 && (inst.access.space == Space::Lds || inst.access.space == Space::Flat);
+        (effects & effect::Stores) != 0 && (regionsOf(inst.access.space) & region::Lds) != 0;
     llvm::erase_if(open_, [&](size_t place) {
       const Inst& earlier = *out_[place].inst;
       return earlier.numResults == 0 ? mayOverlap(earlier, inst) : storesLds;

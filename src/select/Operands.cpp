@@ -52,20 +52,30 @@ private:
 
   void legalize(Inst& inst) {
     location_ = inst.location;
-    if (inst.isMachine())
+    if (inst.isMachine()) {
       legalizeMachine(inst);
-    else if (inst.op == Op::Branch && !inst.operand(0).isRegister())
+      markLateSources(inst);
+    } else if (inst.op == Op::Branch && !inst.operand(0).isRegister()) {
       requireMask(inst.operands()[0]);
-    else if (inst.op == Op::Call)
+    } else if (inst.op == Op::Call) {
       moveTo(Bank::Sgpr, inst.operands().first(2));
+    }
+  }
+
+  /// A wave64 instruction runs as two halves, and the first writes its part of a mask before the second reads its data.
+  /// Source: "RDNA 3 Instruction Set Architecture", 7.2.3.
+  void markLateSources(Inst& inst) const {
+    const InstructionInfo& info = inst.info();
+    const bool forwardsWrongly = (inst.op == Op::v_mad_u64_u32 || inst.op == Op::v_mad_i64_i32) && fn_.target.has(Feature::MadIntraForwardBug);
+    const bool writesMaskEarly = fn_.target.waveSize == 64 && info.numDefs != 0 && info.def(info.numDefs - 1).operandClass == OperandClass::LaneMask;
+    if (forwardsWrongly || writesMaskEarly)
+      for (Value& slot : inst.operands())
+        slot.late |= fn_.bankOf(slot) == Bank::Sgpr ? writesMaskEarly : fn_.bankOf(slot) == Bank::Vgpr && forwardsWrongly;
   }
 
   void legalizeMachine(Inst& inst) {
     const InstructionInfo& info = inst.info();
     const std::span<Value> slots = inst.operands();
-    if ((inst.op == Op::v_mad_u64_u32 || inst.op == Op::v_mad_i64_i32) && fn_.target.has(Feature::MadIntraForwardBug))
-      for (Value& slot : slots)
-        slot.late = true;
     if (info.isValu() && info.unit != Unit::Matrix &&
         std::ranges::all_of(slots, [&](Value slot) { return fn_.bankOf(slot) == Bank::Vgpr; }))
       return;

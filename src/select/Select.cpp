@@ -24,11 +24,11 @@ void finishCopy(Selection& s, Inst& inst, Value source) {
   s.finish(inst, Op::Copy, {&result, 1}, {&source, 1}).flags = 0;
 }
 
-/// A zero accumulator is an inline constant. Any other is updated in place.
+/// A zero accumulator is an inline constant, unless half of each result keeps it. Any other is updated in place.
 void selectMatrix(Selection& s, Inst& inst) {
   const std::span<Value> accumulator = inst.operands().last(inst.numResults);
   const bool zero =
-      !accumulator[0].tied && std::ranges::all_of(accumulator, [](Value value) { return value.isConstant(0); });
+      !inst.info().has(trait::OpSel) && std::ranges::all_of(accumulator, [](Value value) { return value.isConstant(0); });
   for (Value& slot : inst.operands())
     slot.late = true;
   for (Value& slot : accumulator) {
@@ -96,6 +96,7 @@ void selectInstruction(Selection& s, Inst& inst) {
   case Op::ScheduleBarrier:
   case Op::Call:
   case Op::Jump:
+  case Op::Abandon:
   case Op::Return: return s.keep(inst);
   case Op::LoopValue: return selectLoopValue(s, inst);
   case Op::Branch: return selectBranch(s, inst);
