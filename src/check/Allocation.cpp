@@ -155,17 +155,22 @@ private:
         for (const Value& result : inst.results())
           require(!isOurs(result) || !overlap(result, operand), "a result overlaps a late operand");
     }
-    const bool writesAllLanes = inst.isMachine() && inst.info().has(trait::IgnoresExec);
     for (const auto& [index, result] : llvm::enumerate(inst.results())) {
       if (!isOurs(result))
         continue;
       for (const Value& other : inst.results().first(index))
         require(!isOurs(other) || !overlap(result, other), "two results overlap");
-      if (vector_)
-        require(llvm::is_contained(fn_.allocation.wholeWaveVgprs, result.reg) ==
-                    (writesAllLanes && (fn_.blocks[block_].lanesWait || !fn_.kernel)),
-                "inactive lanes may be overwritten");
     }
+  }
+
+  /// Lanes that wait elsewhere may have values in any VGPR or slot that is not set aside.
+  void checkInactiveLanes(const Inst& inst, bool allLanesOn) const {
+    const bool ignoresExec = allLanesOn || (inst.isMachine() && inst.info().has(trait::IgnoresExec));
+    if (!ignoresExec || (fn_.kernel && !fn_.blocks[block_].lanesWait))
+      return;
+    for (const Value& result : inst.results())
+      if (isOurs(result) || (inst.op == Op::Move && isOurs(result.reg)))
+        require(llvm::is_contained(fn_.allocation.wholeWaveVgprs, result.reg), "inactive lanes may be overwritten");
   }
 
   void move(Contents& contents, const Inst& inst) const {
@@ -212,8 +217,12 @@ private:
     if (predsOf(id).size() == 1)
       entries_[id].reset();
     block_ = id;
+    bool allLanesOn = false;
     for (size_t index = block.phis().size(); index < block.insts.size(); ++index) {
       inst_ = block.insts[index];
+      allLanesOn |= block.wholeWave && inst_->isMachine() && inst_->info().has(trait::WritesExec);
+      if (vector_)
+        checkInactiveLanes(*inst_, allLanesOn);
       if (inst_->op != Op::Move)
         execute(contents, *inst_);
       else if (isOurMove(*inst_) && !(vector_ && block.insts[index + 1]->op == Op::LaneEdge))

@@ -1,6 +1,7 @@
 #include "regalloc/Allocate.h"
 
 #include "regalloc/Frame.h"
+#include "regalloc/Prepare.h"
 #include "regalloc/State.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -16,74 +17,10 @@ using namespace regalloc;
 
 /// Neither arguments nor kept across calls.
 constexpr Reg kTemporarySgprsOfConvention = reg::sgpr(44);
-constexpr Index kFirstVgprAfterArguments = 32;
 /// Scalar slots that would take a greater share of the VGPRs go to scratch.
 constexpr unsigned kVgprsPerLaneVgpr = 8;
 
 bool followsConvention(const Function& fn) { return !fn.kernel || !fn.callees.empty(); }
-
-Inst& createCopy(Function& fn, const Inst& neighbour, std::span<const Value> to, std::span<const Value> from) {
-  Inst& copy = fn.create(Op::Copy, to, from);
-  copy.location = neighbour.location;
-  return copy;
-}
-
-/// Rewrites instructions so that each slot concerns one class of registers, and so that none overwrites lanes that are
-/// waiting elsewhere.
-class Preparation {
-public:
-  explicit Preparation(Function& fn) : fn_(fn) {}
-
-  void run() {
-    for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
-      const bool lanesWait = fn_.blocks[id].lanesWait || !fn_.kernel;
-      const auto needsWork = [&](const Inst* inst) {
-        return inst->op == Op::Call || inst->op == Op::Return || (lanesWait && writesAllLanes(*inst));
-      };
-      if (std::ranges::none_of(fn_.blocks[id].insts, needsWork))
-        continue;
-      for (Inst* inst : std::exchange(fn_.blocks[id].insts, {})) {
-        copyScalarArguments(id, *inst);
-        fn_.append(id, *inst);
-        if (lanesWait && writesAllLanes(*inst))
-          divertResult(id, *inst);
-      }
-    }
-  }
-
-private:
-  bool writesAllLanes(const Inst& inst) const {
-    return inst.isMachine() && inst.info().has(trait::IgnoresExec) && fn_.bankOf(inst.result()) == Bank::Vgpr;
-  }
-
-  void copyScalarArguments(BlockId id, Inst& inst) {
-    for (Value& operand : inst.operands()) {
-      if (operand.fixed && reg::isVector(operand.reg) && operand.isTemp() && fn_.bankOf(operand) != Bank::Vgpr) {
-        const Value from = operand.plain(), to = fn_.addValue(Bank::Vgpr);
-        fn_.append(id, createCopy(fn_, inst, {&to, 1}, {&from, 1}));
-        operand.set(to);
-      }
-    }
-  }
-
-  void divertResult(BlockId id, Inst& inst) {
-    const Index first = followsConvention(fn_) ? kFirstVgprAfterArguments
-                                               : KernelRegisters::assign(fn_.target, fn_.kernel->inputs).vgprs;
-    llvm::SmallVector<Value, 8> results, temporaries;
-    for (unsigned i = 0; i < inst.numResults; ++i) {
-      if (i == fn_.allocation.wholeWaveVgprs.size())
-        fn_.allocation.wholeWaveVgprs.push_back(reg::vgpr(first + i));
-      results.push_back(inst.result(i));
-      temporaries.push_back(fn_.addValue(Bank::Vgpr));
-      Value slot = temporaries.back().fixedTo(reg::vgpr(first + i));
-      slot.joined = i != 0;
-      fn_.define(inst, i, slot);
-    }
-    fn_.append(id, createCopy(fn_, inst, results, temporaries));
-  }
-
-  Function& fn_;
-};
 
 /// Saves, for the whole of a callable function, those of the registers that its caller expects to keep.
 void saveForCaller(Function& fn, const RegisterClass& cls, const RegSet& registers, uint32_t& slots) {
@@ -102,23 +39,39 @@ void saveForCaller(Function& fn, const RegisterClass& cls, const RegSet& registe
   }
 }
 
+void allocateBlock(State& state, BlockId id, DenseSet& scratch) {
+  const Block& block = state.fn.blocks[id];
+  state.advanceTo(id, state.lives.startOf(id));
+  if (id != 0)
+    enterBlock(state, scratch);
+  const auto allocate = [&](unsigned first, unsigned end) {
+    for (unsigned index = first; index < end; ++index) {
+      state.advanceTo(id, state.lives.timeOf(id, index));
+      allocateInstruction(state, *block.insts[index], index);
+    }
+  };
+  if (const std::span<const Reg> pool = state.fn.allocation.wholeWaveVgprs;
+      state.cls.isVector() && isConfined(state.fn, block) && !pool.empty()) {
+    // Moves of SGPRs may have come before the Copy.
+    const unsigned inside = std::ranges::find(block.insts, Op::Copy, &Inst::op) - block.insts.begin() + 1;
+    allocate(0, inside);
+    const Index first = state.cls.index(pool.front()), end = first + pool.size();
+    const Supply ordinary = std::exchange(state.supply, Supply(RegSet::range(0, first), end, end));
+    allocate(inside, block.insts.size());
+    state.supply = ordinary;
+  } else {
+    allocate(block.phis().size(), block.insts.size());
+  }
+  state.saveExit();
+}
+
 /// Returns one more than the highest register used.
 Index allocateClass(Function& fn, bool vector, const Limits& limits, uint32_t& slots) {
   State state(fn, vector, limits);
   DenseSet scratch(fn.values.size());
-  for (BlockId id = 0; id < fn.blocks.size(); ++id) {
-    if (!state.cls.isOnGraph(id))
-      continue;
-    state.advanceTo(id, state.lives.startOf(id));
-    if (id != 0)
-      enterBlock(state, scratch);
-    const std::vector<Inst*>& insts = fn.blocks[id].insts;
-    for (unsigned index = fn.blocks[id].phis().size(); index < insts.size(); ++index) {
-      state.advanceTo(id, state.lives.timeOf(id, index));
-      allocateInstruction(state, *insts[index], index);
-    }
-    state.saveExit();
-  }
+  for (BlockId id = 0; id < fn.blocks.size(); ++id)
+    if (state.cls.isOnGraph(id))
+      allocateBlock(state, id, scratch);
   resolveEdges(state, scratch);
   state.moves.finish(state.chooser, slots);
 
@@ -162,7 +115,7 @@ void allocateVectors(Function& fn) {
                 .free = less(followsConvention(fn) ? fn.budget.vgprs : fn.budget.freeVgprs),
                 .addedLater = added};
   for (Reg where = reg::kVgpr0; allocation.laneVgprs.size() < laneVgprs - added; ++where)
-    if (convention::survivesCall(where))
+    if (convention::survivesCall(where) && !llvm::is_contained(allocation.wholeWaveVgprs, where))
       allocation.laneVgprs.push_back(where);
   for (Reg where : llvm::concat<Reg>(allocation.laneVgprs, allocation.wholeWaveVgprs))
     limits.reserved.add(where - reg::kVgpr0);
@@ -179,7 +132,7 @@ void allocateVectors(Function& fn) {
 } // namespace
 
 void allocateRegisters(Function& fn) {
-  Preparation(fn).run();
+  prepare(fn);
   allocateScalars(fn);
   allocateVectors(fn);
   fn.allocated = true;

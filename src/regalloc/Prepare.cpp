@@ -1,0 +1,150 @@
+#include "regalloc/Prepare.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+
+namespace swell::regalloc {
+namespace {
+
+using namespace ir;
+
+class Preparation {
+public:
+  explicit Preparation(Function& fn) : fn_(fn), firstWholeWaveVgpr_(firstUnfixedVgpr()) {}
+
+  void run() {
+    for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
+      Block& block = fn_.blocks[id];
+      if (isConfined(fn_, block)) {
+        confine(id);
+        continue;
+      }
+      const auto needsDiversion = [&](const Inst& inst) {
+        return (block.lanesWait || !fn_.kernel) && inst.isMachine() && inst.info().has(trait::IgnoresExec) &&
+               isVgpr(inst.result());
+      };
+      if (std::ranges::none_of(block.insts, [&](Inst* inst) { return passesValues(*inst) || needsDiversion(*inst); }))
+        continue;
+      for (Inst* inst : std::exchange(block.insts, {})) {
+        if (passesValues(*inst))
+          copyScalarArguments(id, *inst);
+        fn_.append(id, *inst);
+        if (needsDiversion(*inst))
+          divertResult(id, *inst);
+      }
+    }
+  }
+
+private:
+  static bool passesValues(const Inst& inst) {
+    return inst.op == Op::Call || (inst.op == Op::Return && inst.numOperands != 0);
+  }
+  bool isVgpr(Value value) const { return fn_.bankOf(value) == Bank::Vgpr; }
+
+  /// Never v0, which expansion borrows.
+  Reg firstUnfixedVgpr() const {
+    Reg first = reg::vgpr(1);
+    const auto pass = [&](const Inst& inst) {
+      for (const Value& slot : inst.slots())
+        if (slot.fixed)
+          first = std::max<Reg>(first, slot.reg + 1);
+    };
+    for (const Block& block : fn_.blocks) {
+      if (&block == &fn_.blocks[0] || !fn_.callees.empty())
+        for (const Inst* inst : block.insts)
+          if (inst->op == Op::Inputs || inst->op == Op::Call)
+            pass(*inst);
+      pass(block.terminator());
+    }
+    return first;
+  }
+
+  Reg wholeWaveVgpr(unsigned index) {
+    llvm::SmallVector<Reg, 2>& pool = fn_.allocation.wholeWaveVgprs;
+    while (pool.size() <= index)
+      pool.push_back(firstWholeWaveVgpr_ + pool.size());
+    return pool[index];
+  }
+
+  void appendCopy(BlockId id, const Inst& neighbour, std::span<const Value> to, std::span<const Value> from) {
+    Inst& copy = fn_.create(Op::Copy, to, from);
+    copy.location = neighbour.location;
+    fn_.append(id, copy);
+  }
+
+  void copyScalarArguments(BlockId id, Inst& inst) {
+    for (Value& operand : inst.operands()) {
+      if (operand.fixed && reg::isVector(operand.reg) && operand.isTemp() && !isVgpr(operand)) {
+        const Value from = operand.plain(), to = fn_.addValue(Bank::Vgpr);
+        appendCopy(id, inst, {&to, 1}, {&from, 1});
+        operand.set(to);
+      }
+    }
+  }
+
+  void divertResult(BlockId id, Inst& inst) {
+    llvm::SmallVector<Value, 8> results, temporaries;
+    for (unsigned i = 0; i < inst.numResults; ++i) {
+      results.push_back(inst.result(i));
+      Value slot = temporaries.emplace_back(fn_.addValue(Bank::Vgpr)).fixedTo(wholeWaveVgpr(i));
+      slot.joined = i != 0;
+      fn_.define(inst, i, slot);
+    }
+    appendCopy(id, inst, results, temporaries);
+  }
+
+  /// Enough registers for the block's values, however its tuples lie.
+  unsigned roomFor(const Block& block) const {
+    llvm::SmallDenseSet<ValueId> live;
+    for (const Inst* copy : fn_.blocks[block.succs[0]].insts)
+      for (const Value& operand : copy->operands())
+        if (copy->op == Op::Opaque && isVgpr(operand) && &fn_.blocks[fn_.defOf(operand)->block] == &block)
+          live.insert(operand.id());
+    size_t room = live.size();
+    for (const Inst* inst : llvm::reverse(llvm::drop_begin(block.insts))) {
+      room =
+          std::max<size_t>(room, live.size() + llvm::count_if(inst->slots(), [&](Value slot) { return isVgpr(slot); }));
+      for (const Value& result : inst->results())
+        if (result.isTemp())
+          live.erase(result.id());
+      for (const Value& operand : inst->operands())
+        if (isVgpr(operand))
+          live.insert(operand.id());
+    }
+    return room;
+  }
+
+  /// Copies in what the block reads from outside, before all lanes are turned on.
+  void confine(BlockId id) {
+    Block& block = fn_.blocks[id];
+    const std::vector<Inst*> insts = std::exchange(block.insts, {});
+    llvm::SmallVector<Value> outside, inside;
+    for (Inst* inst : insts) {
+      for (Value& operand : inst->operands()) {
+        if (!isVgpr(operand) || fn_.defOf(operand)->block == id)
+          continue;
+        const size_t index = llvm::find(outside, operand) - outside.begin();
+        if (index == outside.size()) {
+          outside.push_back(operand.plain());
+          inside.push_back(fn_.addValue(Bank::Vgpr).fixedTo(wholeWaveVgpr(index)));
+        }
+        operand.set(inside[index]);
+      }
+    }
+    appendCopy(id, *insts.front(), inside, outside);
+    llvm::append_range(block.insts, insts);
+    if (const unsigned room = roomFor(block); room != 0)
+      wholeWaveVgpr(room - 1);
+  }
+
+  Function& fn_;
+  Reg firstWholeWaveVgpr_;
+};
+
+} // namespace
+
+void prepare(Function& fn) { Preparation(fn).run(); }
+
+} // namespace swell::regalloc
