@@ -33,6 +33,7 @@ swell_component(check USES analysis)
 
 swell_component(driver USES import opt regbank select schedule flow regalloc finalize object check LLVM IRReader)
 swell_component(emu USES mc LLVM Object BinaryFormat)
+include(cmake/Emulator.cmake)
 
 add_subdirectory(tools)
 

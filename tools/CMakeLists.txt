@@ -10,3 +10,4 @@ function(swell_program name component)
 endfunction()
 
 swell_program(swell driver)
+swell_program(swell-run emu)

@@ -1,0 +1,204 @@
+// The dispatcher: starts work-groups and gives their waves turns.
+//
+// A wave runs until it ends, reaches a barrier or uses up its turn. Work-groups start in order, and one more becomes
+// resident whenever a turn runs out, so a wave that spins on a lock or a flag never starves the wave that it waits for.
+// The order is the same in every run.
+
+#include "emu/Dispatch.h"
+
+#include "emu/Fault.h"
+#include "emu/Garbage.h"
+#include "emu/Program.h"
+#include "emu/Wave.h"
+#include "support/Error.h"
+
+#include <algorithm>
+#include <list>
+
+namespace swell::emu {
+namespace {
+
+constexpr int64_t kInstructionsPerTurn = 1 << 14;
+/// As many as the largest processor of the generation holds: 192 SIMDs of 16.
+constexpr size_t kMaxResidentWaves = 3072;
+constexpr unsigned kWorkItemIdBits = 10;
+
+struct WorkGroup {
+  Extent id;
+  std::vector<uint8_t> lds;
+  std::deque<Wave> waves;
+
+  bool any(Wave::State state) const { return std::ranges::find(waves, state, &Wave::state) != waves.end(); }
+};
+
+class Dispatcher {
+public:
+  Dispatcher(const CodeObject& object, const Kernel& kernel, const Grid& grid, Memory& memory, const Options& options)
+      : kernel_(kernel), grid_(grid), memory_(memory), options_(options), program_(object, kernel, options.strict),
+        garbage_(options.seed), wavesPerGroup_((grid.groupLanes() - 1) / kernel.target.waveSize + 1) {}
+
+  Outcome run() {
+    while (!resident_.empty() || hasGroupsLeft()) {
+      if (hasGroupsLeft() && (resident_.size() + 1) * wavesPerGroup_ <= kMaxResidentWaves)
+        startGroup();
+      for (auto group = resident_.begin(); group != resident_.end();)
+        group = runGroup(*group) ? resident_.erase(group) : std::next(group);
+    }
+    outcome_.warnings = program_.warnings();
+    return outcome_;
+  }
+
+private:
+  bool hasGroupsLeft() const { return nextGroup_[2] < grid_.groups[2]; }
+
+  void startGroup() {
+    WorkGroup& group = resident_.emplace_back();
+    group.id = nextGroup_;
+    group.lds.resize((grid_.ldsBytes + 3) / 4 * 4);
+    garbage_.fill(group.lds);
+    for (unsigned index = 0; index < wavesPerGroup_; ++index)
+      startWave(group, index);
+    for (unsigned axis = 0; ++nextGroup_[axis] == grid_.groups[axis] && axis < 2; ++axis)
+      nextGroup_[axis] = 0;
+  }
+
+  void startWave(WorkGroup& group, unsigned index) {
+    Wave& wave = group.waves.emplace_back(kernel_.target, program_, memory_, kernel_.vgprs);
+    wave.pc = kernel_.entry;
+    wave.mode = {kernel_.mode};
+    wave.lds = group.lds.data();
+    wave.ldsBytes = grid_.ldsBytes;
+    wave.scratchBytes = grid_.scratchBytes;
+    wave.scratch.resize(size_t{grid_.scratchBytes} * wave.size);
+    if (options_.modelCycles)
+      wave.cycleModel = std::make_unique<CycleModel>(wave.size);
+
+    garbage_.fill(wave.scratch);
+    garbage_.fill(wave.sgprs);
+    garbage_.fill(wave.vgprs);
+    wave.scc = garbage_.next() & 1;
+
+    const unsigned firstItem = index * wave.size;
+    const unsigned active = std::min(wave.size, grid_.groupLanes() - firstItem);
+    wave.write(mc::Operand::of(reg::kExec, 2), ~uint64_t{0} >> (64 - active));
+    for (unsigned lane = 0; lane < active; ++lane)
+      wave.lanes(reg::kVgpr0)[lane] = packedWorkItemId(firstItem + lane);
+    for (const PreloadedSgprs& preload : kernel_.preloads)
+      wave.write(mc::Operand::of(preload.first, preload.count), preloadValue(preload.value, group, index));
+    ++outcome_.waves;
+  }
+
+  uint32_t packedWorkItemId(unsigned item) const {
+    uint32_t packed = 0;
+    for (unsigned axis = 0; axis < std::min(kernel_.workItemIds, 3u); ++axis) {
+      packed |= item % grid_.groupSize[axis] << kWorkItemIdBits * axis;
+      item /= grid_.groupSize[axis];
+    }
+    return packed;
+  }
+
+  uint64_t preloadValue(Preload preload, const WorkGroup& group, unsigned waveIndex) const {
+    switch (preload) {
+    case Preload::DispatchPointer: return grid_.packetAddress;
+    case Preload::QueuePointer: return grid_.queueAddress;
+    case Preload::KernargPointer: return grid_.kernargAddress;
+    case Preload::DispatchId: return 0;
+    case Preload::PrivateSegmentSize: return grid_.scratchBytes;
+    case Preload::GroupIdX: return group.id[0];
+    case Preload::GroupIdY: return group.id[1];
+    case Preload::GroupIdZ: return group.id[2];
+    case Preload::GroupInfo: return uint32_t{waveIndex == 0} << 31 | waveIndex << 20 | wavesPerGroup_;
+    case Preload::PrivateSegmentBuffer:
+    case Preload::FlatScratchInit: break;
+    }
+    fail("the descriptor asks for scratch SGPRs, which a processor with architected scratch does not have");
+  }
+
+  /// Runs until the group ends, which it reports, or until one of its waves needs another turn.
+  bool runGroup(WorkGroup& group) {
+    for (Wave& wave : group.waves)
+      wave.turn = kInstructionsPerTurn;
+    for (;;) {
+      for (unsigned index = 0; index < wavesPerGroup_; ++index)
+        runWave(group, index);
+      if (group.any(Wave::State::Running))
+        return false;
+      if (!group.any(Wave::State::AtBarrier))
+        break;
+      for (Wave& wave : group.waves)
+        if (wave.state == Wave::State::AtBarrier)
+          wave.state = Wave::State::Running;
+    }
+    for (const Wave& wave : group.waves)
+      outcome_.cycles += wave.cycleModel ? wave.cycleModel->cycles() : 0;
+    return true;
+  }
+
+  void runWave(WorkGroup& group, unsigned index) {
+    Wave& wave = group.waves[index];
+    uint64_t address = wave.pc;
+    try {
+      for (; wave.state == Wave::State::Running && wave.turn > 0; --wave.turn) {
+        address = wave.pc;
+        step(wave);
+      }
+    } catch (const Fault& fault) {
+      fail(report(fault, address, group, index));
+    }
+  }
+
+  void step(Wave& wave) {
+    const Instruction* instruction = &program_.at(wave.pc);
+    if (instruction->semantics->has(quirk::RelativeSource | quirk::RelativeResult))
+      instruction = &program_.displaced(*instruction, wave.sgprs[reg::kM0]);
+    if (++outcome_.instructions > options_.maxInstructions)
+      fault("instruction-limit",
+            "the kernel has not ended after " + std::to_string(options_.maxInstructions) + " instructions");
+
+    wave.waits.issue(*instruction);
+    wave.hazards.issue(*instruction, wave.waits);
+    if (wave.cycleModel)
+      wave.cycleModel->issue(*instruction);
+    ++wave.executed;
+    const uint64_t next = wave.pc += instruction->bytes;
+    instruction->execute(wave, *instruction);
+
+    if (wave.pc != next && wave.cycleModel)
+      wave.cycleModel->takeBranch();
+    if (wave.state != Wave::State::Ended)
+      program_.requireCodeAt(wave.pc);
+  }
+
+  std::string report(const Fault& fault, uint64_t address, const WorkGroup& group, unsigned index) const {
+    const Wave& wave = group.waves[index];
+    std::string text = std::string(fault.rule) + ": " + fault.message + "\n  at " + program_.describe(address) +
+                       "\n  in kernel '" + kernel_.name + "', work-group (" + std::to_string(group.id[0]) + "," +
+                       std::to_string(group.id[1]) + "," + std::to_string(group.id[2]) + "), wave " +
+                       std::to_string(index);
+    if (fault.lane || wave.exec() != 0)
+      text += ", lane " + std::to_string(fault.lane.value_or(wave.firstActiveLane()));
+    return text + " (exec " + hex(wave.exec()) + ")";
+  }
+
+  const Kernel& kernel_;
+  const Grid& grid_;
+  Memory& memory_;
+  const Options& options_;
+  Program program_;
+  Garbage garbage_;
+  const unsigned wavesPerGroup_;
+  Extent nextGroup_{};
+  std::list<WorkGroup> resident_;
+  Outcome outcome_;
+};
+
+} // namespace
+
+Outcome dispatch(const CodeObject& object, const Kernel& kernel, const Grid& grid, Memory& memory,
+                 const Options& options) {
+  if (kernel.target.generation() != Generation::Gfx11)
+    unsupported("running code for " + std::string(kernel.target.processor->name));
+  return Dispatcher(object, kernel, grid, memory, options).run();
+}
+
+} // namespace swell::emu

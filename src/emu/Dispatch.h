@@ -1,0 +1,27 @@
+// Running a grid.
+#pragma once
+
+#include "emu/Launch.h"
+
+namespace swell::emu {
+
+struct Options {
+  uint32_t seed = 1;                        ///< of the garbage in registers, LDS and scratch
+  uint64_t maxInstructions = 1'000'000'000; ///< over all waves
+  bool strict = false;                      ///< waived rules are fatal too
+  bool modelCycles = false;
+};
+
+/// The counts are sums over all waves.
+struct Outcome {
+  uint64_t waves = 0;
+  uint64_t instructions = 0;
+  uint64_t cycles = 0;
+  std::vector<std::string> warnings;
+};
+
+/// Runs every work-group to its end. A fault is an Error that names the rule, the instruction, the wave and the lane.
+Outcome dispatch(const CodeObject& object, const Kernel& kernel, const Grid& grid, Memory& memory,
+                 const Options& options);
+
+} // namespace swell::emu

@@ -1,0 +1,171 @@
+// Reading what a code object says about one kernel.
+// Source: LLVM's "User Guide for AMDGPU Backend", "Kernel Descriptor" and "Code Object V5 Metadata".
+
+#include "emu/CodeObject.h"
+#include "support/Error.h"
+
+#include <llvm/BinaryFormat/MsgPackDocument.h>
+#include <llvm/Support/AMDHSAKernelDescriptor.h>
+
+namespace swell::emu {
+namespace {
+
+using namespace llvm::amdhsa;
+using llvm::msgpack::DocNode;
+
+constexpr uint64_t kDescriptorAlignment = 64;
+constexpr uint64_t kEntryAlignment = 256;
+constexpr unsigned kMinInitializedSgprs = 16;
+
+struct PreloadRule {
+  Preload value;
+  uint32_t enableBit;
+  uint8_t sgprs;
+};
+
+constexpr PreloadRule kUserSgprs[] = {
+    {Preload::PrivateSegmentBuffer, KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, 4},
+    {Preload::DispatchPointer, KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_PTR, 2},
+    {Preload::QueuePointer, KERNEL_CODE_PROPERTY_ENABLE_SGPR_QUEUE_PTR, 2},
+    {Preload::KernargPointer, KERNEL_CODE_PROPERTY_ENABLE_SGPR_KERNARG_SEGMENT_PTR, 2},
+    {Preload::DispatchId, KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_ID, 2},
+    {Preload::FlatScratchInit, KERNEL_CODE_PROPERTY_ENABLE_SGPR_FLAT_SCRATCH_INIT, 2},
+    {Preload::PrivateSegmentSize, KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_SIZE, 1},
+};
+
+constexpr PreloadRule kSystemSgprs[] = {
+    {Preload::GroupIdX, COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X, 1},
+    {Preload::GroupIdY, COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Y, 1},
+    {Preload::GroupIdZ, COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Z, 1},
+    {Preload::GroupInfo, COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_INFO, 1},
+};
+
+/// Appends the enabled values, and returns the first SGPR after them.
+unsigned assignSgprs(Kernel& kernel, std::span<const PreloadRule> rules, uint32_t enabled, unsigned next) {
+  for (const PreloadRule& rule : rules) {
+    if (enabled & rule.enableBit) {
+      kernel.preloads.push_back({rule.value, static_cast<uint8_t>(next), rule.sgprs});
+      next += rule.sgprs;
+    }
+  }
+  return next;
+}
+
+void readPreloads(Kernel& kernel, const kernel_descriptor_t& descriptor) {
+  const unsigned needed = assignSgprs(kernel, kUserSgprs, descriptor.kernel_code_properties, 0);
+  const unsigned user = AMDHSA_BITS_GET(descriptor.compute_pgm_rsrc2, COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT);
+  if (user < needed)
+    fail("the descriptor enables " + std::to_string(needed) + " user SGPRs but counts " + std::to_string(user));
+  const unsigned total = assignSgprs(kernel, kSystemSgprs, descriptor.compute_pgm_rsrc2, user);
+  if (kernel.target.has(Feature::UserSgprInit16Bug) && kernel.target.waveSize == 32 && total < kMinInitializedSgprs)
+    fail("user-sgpr-init16: user and system SGPRs total " + std::to_string(total) + ", and wave32 needs at least 16");
+}
+
+uint32_t initialMode(uint32_t rsrc1) {
+  // The rounding and denormal fields have the same order in both registers.
+  const uint32_t floatMode = rsrc1 >> COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32_SHIFT & 0xff;
+  return floatMode | AMDHSA_BITS_GET(rsrc1, COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP) << 8 |
+         AMDHSA_BITS_GET(rsrc1, COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE) << 9 |
+         AMDHSA_BITS_GET(rsrc1, COMPUTE_PGM_RSRC1_GFX9_PLUS_FP16_OVFL) << 23;
+}
+
+[[noreturn]] void malformed(llvm::StringRef key) { fail("the metadata has no valid '" + key.str() + "'"); }
+
+DocNode* member(DocNode& map, llvm::StringRef key) {
+  if (!map.isMap())
+    malformed(key);
+  const auto found = map.getMap().find(key);
+  return found == map.getMap().end() ? nullptr : &found->second;
+}
+
+DocNode& requiredMember(DocNode& map, llvm::StringRef key, llvm::msgpack::Type type) {
+  DocNode* node = member(map, key);
+  if (!node || node->getKind() != type)
+    malformed(key);
+  return *node;
+}
+
+uint32_t number(DocNode& node, llvm::StringRef key) {
+  if (node.getKind() != llvm::msgpack::Type::UInt || node.getUInt() > UINT32_MAX)
+    malformed(key);
+  return static_cast<uint32_t>(node.getUInt());
+}
+
+std::optional<uint32_t> optionalNumber(DocNode& map, llvm::StringRef key) {
+  DocNode* node = member(map, key);
+  return node ? std::optional(number(*node, key)) : std::nullopt;
+}
+
+uint32_t requiredNumber(DocNode& map, llvm::StringRef key) {
+  return number(requiredMember(map, key, llvm::msgpack::Type::UInt), key);
+}
+
+llvm::StringRef requiredString(DocNode& map, llvm::StringRef key) {
+  return requiredMember(map, key, llvm::msgpack::Type::String).getString();
+}
+
+llvm::msgpack::ArrayDocNode& requiredArray(DocNode& map, llvm::StringRef key) {
+  return requiredMember(map, key, llvm::msgpack::Type::Array).getArray();
+}
+
+KernelMetadata readEntry(DocNode& entry) {
+  KernelMetadata metadata{.sgprs = optionalNumber(entry, ".sgpr_count"),
+                          .maxGroupLanes = optionalNumber(entry, ".max_flat_workgroup_size")};
+  if (member(entry, ".args"))
+    for (DocNode& argument : requiredArray(entry, ".args"))
+      metadata.parameters.push_back({requiredString(argument, ".value_kind").str(), requiredNumber(argument, ".offset"),
+                                     requiredNumber(argument, ".size"),
+                                     optionalNumber(argument, ".pointee_align").value_or(0)});
+  if (const llvm::StringRef key = ".reqd_workgroup_size"; member(entry, key)) {
+    llvm::msgpack::ArrayDocNode& size = requiredArray(entry, key);
+    if (size.size() != 3)
+      malformed(key);
+    metadata.requiredGroupSize = {number(size[0], key), number(size[1], key), number(size[2], key)};
+  }
+  return metadata;
+}
+
+} // namespace
+
+Kernel readKernelDescriptor(std::span<const uint8_t> bytes, uint64_t address, const Processor& processor) {
+  kernel_descriptor_t descriptor;
+  std::memcpy(&descriptor, bytes.data(), sizeof descriptor);
+  const bool isWave32 = descriptor.kernel_code_properties & KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
+  const uint32_t vgprBlocks =
+      AMDHSA_BITS_GET(descriptor.compute_pgm_rsrc1, COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) + 1;
+  Kernel kernel{
+      .target = {&processor, processor.features, static_cast<uint8_t>(isWave32 ? 32 : 64)},
+      .descriptorAddress = address,
+      .entry = address + descriptor.kernel_code_entry_byte_offset,
+      .ldsBytes = descriptor.group_segment_fixed_size,
+      .scratchBytes = descriptor.private_segment_fixed_size,
+      .kernargBytes = descriptor.kernarg_size,
+      .vgprs = vgprBlocks * (isWave32 ? 8 : 4),
+      .mode = initialMode(descriptor.compute_pgm_rsrc1),
+      .workItemIds = AMDHSA_BITS_GET(descriptor.compute_pgm_rsrc2, COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID) + 1,
+      .hasScratch = (descriptor.compute_pgm_rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT) != 0,
+      .hasDynamicStack = (descriptor.kernel_code_properties & KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK) != 0,
+  };
+  if (address % kDescriptorAlignment != 0)
+    fail("the descriptor is not aligned to 64 bytes");
+  if (kernel.entry % kEntryAlignment != 0)
+    fail("the entry point is not aligned to 256 bytes");
+  if (kernel.vgprs > 256)
+    fail("the descriptor declares " + std::to_string(kernel.vgprs) + " VGPRs, and a wave has at most 256");
+  if (descriptor.kernarg_preload != 0)
+    unsupported("kernel-argument preloading");
+  readPreloads(kernel, descriptor);
+  return kernel;
+}
+
+KernelMetadata readKernelMetadata(std::string_view note, std::string_view symbol) {
+  llvm::msgpack::Document document;
+  if (!document.readFromBlob(note, /*Multi=*/false))
+    fail("the metadata is not valid MessagePack");
+  for (DocNode& entry : requiredArray(document.getRoot(), "amdhsa.kernels"))
+    if (requiredString(entry, ".symbol") == llvm::StringRef(symbol))
+      return readEntry(entry);
+  fail("the metadata does not describe it");
+}
+
+} // namespace swell::emu

@@ -1,0 +1,54 @@
+// The code that one kernel reaches, decoded and checked the first time that each instruction runs.
+#pragma once
+
+#include "emu/CodeObject.h"
+#include "emu/Fault.h"
+#include "emu/Instruction.h"
+#include "emu/checks/Encoding.h"
+
+#include <deque>
+#include <map>
+
+namespace swell::emu {
+
+class Program {
+public:
+  Program(const CodeObject& object, const Kernel& kernel, bool strict);
+
+  void requireCodeAt(uint64_t address) const {
+    if (address % 4 != 0 || (address - code_.address) / 4 >= decoded_.size())
+      fault("bad-jump", "control passes to " + hex(address) + ", where there is no code");
+  }
+
+  /// There must be code at `address`. Faults if it is not a valid instruction.
+  const Instruction& at(uint64_t address) {
+    const Instruction* known = decoded_[(address - code_.address) / 4];
+    return known ? *known : decode(address);
+  }
+
+  /// A relative move, with its registers displaced by M0.
+  const Instruction& displaced(const Instruction& relative, uint32_t m0);
+
+  /// The address and the text of an instruction, for messages.
+  std::string describe(uint64_t address) const;
+
+  /// The first breach of each waived rule.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+private:
+  const Instruction& decode(uint64_t address);
+  Instruction& prepare(const mc::Inst& inst, uint64_t address, unsigned bytes);
+  void check(const Instruction& instruction);
+
+  const CodeObject& object_;
+  const Region& code_;
+  Limits limits_;
+  bool strict_;
+  std::vector<const Instruction*> decoded_; ///< by dword
+  std::deque<Instruction> instructions_;
+  std::map<Opcode, Semantics> semantics_;
+  std::map<std::pair<uint64_t, uint32_t>, const Instruction*> displaced_;
+  std::vector<std::string> warnings_;
+};
+
+} // namespace swell::emu

@@ -1,0 +1,238 @@
+// Sources: LLVM's GCNHazardRecognizer.cpp and Mesa's README-ISA.md, which give the hazards their names, and "RDNA 3
+// Instruction Set Architecture", 5.2, 5.3 and 7.9.
+
+#include "emu/checks/Hazards.h"
+
+#include "emu/Program.h"
+#include "emu/checks/Waits.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace swell::emu {
+namespace {
+
+/// The fields of s_waitcnt_depctr.
+constexpr unsigned kSaSdst = 0x0001, kVaVcc = 0x0002, kVaSdst = 0x0e00, kVaVdst = 0xf000;
+
+constexpr unsigned kTransUseValus = 6, kTransUseTranscendentals = 2;
+constexpr unsigned kForwardingMaxAge = 4, kForwardingMaxGap = 2;
+
+bool isTranscendental(const Instruction& instruction) { return instruction.semantics->has(quirk::Transcendental); }
+
+/// The halves of a VGPR count as two registers.
+bool readsResult(const Instruction& reader, const Instruction& writer) {
+  if (!isHalf(writer.semantics->result) || reader.partner)
+    return reader.reads.overlaps(writer.def(0));
+  const unsigned writtenShift = 16 * (writer.mods().opSel >> 3);
+  for (unsigned i = 0; i < kMaxSources; ++i)
+    if (reader.source(i).overlaps(writer.def(0)) &&
+        (!isHalf(reader.sources[i].type) || reader.sources[i].lowShift == writtenShift))
+      return true;
+  return false;
+}
+
+bool isPermlane(Opcode opcode) {
+  return opcode == Opcode::v_permlane16_b32 || opcode == Opcode::v_permlanex16_b32 ||
+         opcode == Opcode::v_permlane64_b32;
+}
+
+bool isDeallocation(const Instruction& instruction) {
+  return instruction.opcode() == Opcode::s_sendmsg && (instruction.mods().imm & 0xff) == kDeallocateVgprsMessage;
+}
+
+bool canLeadClause(const Instruction& instruction) {
+  return instruction.isValu() || (instruction.queues != 0 && !instruction.isScalarAlu());
+}
+
+bool canShareClause(const Instruction& leader, const Instruction& member) {
+  if (member.opcode() == Opcode::s_nop || member.opcode() == Opcode::s_sleep)
+    return true;
+  if (leader.isValu())
+    return member.isValu();
+  if (member.opcode() == Opcode::s_delay_alu)
+    return true;
+  return member.info->unit == leader.info->unit &&
+         (leader.info->unit == Unit::Lds || member.semantics->memory.access == leader.semantics->memory.access);
+}
+
+/// Visits the SGPRs and halves of VCC in an operand.
+template <class Visit>
+void forEachSgpr(mc::Operand operand, Visit visit) {
+  for (unsigned reg = operand.code; reg < std::min<unsigned>(operand.code + operand.dwords, reg::kTtmp0); ++reg)
+    visit(reg);
+}
+
+} // namespace
+
+HazardChecker::HazardChecker(const Target& target, const Program& program)
+    : program_(program), hasTransUse_(target.has(Feature::ValuTransUseHazard)),
+      hasPartialForwarding_(target.has(Feature::ValuPartialForwardingHazard) && target.waveSize == 64),
+      hasMaskWrite_(target.has(Feature::ValuMaskWriteHazard) && target.waveSize == 64),
+      hasCmpxPermlane_(target.has(Feature::VcmpxPermlaneHazard)) {}
+
+void HazardChecker::issue(const Instruction& instruction, const WaitChecker& waits) {
+  if (clauseLeft_ != 0)
+    checkClause(instruction);
+  if (hasMaskWrite_)
+    trackMaskWrites(instruction);
+  if (isDeallocation(instruction) || (previous_ && isDeallocation(*previous_)))
+    checkDeallocation(instruction, waits);
+
+  if (instruction.isValu()) {
+    issueValu(instruction);
+  } else if (instruction.isVectorMemory()) {
+    undrained_ = 0; // these wait for every VALU result
+  } else if (instruction.opcode() == Opcode::s_waitcnt_depctr) {
+    applyDependencyWait(instruction.mods().imm);
+  } else if (instruction.opcode() == Opcode::s_clause) {
+    clauseLeft_ = (instruction.mods().imm & 63) + 1;
+    clauseLeader_ = nullptr;
+  } else {
+    execWritten_ |= instruction.writesExec;
+  }
+  previous_ = &instruction;
+}
+
+void HazardChecker::issueValu(const Instruction& instruction) {
+  if (hasTransUse_ && valus_ - valusAtLastTrans_ < kTransUseValus)
+    checkTransUse(instruction);
+  if (hasPartialForwarding_)
+    checkPartialForwarding(instruction);
+  if (hasCmpxPermlane_ && isPermlane(instruction.opcode()))
+    checkPermlane();
+  if (instruction.info->unit == Unit::Matrix)
+    checkMatrixInputs(instruction);
+
+  recent_[valus_++ % kWindow] = {&instruction, std::exchange(execWritten_, false)};
+  undrained_ = std::min(undrained_ + 1, kWindow);
+  if (isTranscendental(instruction))
+    valusAtLastTrans_ = valus_;
+  lastValu_ = &instruction;
+  if (instruction.opcode() != Opcode::v_nop)
+    lastValuButNop_ = &instruction;
+}
+
+std::string HazardChecker::at(const Instruction& instruction) const { return program_.describe(instruction.address); }
+
+/// The transcendental unit runs beside the main VALU, and a close reader can miss its result.
+void HazardChecker::checkTransUse(const Instruction& instruction) const {
+  unsigned transcendentals = 0;
+  for (unsigned age = 0; age < std::min(undrained_, kTransUseValus); ++age) {
+    const Instruction& writer = *recent(age).instruction;
+    if (!isTranscendental(writer))
+      continue;
+    if (readsResult(instruction, writer))
+      fault("valu-trans-use", registerName(writer.def(0).code) +
+                                  " is read too soon, without a wait for va_vdst(0); it is written at " + at(writer));
+    if (++transcendentals == kTransUseTranscendentals)
+      return;
+  }
+}
+
+std::optional<unsigned> HazardChecker::ageOfWrite(mc::Operand registers) const {
+  for (unsigned age = 0; age < undrained_; ++age)
+    if (recent(age).instruction->writes.overlaps(registers))
+      return age;
+  return std::nullopt;
+}
+
+/// Two results that were written under different masks cannot both be forwarded to the halves of a wave64.
+void HazardChecker::checkPartialForwarding(const Instruction& instruction) const {
+  uint32_t execWrites = 0;
+  for (unsigned age = 0; age < undrained_; ++age)
+    execWrites |= uint32_t{recent(age).followsExecWrite} << age;
+  if (execWrites == 0)
+    return;
+
+  uint32_t sourceWrites = 0;
+  for (mc::Operand read : instruction.reads)
+    if (const std::optional<unsigned> age = read.isVectorReg() ? ageOfWrite(read) : std::nullopt)
+      sourceWrites |= 1u << *age;
+  const unsigned later = std::countr_zero(sourceWrites);
+  if (later > kForwardingMaxAge || execWrites >> later == 0)
+    return;
+  const unsigned firstBeforeExec = later + std::countr_zero(execWrites >> later) + 1;
+  const unsigned earlier = firstBeforeExec + std::countr_zero(sourceWrites >> firstBeforeExec);
+  if (earlier - later - 1 <= kForwardingMaxGap)
+    fault("valu-partial-forwarding",
+          "two sources were written on either side of a write to EXEC, without a wait for va_vdst(0); the first at " +
+              at(*recent(earlier).instruction));
+}
+
+void HazardChecker::checkPermlane() const {
+  if (lastValuButNop_ && lastValuButNop_->writesExec)
+    fault("vcmpx-permlane", "no VALU instruction other than v_nop comes between this and " + at(*lastValuButNop_));
+}
+
+void HazardChecker::checkMatrixInputs(const Instruction& instruction) const {
+  if (lastValu_ && lastValu_->info->unit == Unit::Matrix &&
+      (lastValu_->writes.overlaps(instruction.source(0)) || lastValu_->writes.overlaps(instruction.source(1))))
+    fault("wmma-forwarding", "matrix A or B is the result, with no VALU instruction between, of " + at(*lastValu_));
+}
+
+/// Once the VALU has read an SGPR as a lane mask, the next write to it is not interlocked with the reads that follow.
+/// The exception is a write by the VALU and a read by the scalar unit.
+void HazardChecker::trackMaskWrites(const Instruction& instruction) {
+  const bool isValu = instruction.isValu();
+  const bool isAlu = isValu || instruction.isScalarAlu();
+  for (mc::Operand read : instruction.reads)
+    forEachSgpr(read, [&](unsigned reg) {
+      constexpr const char* kFields[] = {"", "sa_sdst", "va_sdst", "va_vcc"};
+      const SgprWait wait = neededWait_[reg];
+      if (isAlu && wait != SgprWait::None && (isValu || wait == SgprWait::SaSdst))
+        fault("valu-mask-write", registerName(reg) +
+                                     " was read as a lane mask, then written, and is read without a wait for " +
+                                     kFields[static_cast<size_t>(wait)] + "(0)");
+    });
+
+  for (unsigned i = 0; isValu && i < kMaxSources; ++i)
+    if (instruction.sources[i].type == Type::Mask)
+      forEachSgpr(instruction.source(i), [&](unsigned reg) { readAsMask_[reg] = true; });
+
+  for (mc::Operand write : instruction.writes)
+    forEachSgpr(write, [&](unsigned reg) {
+      if (isAlu && readAsMask_[reg])
+        neededWait_[reg] = !isValu ? SgprWait::SaSdst : reg >= reg::kVcc ? SgprWait::VaVcc : SgprWait::VaSdst;
+      readAsMask_[reg] = false;
+    });
+}
+
+void HazardChecker::applyDependencyWait(unsigned fields) {
+  if ((fields & kVaVdst) == 0)
+    undrained_ = 0;
+  if (!hasMaskWrite_)
+    return;
+  constexpr std::pair<unsigned, SgprWait> kWaits[] = {
+      {kSaSdst, SgprWait::SaSdst}, {kVaSdst, SgprWait::VaSdst}, {kVaVcc, SgprWait::VaVcc}};
+  for (const auto& [field, wait] : kWaits)
+    if ((fields & field) == 0)
+      std::ranges::replace(neededWait_, wait, SgprWait::None);
+}
+
+void HazardChecker::checkClause(const Instruction& instruction) {
+  --clauseLeft_;
+  if (!clauseLeader_) {
+    if (!canLeadClause(instruction))
+      fault("clause", "a clause must start with a memory or VALU instruction");
+    clauseLeader_ = &instruction;
+  } else if (!canShareClause(*clauseLeader_, instruction)) {
+    fault("clause", "the instruction is not of the same type as the first of its clause, at " + at(*clauseLeader_));
+  }
+}
+
+void HazardChecker::checkDeallocation(const Instruction& instruction, const WaitChecker& waits) const {
+  if (previous_ && isDeallocation(*previous_)) {
+    if (instruction.opcode() != Opcode::s_endpgm)
+      fault("dealloc-vgprs", "only s_endpgm may follow the release of the VGPRs");
+    return;
+  }
+  if (!previous_ || previous_->opcode() != Opcode::s_nop)
+    fault("dealloc-vgprs", "s_nop must come just before the release of the VGPRs");
+  for (const Instruction* store : waits.inFlight(Queue::VectorStore))
+    if (store->info->format == Format::Scratch)
+      fault("dealloc-vgprs", "the VGPRs are released while a scratch store may be in flight, from " + at(*store));
+}
+
+} // namespace swell::emu

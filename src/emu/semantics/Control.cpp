@@ -1,0 +1,208 @@
+// Branches, calls, waits, barriers, messages and hardware registers.
+
+#include "emu/Fault.h"
+#include "emu/Wave.h"
+#include "emu/semantics/Values.h"
+
+namespace swell::emu {
+namespace {
+
+using enum Opcode;
+
+enum HardwareRegister : unsigned {
+  ModeRegister = 1,
+  Status,
+  TrapStatus,
+  MemoryBases = 15,
+  HardwareId1 = 23,
+  HardwareId2,
+  ShaderCycles = 29
+};
+constexpr unsigned kRealTimeMessage = 0x83;
+
+u16 immediate(const Instruction& instruction) { return static_cast<u16>(instruction.mods().imm); }
+
+void nothing(Wave&, const Instruction&) {}
+
+void branch(Wave& wave, const Instruction& instruction) {
+  wave.pc += 4 * i64{static_cast<i16>(immediate(instruction))};
+}
+
+template <bool (*Condition)(const Wave&), bool Wanted>
+void branchIf(Wave& wave, const Instruction& instruction) {
+  if (Condition(wave) == Wanted)
+    branch(wave, instruction);
+}
+
+bool scc(const Wave& wave) { return wave.scc; }
+bool anyVcc(const Wave& wave) { return (wave.pair(reg::kVcc) & wave.allLanes()) != 0; }
+bool anyExec(const Wave& wave) { return wave.exec() != 0; }
+
+void getPc(Wave& wave, const Instruction& instruction) { wave.write(instruction.def(0), wave.pc); }
+
+/// Saves the return address if the instruction has a definition.
+void jump(Wave& wave, const Instruction& instruction) {
+  const u64 target = wave.read(instruction.sources[0]);
+  getPc(wave, instruction);
+  wave.pc = target;
+}
+
+void call(Wave& wave, const Instruction& instruction) {
+  getPc(wave, instruction);
+  branch(wave, instruction);
+}
+
+void waitForCounters(Wave& wave, const Instruction& instruction) {
+  wave.wait(Counter::Exp, immediate(instruction) & 7);
+  wave.wait(Counter::Lgkm, immediate(instruction) >> 4 & 63);
+  wave.wait(Counter::Vm, immediate(instruction) >> 10);
+}
+
+template <Counter Which>
+void waitForCounter(Wave& wave, const Instruction& instruction) {
+  wave.wait(Which, (wave.read(instruction.sources[0]) & 63) + (immediate(instruction) & 63));
+}
+
+void waitUntilIdle(Wave& wave, const Instruction&) {
+  for (Counter counter : {Counter::Vm, Counter::Vs, Counter::Lgkm, Counter::Exp})
+    wave.wait(counter, 0);
+}
+
+void trap(Wave&, const Instruction& instruction) {
+  fault("trap", "the kernel raises trap " + std::to_string(immediate(instruction) & 0xff));
+}
+
+void haltIfAsked(Wave&, const Instruction& instruction) {
+  if (immediate(instruction) & 1)
+    fault("trap", "the wave halts or kills itself");
+}
+
+void sendMessage(Wave&, const Instruction& instruction) {
+  constexpr unsigned kInterruptMessage = 1;
+  const unsigned message = immediate(instruction) & 0xff;
+  if (message == kInterruptMessage)
+    fault("trap", "the kernel interrupts the host");
+  if (message != kDeallocateVgprsMessage)
+    fault("unsupported", "message " + std::to_string(message) + " is not emulated");
+}
+
+/// The ids and trap-handler addresses that can be asked for are all 0.
+void requestReply(Wave& wave, const Instruction& instruction) {
+  wave.write(instruction.def(0), (immediate(instruction) & 0xff) == kRealTimeMessage ? wave.executed : 0);
+}
+
+void setModeBits(Wave& wave, unsigned offset, unsigned width, u64 value) {
+  const u64 field = ((u64{1} << width) - 1) << offset;
+  wave.mode.bits = static_cast<u32>((wave.mode.bits & ~field) | (value << offset & field));
+}
+
+/// The operand of s_getreg and s_setreg.
+struct RegisterField {
+  explicit RegisterField(const Instruction& instruction)
+      : id(immediate(instruction) & 63), offset(immediate(instruction) >> 6 & 31),
+        width((immediate(instruction) >> 11) + 1) {}
+
+  unsigned id;
+  unsigned offset;
+  unsigned width;
+};
+
+u32 hardwareRegister(const Wave& wave, unsigned id) {
+  switch (id) {
+  case ModeRegister: return wave.mode.bits;
+  case Status: return u32{wave.scc} | u32{!anyExec(wave)} << 9 | u32{!anyVcc(wave)} << 10;
+  case MemoryBases: return kSharedAperture | kPrivateAperture >> 16;
+  case HardwareId1:
+  case HardwareId2: return 0;
+  case ShaderCycles: return wave.executed & 0xf'ffff;
+  default: fault("unsupported", "reading hardware register " + std::to_string(id) + " is not emulated");
+  }
+}
+
+void getRegister(Wave& wave, const Instruction& instruction) {
+  const RegisterField field(instruction);
+  wave.write(instruction.def(0), extractField(hardwareRegister(wave, field.id), field.offset, field.width));
+}
+
+void setRegister(Wave& wave, const Instruction& instruction) {
+  const RegisterField field(instruction);
+  if (field.id != ModeRegister)
+    fault("unsupported", "writing hardware register " + std::to_string(field.id) + " is not emulated");
+  setModeBits(wave, field.offset, field.width, wave.read(instruction.sources[0]));
+}
+
+constexpr Semantics kRows[] = {
+    {s_branch, branch},
+    {s_cbranch_scc0, branchIf<scc, false>},
+    {s_cbranch_scc1, branchIf<scc, true>},
+    {s_cbranch_vccz, branchIf<anyVcc, false>},
+    {s_cbranch_vccnz, branchIf<anyVcc, true>},
+    {s_cbranch_execz, branchIf<anyExec, false>},
+    {s_cbranch_execnz, branchIf<anyExec, true>},
+    {s_getpc_b64, getPc},
+    {s_setpc_b64, jump},
+    {s_swappc_b64, jump},
+    {s_call_b64, call},
+    {s_endpgm, [](Wave& wave, const Instruction&) { wave.state = Wave::State::Ended; }},
+    {s_barrier, [](Wave& wave, const Instruction&) { wave.state = Wave::State::AtBarrier; }},
+    {s_sleep, [](Wave& wave, const Instruction&) { wave.notePoll(); }},
+    {s_code_end, [](Wave&, const Instruction&) { fault("bad-jump", "control runs into the padding after the code"); }},
+    {s_trap, trap},
+    {s_sethalt, haltIfAsked},
+    {s_setkill, haltIfAsked},
+    {s_sendmsghalt, [](Wave&, const Instruction&) { fault("trap", "the wave halts itself"); }},
+
+    {s_waitcnt, waitForCounters},
+    {s_waitcnt_vmcnt, waitForCounter<Counter::Vm>},
+    {s_waitcnt_vscnt, waitForCounter<Counter::Vs>},
+    {s_waitcnt_lgkmcnt, waitForCounter<Counter::Lgkm>},
+    {s_waitcnt_expcnt, waitForCounter<Counter::Exp>},
+    {s_wait_idle, waitUntilIdle},
+
+    {s_sendmsg, sendMessage},
+    {s_sendmsg_rtn_b32, requestReply, quirk::AwaitsReply},
+    {s_sendmsg_rtn_b64, requestReply, quirk::AwaitsReply},
+    {s_getreg_b32, getRegister},
+    {s_setreg_b32, setRegister},
+    {s_setreg_imm32_b32, setRegister},
+    {s_round_mode, [](Wave& wave, const Instruction& instruction) { setModeBits(wave, 0, 4, immediate(instruction)); }},
+    {s_denorm_mode,
+     [](Wave& wave, const Instruction& instruction) { setModeBits(wave, 4, 4, immediate(instruction)); }},
+    {s_dcache_inv, [](Wave& wave, const Instruction&) { wave.scalarCache.invalidate(); }},
+
+    // No debugger is attached.
+    {s_cbranch_cdbgsys, nothing},
+    {s_cbranch_cdbguser, nothing},
+    {s_cbranch_cdbgsys_or_user, nothing},
+    {s_cbranch_cdbgsys_and_user, nothing},
+
+    // These matter only to the hazard checker, to speed, or to caches that are not modelled.
+    {s_nop, nothing},
+    {v_nop, nothing},
+    {ds_nop, nothing},
+    {v_pipeflush, nothing},
+    {s_clause, nothing},
+    {s_delay_alu, nothing},
+    {s_waitcnt_depctr, nothing},
+    {s_wait_event, nothing},
+    {s_setprio, nothing},
+    {s_wakeup, nothing},
+    {s_version, nothing},
+    {s_set_inst_prefetch_distance, nothing},
+    {s_incperflevel, nothing},
+    {s_decperflevel, nothing},
+    {s_ttracedata, nothing},
+    {s_ttracedata_imm, nothing},
+    {s_atc_probe, nothing},
+    {s_atc_probe_buffer, nothing},
+    {s_icache_inv, nothing},
+    {s_gl1_inv, nothing},
+    {buffer_gl0_inv, nothing},
+    {buffer_gl1_inv, nothing},
+};
+
+} // namespace
+
+std::optional<Semantics> controlSemantics(Opcode opcode) { return findRow(kRows, opcode); }
+
+} // namespace swell::emu

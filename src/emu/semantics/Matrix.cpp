@@ -1,0 +1,117 @@
+// WMMA: D = A B + C on 16 by 16 matrices, whatever EXEC is.
+//
+// Each run of 16 lanes holds its own copy of A, a row in each lane, and of B, a column in each lane. With n such runs,
+// run g computes rows g, g + n and so on of D from its copies: a row in each VGPR, and a column in each lane.
+// Source: "RDNA 3 Instruction Set Architecture", 7.9.
+
+#include "emu/Wave.h"
+#include "emu/semantics/Values.h"
+
+namespace swell::emu {
+namespace {
+
+using enum Opcode;
+
+constexpr unsigned kSide = 16;
+
+/// By element, then by lane.
+template <class Number>
+using Factor = std::array<std::array<Number, kSide>, kSide>;
+
+template <class Element>
+struct FloatInputs {
+  using Number = double;
+  static constexpr unsigned kBits = 16;
+
+  static Number element(u32 dword, unsigned shift, const mc::Modifiers& mods, unsigned source) {
+    const u32 isNegated = (shift == 0 ? mods.neg : mods.abs) >> source & 1;
+    return fromBits<Element>(dword >> shift ^ isNegated << 15);
+  }
+};
+
+template <unsigned Width>
+struct IntegerInputs {
+  using Number = i64;
+  static constexpr unsigned kBits = Width;
+
+  static Number element(u32 dword, unsigned shift, const mc::Modifiers& mods, unsigned source) {
+    const bool isSigned = mods.neg >> source & 1;
+    return isSigned ? i64{extractField(static_cast<i32>(dword), shift, Width)} : extractField(dword, shift, Width);
+  }
+};
+
+template <class Inputs>
+Factor<typename Inputs::Number> readFactor(Wave& wave, const Instruction& instruction, unsigned source,
+                                           unsigned firstLane) {
+  Factor<typename Inputs::Number> factor;
+  const mc::Modifiers mods = instruction.mods();
+  for (unsigned k = 0; k < kSide; ++k) {
+    const u32* lanes = wave.lanes(instruction.source(source).code + k * Inputs::kBits / 32) + firstLane;
+    for (unsigned lane = 0; lane < kSide; ++lane)
+      factor[k][lane] = Inputs::element(lanes[lane], k * Inputs::kBits % 32, mods, source);
+  }
+  return factor;
+}
+
+/// A 16-bit accumulator is in the half that op_sel chooses, and the other half of the result is kept.
+template <class Accumulator, class Number>
+u32 accumulate(Number product, u32 addendBits, u32 old, const mc::Modifiers& mods) {
+  if constexpr (std::is_integral_v<Accumulator>) {
+    const i64 sum = product + static_cast<i32>(addendBits);
+    return mods.clamp ? saturate<i32>(sum) : static_cast<i32>(sum);
+  } else {
+    constexpr u32 kField = sizeof(Accumulator) == 2 ? 0xffff : ~0u;
+    const unsigned shift = sizeof(Accumulator) == 2 && mods.opSel & 4 ? 16 : 0;
+    double addend = fromBits<Accumulator>(addendBits >> shift);
+    addend = mods.abs & 4 ? std::abs(addend) : addend;
+    addend = mods.neg & 4 ? -addend : addend;
+    return u32{toBits(Accumulator(product + addend))} << shift | (old & ~(kField << shift));
+  }
+}
+
+template <class Inputs, class Accumulator>
+void multiply(Wave& wave, const Instruction& instruction) {
+  const mc::Modifiers mods = instruction.mods();
+  const Source& c = instruction.sources[2];
+  const auto constant = static_cast<u32>(sizeof(Accumulator) == 2 ? (wave.read(c) & 0xffff) * 0x1'0001 : wave.read(c));
+  const unsigned runs = wave.size / kSide;
+  for (unsigned run = 0; run < runs; ++run) {
+    const auto a = readFactor<Inputs>(wave, instruction, 0, kSide * run);
+    const auto b = readFactor<Inputs>(wave, instruction, 1, kSide * run);
+    for (unsigned vgpr = 0; vgpr < kSide / runs; ++vgpr) {
+      std::array<typename Inputs::Number, kSide> products{};
+      for (unsigned k = 0; k < kSide; ++k)
+        for (unsigned column = 0; column < kSide; ++column)
+          products[column] += a[k][vgpr * runs + run] * b[k][column];
+
+      const u32* addends = c.kind == Source::Kind::Vgpr ? wave.lanes(c.reg + vgpr) + kSide * run : nullptr;
+      u32* results = wave.lanes(instruction.def(0).code + vgpr) + kSide * run;
+      for (unsigned column = 0; column < kSide; ++column)
+        results[column] =
+            accumulate<Accumulator>(products[column], addends ? addends[column] : constant, results[column], mods);
+    }
+  }
+}
+
+template <class Inputs, class Accumulator>
+constexpr Semantics wmma(Opcode opcode) {
+  return {.opcode = opcode,
+          .execute = multiply<Inputs, Accumulator>,
+          .quirks = quirk::OwnModifiers,
+          .sources = {Type::None, Type::None, kTypeOf<Accumulator>}};
+}
+
+constexpr Semantics kRows[] = {
+    wmma<FloatInputs<Half>, float>(v_wmma_f32_16x16x16_f16),
+    wmma<FloatInputs<Bfloat>, float>(v_wmma_f32_16x16x16_bf16),
+    wmma<FloatInputs<Half>, Half>(v_wmma_f16_16x16x16_f16),
+    wmma<FloatInputs<Bfloat>, Bfloat>(v_wmma_bf16_16x16x16_bf16),
+    wmma<IntegerInputs<8>, i32>(v_wmma_i32_16x16x16_iu8),
+    wmma<IntegerInputs<4>, i32>(v_wmma_i32_16x16x16_iu4),
+};
+
+} // namespace
+
+std::optional<Semantics> matrixSemantics(Opcode opcode) { return findRow(kRows, opcode); }
+
+} // namespace swell::emu
