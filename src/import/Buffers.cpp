@@ -138,8 +138,10 @@ void lowerMakeResource(FunctionState& state, const llvm::CallInst& call) {
   const Value records = state.elements(call.getArgOperand(2)).front();
   const Value flags = state.scalar(call.getArgOperand(3));
   // The copy makes the four one tuple, which all accesses share.
-  state.defineElements(
-      call, resultsOf(state.builder.emit(Op::Copy, ir::Type::None, 4, {base.lo, highAndStride, records, flags})));
+  ir::Inst& copy = state.builder.emit(Op::Copy, ir::Type::None, 4, {base.lo, highAndStride, records, flags});
+  for (Value& result : copy.results().subspan(1))
+    result.joined = true;
+  state.defineElements(call, resultsOf(copy));
 }
 
 } // namespace swell::import

@@ -82,6 +82,7 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
   const ir::Pair target = symbolAddress(state, *callee);
   operands[0] = target.lo;
   operands[1] = target.hi;
+  operands[1].joined = true;
 
   Values results;
   for (unsigned i = 0; !call.use_empty() && i < signature.resultDwords; ++i)

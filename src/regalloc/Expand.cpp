@@ -124,6 +124,10 @@ private:
       return tuple[0].tied && tuple.size() == 1 && !tuple[0].isTemp() ? machine.operands[0] : registersOf(tuple);
     const bool isMask = expected.operandClass == OperandClass::LaneMask;
     const DataType type = !isMask ? expected.type : fn_.target.maskDwords() == 2 ? DataType::B64 : DataType::B32;
+    if (expected.operandClass == OperandClass::Literal) {
+      machine.literal = tuple[0].bits();
+      return mc::Operand::of(mc::Operand::kLiteral);
+    }
     if (tuple[0].isConstant())
       return constantOf(tuple, type, machine);
 

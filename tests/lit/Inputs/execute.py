@@ -68,8 +68,9 @@ def launch(code: Path, line: str) -> list[int]:
     for option, default in (("--groups", 1), ("--group-size", LANES)):
         if option not in options:
             options += [option, str(default)]
+    strict = [] if "llc" in code.name else ["--strict"]
     options = [f"in:{data}" if option == "data" else option for option in options]
-    run("swell-run", code, "--kernel", kernel, "--arg", f"inout:{zeros}:{out}", *options)
+    run("swell-run", code, *strict, "--kernel", kernel, "--arg", f"inout:{zeros}:{out}", *options)
     return words(out.read_bytes())
 
 
