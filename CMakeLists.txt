@@ -13,14 +13,14 @@ include(cmake/Components.cmake)
 include(cmake/StaticLink.cmake)
 
 # The base, which any folder may use.
-swell_component(support LLVM Support)
+swell_component(support LLVM Support PRECOMPILE <string_view>)
 swell_component(target USES support)
 swell_component(mc USES target)
 swell_component(ir USES mc)
 swell_component(analysis USES ir)
 
 # The stages, in the order in which code flows. None uses another.
-swell_component(import USES analysis LLVM Core)
+swell_component(import USES analysis LLVM Core PRECOMPILE ${SWELL_LLVM_IR_HEADERS})
 swell_component(opt USES analysis)
 swell_component(regbank USES analysis)
 swell_component(select USES analysis)
@@ -32,7 +32,7 @@ swell_component(object USES ir LLVM BinaryFormat)
 swell_component(check USES analysis)
 
 swell_component(driver USES import opt regbank select schedule flow regalloc finalize object check LLVM IRReader)
-swell_component(emu USES mc LLVM Object BinaryFormat)
+swell_component(emu USES mc LLVM Object BinaryFormat PRECOMPILE <cstring>)
 include(cmake/Emulator.cmake)
 
 add_subdirectory(tools)
