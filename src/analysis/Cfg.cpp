@@ -114,7 +114,10 @@ void sortByLoopsAndDominance(Function& fn, const DominatorTree& tree) {
     preorder[tree.preorder(id)] = id;
 
   // Killed lanes wait for ever, so their block comes after all others.
-  std::ranges::stable_partition(preorder, [&](BlockId id) { return fn.blocks[id].terminator().op != Op::Abandon; });
+  const auto graveyard =
+      std::ranges::find(preorder, Op::Abandon, [&](BlockId id) { return fn.blocks[id].terminator().op; });
+  if (graveyard != preorder.end())
+    std::rotate(graveyard, graveyard + 1, preorder.end());
 
   // Each loop's members as a linked list, in which a header stands for its whole loop.
   std::vector<BlockId> firstMember(count, kNone), nextMember(count, kNone);
