@@ -157,7 +157,7 @@ private:
     llvm::Error error = llvm::Error::success();
     for (const ElfFile::Elf_Note& note : file_.notes(section, error))
       if (note.getType() == elf::NT_AMDGPU_METADATA && note.getName() == "AMDGPU")
-        object_.metadata_ = note.getDescAsStringRef(4).str();
+        object_.metadata_.push_back(note.getDescAsStringRef(4).str());
     require(std::move(error));
   }
 

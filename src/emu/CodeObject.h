@@ -90,12 +90,12 @@ private:
   std::vector<Region*> segments_;
   std::vector<const Region*> code_;
   std::vector<Symbol> functions_;
-  std::vector<Symbol> descriptors_; ///< named without ".kd"
-  std::string metadata_;            ///< MessagePack
+  std::vector<Symbol> descriptors_;   ///< named without ".kd"
+  std::vector<std::string> metadata_; ///< MessagePack: a note from each object that was linked
 };
 
-/// The entry of a metadata note whose `.symbol` is `symbol`. Fails if the note is malformed or lacks it.
-KernelMetadata readKernelMetadata(std::string_view note, std::string_view symbol);
+/// The entry of the metadata notes whose `.symbol` is `symbol`. Fails if a note is malformed or all lack it.
+KernelMetadata readKernelMetadata(std::span<const std::string> notes, std::string_view symbol);
 
 /// Decodes the 64 bytes of a kernel descriptor, which lie at `address`.
 Kernel readKernelDescriptor(std::span<const uint8_t> bytes, uint64_t address, const Processor& processor);

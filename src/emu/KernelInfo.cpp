@@ -158,13 +158,15 @@ Kernel readKernelDescriptor(std::span<const uint8_t> bytes, uint64_t address, co
   return kernel;
 }
 
-KernelMetadata readKernelMetadata(std::string_view note, std::string_view symbol) {
-  llvm::msgpack::Document document;
-  if (!document.readFromBlob(note, /*Multi=*/false))
-    fail("the metadata is not valid MessagePack");
-  for (DocNode& entry : requiredArray(document.getRoot(), "amdhsa.kernels"))
-    if (requiredString(entry, ".symbol") == llvm::StringRef(symbol))
-      return readEntry(entry);
+KernelMetadata readKernelMetadata(std::span<const std::string> notes, std::string_view symbol) {
+  for (const std::string& note : notes) {
+    llvm::msgpack::Document document;
+    if (!document.readFromBlob(note, /*Multi=*/false))
+      fail("the metadata is not valid MessagePack");
+    for (DocNode& entry : requiredArray(document.getRoot(), "amdhsa.kernels"))
+      if (requiredString(entry, ".symbol") == llvm::StringRef(symbol))
+        return readEntry(entry);
+  }
   fail("the metadata does not describe it");
 }
 

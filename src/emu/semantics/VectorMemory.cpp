@@ -48,6 +48,8 @@ public:
 
   void setResult(const Dwords& data) const {
     const mc::Operand result = instruction.def(0);
+    if (!result.present())
+      return;
     if (operation.half == MemoryOperation::Half::None) {
       for (unsigned i = 0; i < result.dwords; ++i)
         vgpr(result, i) = data[i];

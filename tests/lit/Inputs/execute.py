@@ -49,8 +49,8 @@ def wrapped(value: Any) -> Any:
 
 
 def run(*command: str | Path) -> None:
-    if subprocess.run(command, timeout=120).returncode != 0:
-        sys.exit("failed: " + " ".join(map(str, command)))
+    if (status := subprocess.run(command, timeout=120).returncode) != 0:
+        sys.exit(f"status {status} from " + " ".join(map(str, command)))
 
 
 def compile_module(module: Path, compiler: str, wave: int) -> Path:

@@ -9,7 +9,7 @@ define amdgpu_kernel void @tied(ptr addrspace(1) %out, i64 %uniform) {
   %scalar = call i64 asm "; keep $0 scalar", "=s,0"(i64 %uniform)
   %sum = add i64 %scalar, %id64
   %wide = call i64 asm sideeffect "", "=v,0"(i64 %sum)
-  %both = call { i32, i32 } asm sideeffect "// two\0A\09; lines", "=v,=s,1,0"(i32 3, i32 %id)
+  %both = call { i32, i32 } asm sideeffect "// two\0A\09; lines", "=v,=v,1,0"(i32 3, i32 %id)
   %a = extractvalue { i32, i32 } %both, 0
   %b = extractvalue { i32, i32 } %both, 1
   %third = add i32 %a, %b
