@@ -170,10 +170,7 @@ private:
 } // namespace
 
 void relaxBranches(ir::MachineFunction& fn) {
-  size_t instructions = 0;
-  for (const ir::MachineBlock& block : fn.blocks)
-    instructions += block.insts.size();
-  if (instructions * kMaxInstructionDwords < kRange || allInRange(fn, measure(fn)))
+  if (countInstructions(fn) * kMaxInstructionDwords < kRange || allInRange(fn, measure(fn)))
     return;
 
   const std::vector<BlockIndex> sites = makeRoomForIslands(fn);

@@ -1,85 +1,188 @@
-// Dead scalar code.
+// Dead scalar code, and the peepholes that need to know what is dead.
 //
-// Mostly writes to EXEC that are overwritten, or that only s_endpgm follows, and the masks that fed them. A result
-// that only a move reads goes straight to the move's register.
+// What goes is mostly writes to EXEC that are overwritten, or that only s_endpgm follows, and the masks that fed them.
+// If t and SCC are dead afterwards:
 //
-// Needs:      SCC is not live around a back edge.
-// Guarantees: only SALU instructions without side effects go.
-// Cost:       one backward sweep. Every other register is taken to be live around a back edge.
-#include "finalize/Effects.h"
+//   s_op t, a, b; s_mov d, t                ->  s_op d, a, b
+//   v_cmp t, a, b; s_and exec, exec, t      ->  v_cmpx a, b, and likewise for s_and_not1
+//   v_cmp t, a, b; s_and_saveexec d, t      ->  s_mov d, exec; v_cmpx a, b, so that no SALU waits for the VALU
+//
+// Needs:      nothing.
+// Guarantees: only SALU instructions without side effects go. A call or a return reads every SGPR.
+// Cost:       one backward sweep, and one more over loops.
+#include "finalize/Compares.h"
+#include "finalize/Dataflow.h"
 #include "finalize/Passes.h"
-#include "support/Error.h"
 
 namespace swell::finalizer {
 namespace {
+
+using enum Opcode;
+
+constexpr Opcode kRemoved = Opcode::Count;
 
 bool isPureScalar(const InstructionInfo& info) {
   return info.unit == Unit::Salu && !info.has(trait::SideEffects | trait::Branch);
 }
 
-bool mayReadAnyScalar(const Inst& inst, const InstructionInfo& info) {
+/// With all that it may read.
+ScalarEffects effectsForLiveness(const Target& target, const Inst& inst, const InstructionInfo& info) {
+  ScalarEffects effects = scalarEffectsOf(target, inst);
   // A trap handler and the receiver of a message see the wave's state, EXEC above all.
-  return isCall(inst) || isReturn(inst) || inst.opcode == Opcode::s_trap ||
-         (info.has(trait::ReadsM0) && !isPerLane(info));
+  if (!isPerLane(info) && (isCall(inst) || isReturn(inst) || inst.opcode == s_trap || info.has(trait::ReadsM0)))
+    effects.reads |= kAllScalars & ~kSccBit;
+  return effects;
 }
 
-/// s_op t, ...; s_mov d, t  ->  s_op d, ...
-bool takeOverMove(Inst& producer, const Inst& move, ScalarSet liveAfter) {
-  if (move.opcode != Opcode::s_mov_b32 && move.opcode != Opcode::s_mov_b64)
-    return false;
-  const InstructionInfo& info = producer.info();
-  const Operand temporary = move.operands[1];
-  if (!isPureScalar(info) || info.has(trait::TiedAccumulator | trait::WritesExec | trait::ReadsM0) ||
-      producer.numDefs != 1 || producer.operands[0] != temporary || temporary.code == reg::kNull ||
-      (scalarsOf(temporary) & liveAfter) != 0 || producer.mods.symbolRef != mc::SymbolRef::None)
-    return false;
-  producer.operands[0] = move.operands[0];
-  return true;
-}
+class DeadScalarRemover {
+public:
+  explicit DeadScalarRemover(ir::MachineFunction& fn) : fn_(fn), exec_(execOf(fn.target)), liveIn_(fn.blocks.size()) {}
 
-/// Returns what is live before the block.
-ScalarSet sweep(const Target& target, std::vector<Inst>& insts, ScalarSet live) {
-  constexpr Opcode kRemoved = Opcode::Count;
-  size_t firstRemoved = insts.size();
-  for (size_t index = insts.size(); index-- != 0;) {
-    Inst& inst = insts[index];
-    const InstructionInfo& info = inst.info();
-    const auto [reads, writes] = scalarEffectsOf(target, inst);
-    if (isPureScalar(info) && ((writes & live) == 0 || (index != 0 && takeOverMove(insts[index - 1], inst, live)))) {
-      inst.opcode = kRemoved;
-      firstRemoved = index;
-      continue;
+  bool run() {
+    BlockIndex firstHeader = UINT32_MAX;
+    forEachLoopHeader(fn_, [&](BlockIndex header) { firstHeader = std::min(firstHeader, header); });
+    bool emptied = false;
+    for (auto index = static_cast<BlockIndex>(fn_.blocks.size()); index-- != 0;) {
+      ir::MachineBlock& block = fn_.blocks[index];
+      if (firstHeader <= index &&
+          std::ranges::any_of(branchesOf(block), [&](const Inst& branch) { return targetOf(branch) <= index; }))
+        solveLoops(std::exchange(firstHeader, UINT32_MAX), index);
+      liveIn_[index] = sweep(block.insts, liveOut(index));
+      emptied |= block.insts.size() == branchesOf(block).size();
     }
-    live = (live & ~writes) | reads;
-    if (!isPerLane(info) && mayReadAnyScalar(inst, info))
-      live |= kAllScalars & ~kSccBit;
+    return emptied;
   }
-  const auto isRemoved = [](const Inst& inst) { return inst.opcode == kRemoved; };
-  insts.erase(std::remove_if(insts.begin() + static_cast<ptrdiff_t>(firstRemoved), insts.end(), isRemoved),
-              insts.end());
-  return live;
-}
+
+private:
+  ScalarSet liveOut(BlockIndex index) const {
+    ScalarSet live = 0;
+    forEachSuccessor(fn_, index, [&](BlockIndex successor) { live |= liveIn_[successor]; });
+    return live;
+  }
+
+  /// Finds what is live into the blocks that span all loops. Later blocks have been swept.
+  void solveLoops(BlockIndex first, BlockIndex last) {
+    std::vector<ScalarSet> written(last + 1 - first);
+    for (BlockIndex index = first; index <= last; ++index) {
+      for (const Inst& inst : fn_.blocks[index].insts) {
+        const auto [reads, writes] = effectsForLiveness(fn_.target, inst, inst.info());
+        liveIn_[index] |= reads & ~written[index - first];
+        written[index - first] |= writes;
+      }
+    }
+    for (unsigned round = 0; round < kMaxRounds; ++round) {
+      bool grew = false;
+      for (BlockIndex index = last + 1; index-- != first;) {
+        const ScalarSet live = liveIn_[index] | (liveOut(index) & ~written[index - first]);
+        grew |= std::exchange(liveIn_[index], live) != live;
+      }
+      if (!grew)
+        return;
+    }
+    std::fill(liveIn_.begin() + first, liveIn_.begin() + last + 1, kAllScalars);
+  }
+
+  /// Returns what is live before the block.
+  ScalarSet sweep(std::vector<Inst>& insts, ScalarSet live) const {
+    auto firstRemoved = insts.end();
+    for (auto inst = insts.end(); inst != insts.begin();) {
+      --inst;
+      if (isPureScalar(inst->info())) {
+        simplify(inst != insts.begin() ? &inst[-1] : nullptr, *inst, live);
+        if (inst->opcode == kRemoved) {
+          firstRemoved = inst;
+          continue;
+        }
+      } else if (inst->opcode == v_add_co_ci_u32 || inst->opcode == v_sub_co_ci_u32) {
+        discardCarryInVcc(*inst, live);
+      }
+      const auto [reads, writes] = effectsForLiveness(fn_.target, *inst, inst->info());
+      live = (live & ~writes) | reads;
+    }
+    insts.erase(std::remove_if(firstRemoved, insts.end(), [](const Inst& inst) { return inst.opcode == kRemoved; }),
+                insts.end());
+    return live;
+  }
+
+  /// Only a carry into VCC has a short encoding. In wave64 the write would be a hazard.
+  void discardCarryInVcc(Inst& inst, ScalarSet live) const {
+    const Operand vcc = vccOf(fn_.target);
+    if (fn_.target.waveSize == 32 && inst.operands[1].code == reg::kNull && inst.sources().back() == vcc &&
+        (live & scalarsOf(vcc)) == 0)
+      inst.operands[1] = vcc;
+  }
+
+  void simplify(Inst* previous, Inst& inst, ScalarSet live) const {
+    const ScalarSet needed = scalarEffectsOf(fn_.target, inst).writes & live;
+    if (needed == 0) {
+      inst.opcode = kRemoved;
+      return;
+    }
+    if ((needed & kSccBit) != 0)
+      return;
+    if ((inst.opcode == s_and_b32 || inst.opcode == s_and_b64) && inst.operands[1] == inst.operands[2]) {
+      inst.opcode = inst.opcode == s_and_b32 ? s_mov_b32 : s_mov_b64;
+      inst.operands[--inst.numOperands] = {};
+    }
+    if (isScalarMove(inst) && inst.operands[0] == inst.operands[1]) {
+      inst.opcode = kRemoved;
+    } else if (previous != nullptr && feedsOnly(*previous, inst, live)) {
+      if (previous->info().format == Format::Vopc)
+        compareIntoExec(*previous, inst);
+      else
+        takeOverMove(*previous, inst);
+    }
+  }
+
+  /// Whether the result of `producer` is the last source of `user`, and of no use after that.
+  static bool feedsOnly(const Inst& producer, const Inst& user, ScalarSet liveAfter) {
+    const Operand temporary = producer.operands[0];
+    return producer.numDefs == 1 && user.numDefs == 1 && user.numOperands > 1 && temporary == user.sources().back() &&
+           temporary.code < reg::kNull && (scalarsOf(temporary) & liveAfter & ~scalarsOf(user.operands[0])) == 0;
+  }
+
+  static void takeOverMove(Inst& producer, Inst& move) {
+    const InstructionInfo& info = producer.info();
+    if (isScalarMove(move) && isPureScalar(info) && producer.mods.symbolRef == mc::SymbolRef::None &&
+        !info.has(trait::TiedAccumulator | trait::WritesExec | trait::ReadsM0)) {
+      producer.operands[0] = move.operands[0];
+      move.opcode = kRemoved;
+    }
+  }
+
+  void compareIntoExec(Inst& compare, Inst& user) const {
+    static constexpr OpcodeSet kKeep = {s_and_b32, s_and_b64,          s_mov_b32,
+                                        s_mov_b64, s_and_saveexec_b32, s_and_saveexec_b64};
+    static constexpr OpcodeSet kDrop = {s_and_not1_b32, s_and_not1_b64, s_and_not0_saveexec_b32,
+                                        s_and_not0_saveexec_b64};
+    const std::optional<Opcode> opcode = kKeep.has(user.opcode)   ? compare.opcode
+                                         : kDrop.has(user.opcode) ? negationOf(compare.opcode)
+                                                                  : std::nullopt;
+    if (!opcode || compare.mods.dpp != mc::Dpp::None || !hasInstruction(fn_.target, writingExec(*opcode)))
+      return;
+    const Operand result = user.operands[0];
+    const bool saves = user.info().has(trait::WritesExec);
+    if (saves ? result.overlaps(exec_) || (scalarEffectsOf(fn_.target, compare).reads & scalarsOf(result)) != 0
+              : result != exec_ || (!isScalarMove(user) && user.operands[1] != exec_))
+      return;
+    compare.opcode = writingExec(*opcode);
+    compare.operands[0] = exec_;
+    if (saves) {
+      Inst save = Inst::make(exec_.dwords == 2 ? s_mov_b64 : s_mov_b32, {result}, {exec_});
+      save.location = user.location;
+      user = std::exchange(compare, save);
+    } else {
+      user.opcode = kRemoved;
+    }
+  }
+
+  ir::MachineFunction& fn_;
+  Operand exec_;
+  std::vector<ScalarSet> liveIn_;
+};
 
 } // namespace
 
-bool removeDeadScalarCode(ir::MachineFunction& fn) {
-  std::vector<ScalarSet> liveIn(fn.blocks.size(), kAllScalars & ~kSccBit);
-  std::vector<bool> isLoopHeader(fn.blocks.size());
-  bool emptied = false;
-  for (auto index = static_cast<BlockIndex>(fn.blocks.size()); index-- != 0;) {
-    ScalarSet live = 0;
-    forEachSuccessor(fn, index, [&](BlockIndex successor) {
-      live |= liveIn[successor];
-      if (successor <= index)
-        isLoopHeader[successor] = true;
-    });
-    ir::MachineBlock& block = fn.blocks[index];
-    liveIn[index] = sweep(fn.target, block.insts, live);
-    if (isLoopHeader[index] && (liveIn[index] & kSccBit) != 0)
-      internalError("SCC is live around a back edge");
-    emptied |= block.insts.size() == branchesOf(block).size();
-  }
-  return emptied;
-}
+bool removeDeadScalarCode(ir::MachineFunction& fn) { return DeadScalarRemover(fn).run(); }
 
 } // namespace swell::finalizer

@@ -1,12 +1,12 @@
 // s_delay_alu.
 //
 // A VALU instruction whose source is not ready stalls the whole pipeline, unless it is told to wait before it issues,
-// which lets another wave go first. The hint changes no result. Source: "RDNA 3 Instruction Set Architecture", 5.7;
-// latencies from LLVM's SISchedule.td.
+// which lets another wave go first. The hint changes no result. Source: "RDNA 3 Instruction Set Architecture", 5.7.
 //
 // Needs:      all other prefixes planned, as one hint can serve a second instruction at a distance that counts them.
 // Guarantees: only VALU instructions are delayed, so no hint is inside a clause.
 // Cost:       one sweep in layout order. A block that nothing falls into starts with nothing in flight.
+#include "finalize/Latency.h"
 #include "finalize/Passes.h"
 
 namespace swell::finalizer {
@@ -23,13 +23,7 @@ struct PipeInfo {
 };
 constexpr PipeInfo kPipeInfo[kPipes] = {{1, 4}, {5, 3}, {9, 1}};
 
-struct Timing {
-  Pipe pipe = kPipes;
-  uint8_t latency = 0;
-};
-// Control, Salu, Smem, Valu, Trans, Double, Matrix, and memory.
-constexpr std::array<Timing, static_cast<size_t>(Unit::Export) + 1> kTimings = {
-    {{}, {kSalu, 2}, {}, {kValu, 5}, {kTrans, 10}, {kValu, 38}, {kValu, 32}}};
+constexpr Pipe pipeOf(Unit unit) { return unit == Unit::Salu ? kSalu : unit == Unit::Trans ? kTrans : kValu; }
 
 constexpr uint32_t kLongTime = 64;
 constexpr unsigned kMaxSkip = 5;
@@ -53,8 +47,9 @@ public:
         delay(issue, prefix);
       else if (isPerLane(info) || isCall(issue[0]))
         drain(); // memory instructions wait for VALU results by themselves
-      record(issue, kTimings[static_cast<size_t>(info.unit)]);
-      ++cycle_;
+      if (isAlu(info))
+        record(issue, info.unit);
+      cycle_ += timingOf(info.unit).issue;
       ++position_;
     }
   }
@@ -111,10 +106,8 @@ private:
     halfUsedAt_ = position_;
   }
 
-  void record(std::span<const Inst> issue, Timing timing) {
-    if (timing.pipe == kPipes)
-      return;
-    const Writer writer{cycle_ + timing.latency, ++counts_[timing.pipe], timing.pipe};
+  void record(std::span<const Inst> issue, Unit unit) {
+    const Writer writer{cycle_ + timingOf(unit).latency, ++counts_[pipeOf(unit)], pipeOf(unit)};
     for (const Inst& inst : issue)
       for (Operand def : inst.defs())
         if (def.code != reg::kNull)

@@ -46,6 +46,9 @@ inline Operand vccOf(const Target& target) { return Operand::of(reg::kVcc, targe
 inline bool isBranch(const Inst& inst) { return inst.info().has(trait::Branch); }
 inline bool isCall(const Inst& inst) { return inst.opcode == Opcode::s_swappc_b64; }
 inline bool isReturn(const Inst& inst) { return inst.opcode == Opcode::s_setpc_b64; }
+inline bool isScalarMove(const Inst& inst) {
+  return inst.opcode == Opcode::s_mov_b32 || inst.opcode == Opcode::s_mov_b64;
+}
 inline bool isAlu(const InstructionInfo& info) { return info.unit == Unit::Salu || info.isValu(); }
 inline bool isPerLane(const InstructionInfo& info) { return info.unit >= Unit::Valu; }
 
@@ -91,6 +94,13 @@ inline void commute(Inst& inst) {
 
 inline Inst withImmediate(Opcode opcode, unsigned imm) {
   return {.opcode = opcode, .mods = {.imm = static_cast<int32_t>(imm)}};
+}
+
+inline size_t countInstructions(const ir::MachineFunction& fn) {
+  size_t count = 0;
+  for (const ir::MachineBlock& block : fn.blocks)
+    count += block.insts.size();
+  return count;
 }
 
 inline bool fallsThrough(const ir::MachineBlock& block) {

@@ -11,7 +11,7 @@ void finalize(ir::MachineFunction& fn) {
   if (removeDeadScalarCode(fn))
     simplifyBranches(fn);
   shrinkEncodings(fn);
-  pairDualIssue(fn);
+  reorderAndPair(fn);
   shrinkVectorConstants(fn);
 
   Prefixes prefixes(fn);

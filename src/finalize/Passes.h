@@ -12,7 +12,7 @@ void combineScalarCode(ir::MachineFunction& fn);
 /// Returns whether it emptied a block.
 bool removeDeadScalarCode(ir::MachineFunction& fn);
 void shrinkEncodings(ir::MachineFunction& fn);
-void pairDualIssue(ir::MachineFunction& fn);
+void reorderAndPair(ir::MachineFunction& fn);
 void shrinkVectorConstants(ir::MachineFunction& fn);
 
 // These only say what goes before each instruction, so that blocks grow once.

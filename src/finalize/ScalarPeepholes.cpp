@@ -4,6 +4,8 @@
 //   s_and x, a, b; s_cmp_lg x, 0                 ->  the first alone
 //   v_cmp vcc; s_and null, vcc, exec; s_cbranch_scc1  ->  s_cbranch_vccnz
 //   s_mov exec, t; s_and exec, exec, c           ->  s_and exec, t, c
+//   s_mov exec, t; s_and_saveexec t, c           ->  s_and exec, t, c
+//   v_cmp t; s_and d, exec, t                    ->  s_and d, t, t, which is a move unless SCC is needed
 //   s_mov_b32 s0, s2; s_mov_b32 s1, s3           ->  s_mov_b64
 //
 // Needs:      nothing.
@@ -31,8 +33,16 @@ constexpr OpcodeSet kFlagsNonZero = {
 };
 constexpr OpcodeSet kComparesUnequal = {s_cmp_lg_u32, s_cmp_lg_i32, s_cmp_lg_u64};
 
+/// Each saves EXEC and then does to it what the other does.
+constexpr std::pair<Opcode, Opcode> kSavingForms[] = {
+    {s_and_saveexec_b32, s_and_b32},
+    {s_and_saveexec_b64, s_and_b64},
+    {s_and_not0_saveexec_b32, s_and_not1_b32},
+    {s_and_not0_saveexec_b64, s_and_not1_b64},
+};
+
+constexpr bool isAnd(Opcode opcode) { return opcode == s_and_b32 || opcode == s_and_b64; }
 constexpr bool isZero(Operand operand) { return operand.code == inline_constant::kZero; }
-bool isMove(const Inst& inst) { return inst.opcode == s_mov_b32 || inst.opcode == s_mov_b64; }
 
 /// An operation and its inputs.
 struct Computation {
@@ -49,11 +59,11 @@ struct Computation {
 
 /// What is known of the scalar registers at a point.
 struct Facts {
-  Computation scc;         ///< running this again would leave SCC as it is
-  ScalarSet sccInputs = 0; ///< with SCC itself
-  Operand nonZero;         ///< SCC tells whether this is not zero
-  Operand execCopy;        ///< equal to EXEC
-  bool vccWithinExec = false;
+  Computation scc;          ///< running this again would leave SCC as it is
+  ScalarSet sccInputs = 0;  ///< with SCC itself
+  Operand nonZero;          ///< SCC tells whether this is not zero
+  Operand execCopy;         ///< equal to EXEC
+  ScalarSet withinExec = 0; ///< masks that are clear for inactive lanes
 };
 
 std::optional<uint32_t> constantOf(const Inst& move) {
@@ -98,10 +108,10 @@ public:
       if (isPerLane(info)) {
         learnFromVector(inst, info);
       } else {
-        if (isRedundant(inst, info))
+        bypass(inst);
+        if (isRedundant(inst, inst.info()))
           continue;
-        bypass(inst, info);
-        learnFromScalar(inst, info);
+        learnFromScalar(inst, inst.info());
         if (kept != 0 && absorbMove(insts[kept - 1], inst))
           continue;
       }
@@ -114,7 +124,7 @@ public:
 
 private:
   bool isRedundant(const Inst& inst, const InstructionInfo& info) const {
-    if (isMove(inst))
+    if (isScalarMove(inst))
       return inst.operands[0] == inst.operands[1] || (inst.operands[0] == exec_ && inst.operands[1] == facts_.execCopy);
     if (!info.has(trait::WritesScc) || info.has(trait::WritesExec))
       return false;
@@ -125,9 +135,15 @@ private:
   }
 
   /// Makes the instruction independent of the one that feeds it, which is then likely to be dead.
-  void bypass(Inst& inst, const InstructionInfo& info) const {
-    if (info.format == Format::Sop2 && inst.operands[0] == exec_ && facts_.execCopy.present())
-      std::ranges::replace(inst.sources(), exec_, facts_.execCopy);
+  void bypass(Inst& inst) const {
+    if (isAnd(inst.opcode) && isWithinExec(inst.operands[1]) && isWithinExec(inst.operands[2]))
+      std::ranges::replace(inst.sources(), exec_, Operand(inst.operands[inst.operands[1] == exec_ ? 2 : 1]));
+    if (inst.numDefs != 0 && facts_.execCopy.present()) {
+      if (inst.operands[0] == facts_.execCopy)
+        skipSaving(inst);
+      else if (inst.info().format == Format::Sop2 && inst.operands[0] == exec_)
+        std::ranges::replace(inst.sources(), exec_, facts_.execCopy);
+    }
     if ((inst.opcode == s_cbranch_scc0 || inst.opcode == s_cbranch_scc1) && sccTellsVcc()) {
       inst.opcode = inst.opcode == s_cbranch_scc0 ? s_cbranch_vccz : s_cbranch_vccnz;
       inst.operands[0] = vcc_;
@@ -135,10 +151,31 @@ private:
     }
   }
 
-  bool sccTellsVcc() const {
-    const Computation& scc = facts_.scc;
-    return facts_.vccWithinExec && (scc.opcode == s_and_b32 || scc.opcode == s_and_b64) &&
-           ((scc.first == vcc_ && scc.second == exec_) || (scc.first == exec_ && scc.second == vcc_));
+  /// For an instruction whose result already holds EXEC.
+  void skipSaving(Inst& inst) const {
+    for (const auto& [saving, plain] : kSavingForms) {
+      if (inst.opcode == saving) {
+        inst.opcode = plain;
+        inst.operands[inst.numOperands++] = inst.operands[1];
+        inst.operands[1] = std::exchange(inst.operands[0], exec_);
+      }
+    }
+  }
+
+  bool sccTellsVcc() const { return isAnd(facts_.scc.opcode) && facts_.scc.first == vcc_ && facts_.scc.second == vcc_; }
+
+  bool isWithinExec(Operand mask) const {
+    return mask == exec_ || (mask.isScalarReg() && mask.dwords == exec_.dwords && mask.code % mask.dwords == 0 &&
+                             mask.code != reg::kNull && (scalarsOf(mask) & ~facts_.withinExec) == 0);
+  }
+
+  bool givesMaskWithinExec(const Inst& inst) const {
+    const Operand first = inst.operands[1], second = inst.operands[2];
+    if (isAnd(inst.opcode))
+      return isWithinExec(first) || isWithinExec(second);
+    if (inst.opcode == s_or_b32 || inst.opcode == s_or_b64)
+      return isWithinExec(first) && isWithinExec(second);
+    return (inst.opcode == s_and_not1_b32 || inst.opcode == s_and_not1_b64) && isWithinExec(first);
   }
 
   static bool absorbMove(Inst& previous, const Inst& inst) {
@@ -158,8 +195,7 @@ private:
       facts_.nonZero = {};
     if ((written & (scalarsOf(facts_.execCopy) | scalarsOf(exec_))) != 0)
       facts_.execCopy = {};
-    if ((written & (scalarsOf(vcc_) | scalarsOf(exec_))) != 0)
-      facts_.vccWithinExec = false;
+    facts_.withinExec &= (written & scalarsOf(exec_)) != 0 ? 0 : ~written;
   }
 
   void learnFromVector(const Inst& inst, const InstructionInfo& info) {
@@ -168,15 +204,18 @@ private:
         forget(scalarsOf(def));
     if (info.has(trait::WritesExec))
       forget(scalarsOf(exec_));
-    else if (info.format == Format::Vopc && inst.operands[0] == vcc_)
-      facts_.vccWithinExec = true;
+    else if (info.format == Format::Vopc && inst.operands[0] != exec_)
+      facts_.withinExec |= scalarsOf(inst.operands[0]);
   }
 
   void learnFromScalar(const Inst& inst, const InstructionInfo& info) {
     if (isCall(inst) || indexesRegisters(info))
       return forgetAll();
     const auto [reads, writes] = scalarEffectsOf(target_, inst);
+    const bool staysWithinExec = givesMaskWithinExec(inst) && !inst.operands[0].overlaps(exec_);
     forget(writes);
+    if (staysWithinExec)
+      facts_.withinExec |= scalarsOf(inst.operands[0]);
     const bool isFunctionOfSources =
         !info.has(trait::ReadsScc | trait::ReadsExec | trait::Immediate) && inst.mods.symbolRef == mc::SymbolRef::None;
     if (info.has(trait::WritesScc) && isFunctionOfSources && (reads & writes) == 0) {
@@ -190,7 +229,7 @@ private:
                            source.isInlineConstant() && !isZero(source) && isZero(inst.operands[2]);
     if (kFlagsNonZero.has(inst.opcode) || copiesScc)
       facts_.nonZero = result;
-    else if (isMove(inst) && result == exec_ && (source.isScalarReg() || source.isInlineConstant()))
+    else if (isScalarMove(inst) && result == exec_ && (source.isScalarReg() || source.isInlineConstant()))
       facts_.execCopy = source;
   }
 

@@ -72,7 +72,8 @@ private:
   bool compare(const Inst& inst) const {
     const std::string_view name = inst.info().name;
     const uint64_t a = source(inst, 0), b = source(inst, 1);
-    return name.find("_lt_") != name.npos ? a < b : name.find("_gt_") != name.npos ? a > b : a != b;
+    const auto is = [&](std::string_view predicate) { return name.find(predicate) != std::string_view::npos; };
+    return is("_lt_") ? a < b : is("_gt_") ? a > b : is("_le_") ? a <= b : is("_ge_") ? a >= b : a != b;
   }
 
   void runScalar(const Inst& inst) {
@@ -105,6 +106,7 @@ private:
     case s_brev_b32: case v_bfrev_b32: return llvm::reverseBits(static_cast<uint32_t>(a));
     case v_not_b32: return ~a;
     case s_and_b32: case s_and_b64: case v_and_b32: return a & b;
+    case s_and_not1_b32: case s_and_not1_b64: return a & ~b;
     case s_or_b32: case s_or_b64: return a | b;
     case s_add_i32: case s_addk_i32: case v_add_f32: case v_add_nc_u32: return a + b;
     case s_mul_i32: case s_mulk_i32: case v_mul_f32: return a * b;

@@ -1,8 +1,11 @@
 // The passes that change instructions in place.
 #include "Listing.h"
+#include "finalize/Compares.h"
 #include "finalize/Passes.h"
 
 #include <gtest/gtest.h>
+
+#include <map>
 
 namespace swell::test {
 namespace {
@@ -88,6 +91,42 @@ TEST(ScalarCode, ExecIsWrittenOnce) {
             "s_or_b32 exec_lo, s0, s1; s_mov_b32 s2, 0");
 }
 
+TEST(ScalarCode, ExecIsNotSavedTwice) {
+  EXPECT_EQ(combined("s_mov_b32 exec_lo, s0; s_and_not0_saveexec_b32 s0, s1"), "s_and_not1_b32 exec_lo, s0, s1");
+}
+
+TEST(ScalarCode, ComparisonsNeedNoMasking) {
+  EXPECT_EQ(combined("v_cmp_eq_u32 s0, 0, v0; s_and_b32 s1, s0, s2; s_and_b32 exec_lo, exec_lo, s1; s_mov_b32 s1, 0"),
+            "v_cmp_eq_u32_e64 s0, 0, v0; s_and_b32 exec_lo, s0, s2; s_mov_b32 s1, 0");
+}
+
+TEST(ScalarCode, AComparisonWritesExecIfItsMaskIsDead) {
+  EXPECT_EQ(
+      combined("v_cmp_lt_f32 s0, 0, v0; s_and_not1_b32 exec_lo, exec_lo, s0; s_cbranch_execnz 0 : s_mov_b32 s0, 0"),
+      "v_cmpx_nlt_f32_e64 0, v0; s_cbranch_execnz 0 : s_mov_b32 s0, 0");
+  EXPECT_EQ(combined("v_cmp_lt_f32 s0, 0, v0; s_and_saveexec_b32 s0, s0"),
+            "s_mov_b32 s0, exec_lo; v_cmpx_lt_f32_e64 0, v0");
+  EXPECT_EQ(combined("v_cmp_lt_f32 s0, s0, v0; s_and_saveexec_b32 s0, s0"),
+            "v_cmp_lt_f32_e64 s0, s0, v0; s_and_saveexec_b32 s0, s0");
+}
+
+TEST(ScalarCode, ComparisonsAreInTheOrderThatTheirRelationsAssume) {
+  const std::map<std::string, std::string> floatOpposites = {{"f", "t"},    {"lt", "nlt"}, {"eq", "neq"}, {"le", "nle"},
+                                                             {"gt", "ngt"}, {"lg", "nlg"}, {"ge", "nge"}, {"o", "u"}};
+  const std::map<std::string, std::string> integerOpposites = {{"f", "t"}, {"lt", "ge"}, {"eq", "ne"}, {"le", "gt"}};
+  for (const std::string type : {"_f16", "_f32", "_f64", "_i16", "_u16", "_i32", "_u32", "_i64", "_u64"}) {
+    for (const auto& [one, other] : type[1] == 'f' ? floatOpposites : integerOpposites) {
+      const std::optional<Opcode> first = findOpcode("v_cmp_" + one + type),
+                                  second = findOpcode("v_cmp_" + other + type);
+      EXPECT_EQ(first ? negationOf(*first) : std::nullopt, second);
+      EXPECT_EQ(second ? negationOf(*second) : std::nullopt, first);
+    }
+  }
+  for (const InstructionInfo& info : kInstructions)
+    if (info.name.starts_with("v_cmp_"))
+      EXPECT_EQ(infoOf(writingExec(*findOpcode(info.name))).name, std::string(info.name).insert(5, "x"));
+}
+
 TEST(ScalarCode, NothingIsLiveAtTheEnd) {
   EXPECT_EQ(after(kernel("s_and_saveexec_b32 s0, vcc_lo; ds_store_b32 v0, v1, _ : s_mov_b32 exec_lo, s0; s_endpgm"),
                   removeDeadScalarCode),
@@ -123,14 +162,22 @@ TEST(Shrink, PicksTheShortestForm) {
 }
 
 std::string paired(std::string_view code, std::string_view attributes = {}) {
-  return after(kernel(code, attributes), shrinkEncodings, pairDualIssue);
+  return after(kernel(code, attributes), shrinkEncodings, reorderAndPair);
 }
 
 TEST(DualIssue, PairsAcrossIndependentCode) {
   EXPECT_EQ(paired("v_and_b32 v0, v2, v4; s_mov_b32 s0, 0; v_mul_f32 v1, v3, v5"),
             "v_dual_mul_f32 v1, v3, v5 :: v_dual_and_b32 v0, v2, v4; s_mov_b32 s0, 0");
-  EXPECT_EQ(paired("v_mov_b32 v0, 0; s_mov_b32 s0, 0; v_mov_b32 v1, s0"),
-            "s_mov_b32 s0, 0; v_dual_mov_b32 v0, 0 :: v_dual_mov_b32 v1, s0");
+}
+
+TEST(Reorder, IndependentWorkFillsAChain) {
+  EXPECT_EQ(paired("v_exp_f32 v0, v0; v_or_b32 v2, v0, v2; v_exp_f32 v1, v1; v_or_b32 v2, v1, v2"),
+            "v_exp_f32_e32 v0, v0; v_exp_f32_e32 v1, v1; v_or_b32_e32 v2, v0, v2; v_or_b32_e32 v2, v1, v2");
+}
+
+TEST(Reorder, TheReaderOfALoadDoesNotFillAChain) {
+  EXPECT_EQ(paired("ds_load_b32 v3, v3, _, _; v_exp_f32 v0, v0; v_not_b32 v0, v0; v_not_b32 v3, v3"),
+            "ds_load_b32 v3, v3; v_exp_f32_e32 v0, v0; v_not_b32_e32 v0, v0; v_not_b32_e32 v3, v3");
 }
 
 TEST(DualIssue, ExchangesSourcesToAvoidAConflict) {
