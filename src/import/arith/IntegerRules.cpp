@@ -137,6 +137,42 @@ bool takesWholeDwords(Context& cx, const Instruction& inst, const IntegerRule& r
          (isBitwise(rule.onHalves) && cx.isPacked(inst.getOperand(0)) && cx.isPacked(inst.getOperand(1)));
 }
 
+/// Whether neighbouring bytes share a dword, or are constants, so that one instruction spreads them to its halves.
+bool comesInPairs(Context& cx, const llvm::Value* vector) {
+  const std::span<const Component> bytes = cx.components(vector);
+  for (size_t i = 0; i + 1 < bytes.size(); i += 2)
+    if (bytes[i].container().isTemp() && bytes[i].container() != bytes[i + 1].container())
+      return false;
+  return true;
+}
+
+bool needsZeroExtension(Op op) { return op == Op::UMin || op == Op::UMax || op == Op::USubSat || op == Op::LShr; }
+
+bool takesBytesAsHalves(Context& cx, const Instruction& inst, Op op, Shape shape) {
+  const bool fits = needsZeroExtension(op) || isBitwise(op) || (op >= Op::Add && op <= Op::Shl);
+  return fits && shape.elementBits == 8 && shape.elements % 2 == 0 && isPairwise(cx, {shape.elements, 16}) &&
+         comesInPairs(cx, inst.getOperand(0)) && comesInPairs(cx, inst.getOperand(1));
+}
+
+/// Computes two bytes at once, each in a half of a dword, and leaves them there for the next operation.
+void lowerBytesAsHalves(Context& cx, const Instruction& inst, Op op) {
+  ir::Builder& b = cx.builder;
+  const auto spread = [&](const llvm::Value* vector, unsigned first) {
+    const Component low = cx.components(vector)[first], high = cx.components(vector)[first + 1];
+    if (!needsZeroExtension(op) && low.container() == high.container() && low.byte() == 0 && high.byte() == 2)
+      return low.container();
+    const uint32_t selectors = 0x0c040c00 + (high.byte() << 16) + low.byte();
+    return b.op(Op::Permute, Type::I32, {high.container(), low.container(), dword(selectors)});
+  };
+  Components results;
+  for (unsigned i = 0, count = cx.shapeOf(&inst).elements; i < count; i += 2) {
+    const Value left = spread(inst.getOperand(0), i), right = spread(inst.getOperand(1), i);
+    const Value both = onHalves(b, op, left, right);
+    results.append({{both, 0}, {both, 2}});
+  }
+  cx.defineComponents(inst, results);
+}
+
 void lowerThreeWayCompare(Context& cx, const Instruction& call, bool isSigned) {
   const unsigned bits = cx.shapeOf(call.getOperand(0)).elementBits;
   const IntegerOps result(cx.builder, cx.shapeOf(&call).elementBits);
@@ -165,6 +201,8 @@ bool lowerInteger(Context& cx, const Instruction& inst, unsigned key) {
   if (takesWholeDwords(cx, inst, *rule, shape))
     mapDwords(cx, inst, rule->lowering.numOperands,
               [&](Operands in) { return Words{onHalves(cx.builder, rule->onHalves, in.front()[0], in.back()[0])}; });
+  else if (takesBytesAsHalves(cx, inst, rule->onHalves, shape))
+    lowerBytesAsHalves(cx, inst, rule->onHalves);
   else
     mapElements(cx, inst, rule->lowering.numOperands, [&](Operands in) { return apply(ops, *rule, in); });
   return true;

@@ -125,6 +125,11 @@ KnownBits ofDword(const Function& fn, const Expression& e, BlockId block) {
   }
 }
 
+KnownBits ofHalves(const Function& fn, const Expression& e) {
+  const bool givesAnOperand = e.op >= Op::SMin && e.op <= Op::UMax;
+  return {32, givesAnOperand ? fn.knownZero(e[0]) & fn.knownZero(e[1]) : 0};
+}
+
 KnownBits ofPair(const Function& fn, const Expression& e, BlockId block) {
   if (e.numOperands < 3)
     return {64};
@@ -166,6 +171,8 @@ KnownBits KnownBits::of(const Function& fn, const Expression& e, BlockId block) 
     return {};
   if (e.type == Type::I32)
     return ofDword(fn, e, block);
+  if (e.type == Type::V2I16)
+    return ofHalves(fn, e);
   if (e.type == Type::I64)
     return ofPair(fn, e, block);
   return {32 * slotsOf(e.type), e.op == Op::FAbs && e.type == Type::F32 ? 1U << 31 : 0};
