@@ -29,6 +29,9 @@ void compileFunctions(const llvm::Module& input, const CompileOptions& options, 
 std::string compileModule(const llvm::Module& input, const CompileOptions& options, StageTimes& times) {
   try {
     ir::Module module;
+    // Before import does it for each function, and blames the first.
+    if (!options.import.cpu.empty())
+      module.target = Target::parse(options.import.cpu, options.import.attributes);
     compileFunctions(input, options, times, module);
     addCalleeResources(module);
     std::string output = writeModule(module, options.fileType);

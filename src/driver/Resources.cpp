@@ -27,10 +27,8 @@ class CallGraphWalk {
 public:
   explicit CallGraphWalk(ir::Module& module)
       : module_(module), nodes_(module.functions.size()), functionOf_(module.symbols.size(), kExternal) {
-    for (uint32_t index = 0; index < module.functions.size(); ++index) {
+    for (uint32_t index = 0; index < module.functions.size(); ++index)
       functionOf_[module.functions[index].symbol] = index;
-      addRegisters(mostOfAny_, module.functions[index].resources);
-    }
     for (const ir::Alias& alias : module.aliases)
       functionOf_[alias.symbol] = functionOf_[alias.target];
   }
@@ -39,14 +37,14 @@ public:
     for (uint32_t root = 0; root < nodes_.size(); ++root)
       if (nodes_[root].state == State::Unseen)
         walkFrom(root);
-    // A function that was finished before the rest of its cycle has missed what the rest reaches.
-    const bool anyExternal = std::ranges::any_of(nodes_, &Node::reachesExternal);
+    // A function that was finished before the rest of its cycle has missed what the rest reaches. The one at which the
+    // walk entered the cycle has not, and is among those summed up in `recursive_`.
     for (uint32_t index = 0; index < nodes_.size(); ++index) {
       ir::MachineFunction& function = module_.functions[index];
       const Node& node = nodes_[index];
       if (node.reachesCycle)
-        addRegisters(function.resources, mostOfAny_);
-      if (function.kernel && (node.reachesExternal || (node.reachesCycle && anyExternal)))
+        addRegisters(function.resources, recursive_.registers);
+      if (function.kernel && (node.reachesExternal || (node.reachesCycle && recursive_.reachesExternal)))
         addRegisters(function.resources, allRegisters(function));
     }
   }
@@ -99,6 +97,10 @@ private:
         node.reachesExternal |= nodes_[callee].reachesExternal;
       }
     }
+    if (node.reachesCycle) {
+      addRegisters(recursive_.registers, resources);
+      recursive_.reachesExternal |= node.reachesExternal;
+    }
     resources.dynamicStack |= node.reachesCycle || node.reachesExternal;
     checkLimit(function, uint64_t{resources.scratchBytes} + deepest, function.target.maxScratchBytes(),
                "scratch memory per work-item");
@@ -117,7 +119,10 @@ private:
   ir::Module& module_;
   std::vector<Node> nodes_;
   std::vector<uint32_t> functionOf_; ///< by symbol
-  ir::Resources mostOfAny_;
+  struct {
+    ir::Resources registers;
+    bool reachesExternal = false;
+  } recursive_; ///< over all functions that reach a cycle
 };
 
 } // namespace
