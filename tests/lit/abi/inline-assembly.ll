@@ -1,9 +1,9 @@
 ; Inline assembly without instructions passes tied operands through, in the bank that it names.
 ; RUN: %execute
 
-; LAUNCH: tied 160 --arg u64:0x500000006
-; EXPECT: out == [n for i in lanes for n in (i + 6, 5, i + 3, 6 + (i & 255))]
-define amdgpu_kernel void @tied(ptr addrspace(1) %out, i64 %uniform) {
+; LAUNCH: tied 160 --arg u64:0x500000006 --arg u32:6
+; EXPECT: out == [n for i in lanes for n in (i + 6, 5, i + 3, 6 + i)]
+define amdgpu_kernel void @tied(ptr addrspace(1) %out, i64 %uniform, i32 %low) {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %id64 = zext i32 %id to i64
   %scalar = call i64 asm "; keep $0 scalar", "=s,0"(i64 %uniform)
@@ -13,7 +13,6 @@ define amdgpu_kernel void @tied(ptr addrspace(1) %out, i64 %uniform) {
   %a = extractvalue { i32, i32 } %both, 0
   %b = extractvalue { i32, i32 } %both, 1
   %third = add i32 %a, %b
-  %low = trunc i64 %uniform to i32
   %moved = call i32 asm "", "=v,0"(i32 %low)
   %named = call i32 asm "", "={v9},{v9}"(i32 %id)
   %fourth = add i32 %moved, %named
