@@ -118,7 +118,7 @@ private:
       for (unsigned part = 0; part < widthOf(result); ++part)
         std::ranges::replace(contents, nameOf(result, part), Name{});
     for (unsigned part = 0; part < widthOf(result); ++part)
-      write(contents, result.reg + part, nameOf(result, part));
+      write(contents, result.reg + part, result.kill ? Name{} : nameOf(result, part));
   }
 
   void expect(const Contents& contents, Reg where, const Value& value, unsigned width) const {

@@ -30,8 +30,9 @@ struct Affinity {
 
   struct Member {
     uint32_t place = ir::kNone;
-    Time successor = kNever; ///< when the place's next value is born
-    ir::ValueId web = 0;     ///< one value that stands for all of the web
+    Time successor = kNever;  ///< when the place's next value is born
+    ir::ValueId web = 0;      ///< one value that stands for all of the web
+    uint16_t detour = kNoReg; ///< of that one: where the last of the web went that could not have its place
   };
 
   std::vector<Member> members; ///< for each value

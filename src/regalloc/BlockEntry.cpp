@@ -57,6 +57,8 @@ private:
   }
 
   void inherit(BlockId parent, const DenseSet& liveIn) {
+    if (parent + 1 != id_ || preds_.size() > 1)
+      file_.forgetCopies(~RegSet());
     if (parent + 1 == id_) {
       file_.forEachValue([&](ValueId id) {
         if (!liveIn.has(id))

@@ -9,8 +9,8 @@ using namespace ir;
 
 /// A mask that lives longer would keep too many others out of VCC.
 constexpr Time kLongestStayInVcc = 24;
-/// For so many instructions a load is taken to be in flight.
-constexpr Time kLoadShadow = 48;
+/// In instructions.
+constexpr Time kSparingTime = 48;
 
 } // namespace
 
@@ -59,28 +59,44 @@ bool Chooser::hasNeighbours(ValueId id) const {
   return place != kNone && affinity_.groups[affinity_.places[place].group].width > cls_.width(id);
 }
 
+void Chooser::settle(ValueId id, Index reg) {
+  const uint32_t place = affinity_.members[id].place;
+  if (place == kNone)
+    return;
+  Affinity::Group& group = affinity_.groups[affinity_.places[place].group];
+  const Index base = reg - (place - group.firstPlace);
+  if (base != group.base && !isOccupied(group) && group.allows(base) && supply_.usable().hasAll(base, group.width)) {
+    group.base = static_cast<uint16_t>(base);
+    claimPlaces(group);
+  }
+}
+
 void Chooser::noteDefinition(ValueId id) {
   const Affinity::Member& member = affinity_.members[id];
   if (member.place == kNone)
     return;
+  settle(id, file_.regOf(id));
   Affinity::Place& place = affinity_.places[member.place];
-  Affinity::Group& group = affinity_.groups[place.group];
+  const Affinity::Group& group = affinity_.groups[place.group];
+  const Index proper = group.base + (member.place - group.firstPlace);
   place.wanted = member.successor;
-  const unsigned offset = member.place - group.firstPlace;
-  const Index base = file_.regOf(id) - offset;
-  if (base != group.base && !isOccupied(group) && group.allows(base) && supply_.usable().hasAll(base, group.width)) {
-    group.base = static_cast<uint16_t>(base);
-    claimPlaces(group);
-  } else if (group.base != kNoReg) {
-    claim(group.base + offset, place.wanted);
-  }
+  if (group.base != kNoReg)
+    claim(proper, place.wanted);
+  if (proper != file_.regOf(id))
+    affinity_.members[member.web].detour = static_cast<uint16_t>(file_.regOf(id));
 }
 
-void Chooser::notePendingWrite(Index reg) {
-  if (now_ > pendingUntil_)
-    pendingWrites_ = {};
-  pendingWrites_.add(reg);
-  pendingUntil_ = now_ + kLoadShadow;
+/// The operands of a phi at least agree with each other if they all make the same detour.
+Index Chooser::detourOf(ValueId id, const RegSet& free) const {
+  const Index reg = affinity_.members[webOf(id)].detour;
+  return (free & supply_.usable()).hasAll(reg, cls_.width(id)) && lives_.of(id).end <= nextCall_ ? reg : kNoReg;
+}
+
+void Chooser::spare(Index reg) {
+  if (now_ > sparedUntil_)
+    spared_ = {};
+  spared_.add(reg);
+  sparedUntil_ = now_ + kSparingTime;
 }
 
 Index Chooser::wishOf(std::span<const Value> tuple, const RegSet& free) const {
@@ -172,9 +188,9 @@ Index Chooser::search(const Request& request, const RegSet& candidates, const Re
         best = first, fewest = count;
     }
   };
-  if (now_ <= pendingUntil_) {
+  if (now_ <= sparedUntil_) {
     RegSet quiet = candidates;
-    for (Index reg : pendingWrites_)
+    for (Index reg : spared_)
       quiet.remove(reg + 1 - std::min(reg + 1, request.width), std::min(reg + 1, request.width));
     scan(quiet);
   }
@@ -186,9 +202,12 @@ Index Chooser::choose(std::span<const Value> tuple, const RegSet& free, Index hi
   if (const Index wish = wishOf(tuple, free); wish != kNoReg)
     return wish;
   const Request request = requestFor(tuple);
-  if (!cls_.isVector() && tuple.size() == 1 && tuple[0].isTemp() && request.group == nullptr &&
-      suitsVcc(tuple[0].id(), free))
-    return reg::kVcc;
+  if (tuple.size() == 1 && tuple[0].isTemp() && request.group == nullptr) {
+    if (const Index detour = detourOf(tuple[0].id(), free); detour != kNoReg)
+      return detour;
+    if (suitsVcc(tuple[0].id(), free))
+      return reg::kVcc;
+  }
 
   // A register that survives calls costs a callable function a save and a restore.
   const RegSet candidates = free & supply_.usable();

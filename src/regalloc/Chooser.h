@@ -30,10 +30,13 @@ public:
   /// Whether the value is meant to be part of a tuple.
   bool hasNeighbours(ir::ValueId id) const;
 
+  /// Settles the value's group around it, unless that would strand others.
+  void settle(ir::ValueId id, Index reg);
   /// The value has been born, and has its register.
   void noteDefinition(ir::ValueId id);
-  /// A load will write a register whose value is dead; an early reuse would have to wait for it.
-  void notePendingWrite(Index reg);
+  /// Has a free register left alone for a while, if there are others: it holds a copy that may serve again, or a load
+  /// is about to write it.
+  void spare(Index reg);
 
   ir::ValueId webOf(ir::ValueId id) const { return affinity_.members[id].web; }
   /// Those that survive a call.
@@ -50,6 +53,7 @@ private:
 
   Request requestFor(std::span<const ir::Value> tuple) const;
   bool isOccupied(const Affinity::Group& group) const;
+  Index detourOf(ir::ValueId id, const RegSet& free) const;
   bool suitsVcc(ir::ValueId id, const RegSet& free);
   Index search(const Request& request, const RegSet& candidates, const RegSet& free, Index hint);
   unsigned conflicts(const Request& request, Index first, const RegSet& free, unsigned enough);
@@ -65,8 +69,8 @@ private:
   const Supply& supply_;
   Affinity affinity_;
   std::array<llvm::SmallVector<Time, 4>, kMaxRegisters> claims_; ///< from last to first
-  RegSet calleeSaved_, pendingWrites_;
-  Time now_ = 0, nextCall_ = 0, pendingUntil_ = 0;
+  RegSet calleeSaved_, spared_;
+  Time now_ = 0, nextCall_ = 0, sparedUntil_ = 0;
 };
 
 } // namespace swell::regalloc

@@ -98,6 +98,8 @@ private:
       for (unsigned i = 0; i < length; ++i)
         if (!take(results[first + i], reg + i))
           return false;
+      if (first + length < results.size())
+        state_.chooser.settle(results[first].id(), reg);
     }
     return true;
   }
@@ -135,7 +137,7 @@ void allocateInstruction(State& state, Inst& inst, unsigned index) {
     if (result.kill && cls.has(result)) {
       state.file.release(result.id());
       if (inst.hasEffect(effect::Loads))
-        state.chooser.notePendingWrite(cls.index(result.reg));
+        state.chooser.spare(cls.index(result.reg));
     }
   }
 }

@@ -86,14 +86,17 @@ void Lifetimes::coverPhiOperands(BlockId id, const Inst& phi) {
       intervals_[operand.id()].cover({.end = endOf(preds[i])});
 }
 
-void Lifetimes::define(const Inst& inst, unsigned index, Time time) {
-  const ValueId id = inst.results()[index].id();
+void Lifetimes::define(Inst& inst, unsigned index, Time time) {
+  Value& result = inst.results()[index];
+  const ValueId id = result.id();
   if (!intervals_[id].empty()) {
     kinds_[id] = Kind::Redefined;
   } else {
     definitions_.push_back(id);
-    if (inst.op == Op::Copy && inst.operands()[index].isConstant())
-      kinds_[id] = Kind::Constant;
+    const bool isConstant = inst.op == Op::Copy && inst.operands()[index].isConstant();
+    // A constant for phis alone is better made on their edges, right where it belongs.
+    result.kill |= isConstant && kinds_[id] == Kind::Unread && intervals_[id].end <= endOf(inst.block);
+    kinds_[id] = isConstant ? Kind::Constant : Kind::Plain;
   }
   intervals_[id].cover({time, time});
 }
@@ -134,6 +137,7 @@ unsigned Lifetimes::stepBack(Inst& inst, Time time, unsigned& live) {
       continue;
     noteConstraints(operand);
     intervals_[operand.id()].cover({.end = time});
+    kinds_[operand.id()] = std::max(kinds_[operand.id()], Kind::Plain);
     if (live_.has(operand.id()))
       continue;
     live_.add(operand.id());

@@ -79,11 +79,11 @@ public:
   std::span<const ir::ValueId> definitions() const { return definitions_; }
 
 private:
-  enum class Kind : uint8_t { Plain, Constant, Redefined };
+  enum class Kind : uint8_t { Unread, Plain, Constant, Redefined };
 
   unsigned sweepBlock(ir::BlockId id);
   unsigned stepBack(ir::Inst& inst, Time time, unsigned& live);
-  void define(const ir::Inst& inst, unsigned index, Time time);
+  void define(ir::Inst& inst, unsigned index, Time time);
   void coverPhiOperands(ir::BlockId id, const ir::Inst& phi);
 
   ir::Function& fn_;

@@ -92,6 +92,8 @@ private:
 
   bool holds(Index reg, const Value& value) const { return value.isTemp() && file_.ownerOf(reg) == value.id(); }
 
+  bool hasCopy(Index reg, const Value& value) const { return value.isTemp() && file_.hasCopy(reg, value.id()); }
+
   /// The value that lives on in a register unless it is overwritten, or kNone.
   ValueId survivorIn(Index reg) const {
     if (!read_.has(reg))
@@ -117,7 +119,7 @@ private:
           (content != nullptr && read_.has(reg) && *contents_[reg] != *content) ||
           (!state_.supply.usable().has(reg) && !present))
         return kImpossible;
-      const bool fills = content != nullptr && !present && !read_.has(reg);
+      const bool fills = content != nullptr && !present && !read_.has(reg) && !hasCopy(reg, *content);
       if (fills)
         cost += dying_.has(reg) ? 1.5 : 1;
       if (const ValueId displaced = fills || writes ? survivorIn(reg) : kNone; displaced != kNone)
@@ -155,6 +157,10 @@ private:
     for (unsigned n = 0; n < window.operands.size(); ++n)
       if (window.operands[n].isTemp() && file_.regOf(window.operands[n].id()) - n != best)
         consider(file_.regOf(window.operands[n].id()) - n);
+    for (Index reg : file_.withCopies())
+      for (unsigned n = 0; n < window.operands.size() && least > 0; ++n)
+        if (hasCopy(reg, window.operands[n]) && reg - n != best)
+          consider(reg - n);
     if (least == 0)
       return best;
     if (const Index room = findRoom(window); room != kNoReg) {
@@ -276,11 +282,13 @@ private:
     for (Index reg = read_.next(0); reg != kNoReg;) {
       const Value& value = *contents_[reg];
       const unsigned width = value.isTemp() ? cls_.width(value.id()) : 1;
-      state_.moves.add(Location::reg(reg),
-                       value.isTemp() ? state_.locationOf(value.id()) : Location::constant(value.bits()), width);
+      if (!hasCopy(reg, value))
+        state_.moves.add(Location::reg(reg),
+                         value.isTemp() ? state_.locationOf(value.id()) : Location::constant(value.bits()), width);
       reg = read_.next(reg + width);
     }
     file_.touch(read_);
+    file_.forgetCopies(read_ | written_);
     for (const Window& window : windows_)
       for (std::span<Value> slots : {window.operands, window.results})
         for (unsigned n = 0; n < slots.size(); ++n)
@@ -310,6 +318,17 @@ private:
       if (const Index reg = intactCopyOf(slot.id()); reg != kNoReg) {
         file_.assign(slot.id(), reg);
         file_.setStored(slot.id(), true);
+      }
+    }
+    keepCopies();
+  }
+
+  void keepCopies() {
+    for (Index reg : (read_ - written_) & file_.free()) {
+      const Value& value = *contents_[reg];
+      if (value.isTemp() && !value.kill && !cls_.isMask(value.id())) {
+        file_.noteCopy(reg, value.id());
+        state_.chooser.spare(reg);
       }
     }
   }

@@ -178,6 +178,7 @@ public:
       owners_[part] = id;
       taken_.add(part);
       touched_.add(part);
+      withCopies_.remove(part);
     }
   }
   void release(ir::ValueId id) {
@@ -190,6 +191,15 @@ public:
     }
   }
   void touch(const RegSet& regs) { touched_ = touched_ | regs; }
+
+  /// A free register may still hold a copy of a value, which was made for a tuple.
+  bool hasCopy(Index reg, ir::ValueId id) const { return withCopies_.has(reg) && copies_[reg] == id; }
+  const RegSet& withCopies() const { return withCopies_; }
+  void noteCopy(Index reg, ir::ValueId id) {
+    withCopies_.add(reg);
+    copies_[reg] = id;
+  }
+  void forgetCopies(const RegSet& regs) { withCopies_ = withCopies_ - regs; }
 
   /// Calls `visit` with each value that has a register. It may release that value.
   template <class Visit>
@@ -207,8 +217,8 @@ private:
 
   const RegisterClass& cls_;
   std::vector<State> states_;
-  std::array<ir::ValueId, kMaxRegisters> owners_;
-  RegSet taken_, touched_;
+  std::array<ir::ValueId, kMaxRegisters> owners_, copies_;
+  RegSet taken_, touched_, withCopies_;
 };
 
 } // namespace swell::regalloc
