@@ -112,7 +112,7 @@ void allocateVectors(Function& fn) {
   const auto less = [&](unsigned vgprs) { return vgprs - std::min(vgprs, added); };
   Limits limits{.hard = less(fn.budget.vgprs),
                 .ceiling = less(kMaxRegisters),
-                .free = less(followsConvention(fn) ? fn.budget.vgprs : fn.budget.freeVgprs),
+                .free = less(fn.budget.freeVgprs),
                 .addedLater = added};
   for (Reg where = reg::kVgpr0; allocation.laneVgprs.size() < laneVgprs - added; ++where)
     if (convention::survivesCall(where) && !llvm::is_contained(allocation.wholeWaveVgprs, where))
