@@ -1,6 +1,7 @@
 // The `swell` program.
 #include "CommandLine.h"
 #include "Files.h"
+#include "Heap.h"
 #include "ReaderGuard.h"
 #include "driver/Reader.h"
 #include "support/Error.h"
@@ -38,6 +39,7 @@ void printTimes(const StageTimes& times, unsigned instructions) {
 [[noreturn]] void run(const CommandLine& line) {
   if (isSameFile(line.input, line.output))
     fail(line.output + ": the output would replace the input");
+  preferHugePages();
   llvm::LLVMContext context;
   StageTimes times;
   const std::unique_ptr<llvm::MemoryBuffer> contents = readFile(line.input);
