@@ -1,6 +1,6 @@
 """Compiles a test's IR at both wave sizes, runs its kernels in the emulator, and checks what they write.
 
-usage: execute.py TEST SCRATCH_FOLDER [--no-llc]
+usage: execute.py TEST SCRATCH_FOLDER [--no-llc] [--wave32] [--max-vgprs=N] [--max-sgprs=N]
 
 The test's comments say what to do, in order:
 
@@ -29,7 +29,8 @@ from typing import Any
 
 DATA = random.Random(1).randbytes(4096)
 LANES = 40
-COMPILERS = {"swell": ["swell", "--check"], "llc": ["llc"]}
+BUDGET = [argument for argument in sys.argv if argument.startswith("--max-")]
+COMPILERS = {"swell": ["swell", "--check", *BUDGET], "llc": ["llc"]}
 
 
 def word(offset: int, size: int = 4, signed: bool = False) -> int:
@@ -101,7 +102,7 @@ def main() -> None:
     for module, part in zip(modules, parts or [""]):
         module.write_text(common + part)
 
-    for wave in (32, 64):
+    for wave in (32,) if "--wave32" in sys.argv else (32, 64):
         choices = [{name: compile_module(module, name, wave) for name in compilers} for module in modules]
         for combination in itertools.product(compilers, repeat=len(modules)):
             code = folder / f"{'-'.join(combination)}-wave{wave}.hsaco"

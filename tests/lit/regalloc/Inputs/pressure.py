@@ -1,0 +1,113 @@
+"""Writes a test for execute.py in which COUNT values are live at once.
+
+usage: pressure.py SHAPE COUNT
+"""
+
+import sys
+
+HEADER = """; LAUNCH: test 40 --arg data
+; LET: from functools import reduce
+; LET: mix = lambda values: reduce(lambda hash, value: (hash * 33 + value) % 2**32, values, 0)
+"""
+KERNEL = """define amdgpu_kernel void @test(ptr addrspace(1) %out, ptr addrspace(4) %data) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()"""
+STORE = """  %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %hash, ptr addrspace(1) %slot
+  ret void
+}"""
+
+
+def load(count: int, per_lane: bool) -> None:
+    """%v0 and up, from word i or word i + id. They are volatile, so that they stay ahead of what follows."""
+    print(f"  %base = getelementptr i32, ptr addrspace(4) %data, i32 {'%id' if per_lane else 0}")
+    for i in range(count):
+        print(f"  %a{i} = getelementptr i32, ptr addrspace(4) %base, i32 {i}")
+        print(f"  %l{i} = load volatile i32, ptr addrspace(4) %a{i}")
+        print(f'  %v{i} = call i32 asm sideeffect "", "={"v" if per_lane else "s"},0"(i32 %l{i})')
+
+
+def mix(values: list[str]) -> None:
+    previous = "0"
+    for i, value in enumerate(values):
+        name = "%hash" if i == len(values) - 1 else f"%h{i}"
+        print(f"  %m{i} = mul i32 {previous}, 33\n  {name} = add i32 %m{i}, {value}")
+        previous = name
+
+
+def backwards(prefix: str, count: int) -> list[str]:
+    return [f"%{prefix}{i}" for i in reversed(range(count))]
+
+
+def rotate(count: int, per_lane: bool) -> None:
+    """Phis that pass their values around in one cycle, for as many rounds as the lane's id says, or for five."""
+    rounds, start = ("id % 7", "id") if per_lane else ("5", "0")
+    print(f"; LET: last = lambda id, i: word(4 * ({start} + (i + {rounds}) % {count}))")
+    print(f"; EXPECT: out == [mix(last(id, i) for i in reversed(range({count}))) for id in lanes]")
+    print(KERNEL)
+    load(count, per_lane)
+    print("  %rounds = urem i32 %id, 7" if per_lane else '  %rounds = call i32 asm "", "=s,0"(i32 5)')
+    print("  br label %loop\nloop:\n  %round = phi i32 [ 0, %entry ], [ %next, %loop ]")
+    for i in range(count):
+        print(f"  %p{i} = phi i32 [ %v{i}, %entry ], [ %p{(i + 1) % count}, %loop ]")
+    print("  %next = add i32 %round, 1\n  %more = icmp ult i32 %round, %rounds")
+    print("  br i1 %more, label %loop, label %exit\nexit:")
+    mix(backwards("p", count))
+    print(STORE)
+
+
+def masks(count: int) -> None:
+    """Nested branches, each of which keeps a mask until its join. The lane counts the joins that it passes."""
+    print(f"; EXPECT: out == [min(id * 11, {count - 1}) + 1 for id in lanes]")
+    print(KERNEL)
+    print("  %depth = mul i32 %id, 11\n  br label %if0")
+    for i in range(count):
+        print(f"if{i}:\n  %c{i} = icmp ugt i32 %depth, {i}\n  br i1 %c{i}, label %if{i + 1}, label %join{i}")
+    print(f"if{count}:\n  %n{count} = add i32 0, 0\n  br label %join{count - 1}")
+    for i in reversed(range(count)):
+        inner = f"%if{count}" if i == count - 1 else f"%join{i + 1}"
+        print(f"join{i}:\n  %j{i} = phi i32 [ 0, %if{i} ], [ %n{i + 1}, {inner} ]")
+        print(f'  %o{i} = call i32 asm sideeffect "", "=v,0"(i32 %j{i})')
+        print(f"  %n{i} = add i32 %o{i}, 1\n  br label %{f'join{i - 1}' if i else 'exit'}")
+    print("exit:\n  %hash = add i32 %n0, 0")
+    print(STORE)
+
+
+def calls(count: int) -> None:
+    """A kernel, a function with a frame too large for an offset, and a leaf. Each keeps values of both banks, and only
+    odd lanes make the calls."""
+
+    def body(callee: str | None) -> None:
+        for i in range(count):
+            print(f"  %x{i} = xor i32 %id, {i}\n  %v{i} = call i32 asm sideeffect \"\", \"=v,0\"(i32 %x{i})")
+            print(f'  %s{i} = call i32 asm sideeffect "", "=s,0"(i32 {1000 + i})')
+        print("  %odd = trunc i32 %id to i1\n  br i1 %odd, label %then, label %join\nthen:")
+        print(f"  %called = call i32 @{callee}(i32 %id)" if callee else "  %called = add i32 %id, 0")
+        print("  br label %join\njoin:\n  %inner = phi i32 [ 0, %entry ], [ %called, %then ]")
+        mix(["%inner", *backwards("v", count), *backwards("s", count)])
+
+    print(f"; LET: down = range({count - 1}, -1, -1)")
+    print("; LET: level = lambda id, inner: mix([inner * (id % 2), *(id ^ i for i in down), *(1000 + i for i in down)])")
+    print("; EXPECT: out == [level(id, level(id, level(id, id))) for id in lanes]")
+    print(";---\ndeclare hidden i32 @middle(i32)\n" + KERNEL)
+    body("middle")
+    print(STORE + "\n;---\ndeclare hidden i32 @leaf(i32)\ndefine hidden i32 @middle(i32 %id) {\nentry:")
+    print("  %array = alloca [1100 x i32], addrspace(5)")
+    print("  %element = getelementptr i32, ptr addrspace(5) %array, i32 %id")
+    print("  store volatile i32 %id, ptr addrspace(5) %element")
+    body("leaf")
+    print("  ret i32 %hash\n}\n;---\ndefine hidden i32 @leaf(i32 %id) {\nentry:")
+    body(None)
+    print("  ret i32 %hash\n}")
+
+
+SHAPES = {
+    "vectors": lambda count: rotate(count, True),
+    "scalars": lambda count: rotate(count, False),
+    "masks": masks,
+    "calls": calls,
+}
+
+if __name__ == "__main__":
+    print(HEADER, end="")
+    SHAPES[sys.argv[1]](int(sys.argv[2]))
