@@ -56,10 +56,29 @@ bool selectsWholeDwords(Context& cx, const llvm::SelectInst& select) {
          (shape.isNarrowVector() && cx.isPacked(select.getTrueValue()) && cx.isPacked(select.getFalseValue()));
 }
 
+/// The dword whose high half is this 16-bit value, if there is one.
+ir::Value holderOf(const Context& cx, ir::Value half) {
+  if (half.isConstant())
+    return dword(half.bits() << 16);
+  const ir::Inst* shift = cx.fn.match(half, ir::Op::LShr, cx.builder.block());
+  return shift != nullptr && shift->type == ir::Type::I32 && shift->operand(1).isConstant(16) ? shift->operand(0)
+                                                                                              : ir::Value{};
+}
+
+/// High halves are chosen where they are, as most readers of the result can take it from there.
+ir::Value selectHalf(Context& cx, ir::Value condition, ir::Value a, ir::Value b) {
+  const ir::Value left = holderOf(cx, a), right = holderOf(cx, b);
+  if (left.present() && right.present() && (a.isTemp() || b.isTemp()))
+    return cx.builder.lshr(cx.builder.select(condition, left, right), dword(16));
+  return cx.builder.select(condition, a, b);
+}
+
 void lowerSelect(Context& cx, const llvm::SelectInst& select) {
   ir::Builder& b = cx.builder;
   if (selectsWholeDwords(cx, select))
     return mapDwords(cx, select, 3, [&](Operands in) { return Words{b.select(in[0][0], in[1][0], in[2][0])}; });
+  if (select.getType()->getScalarSizeInBits() == 16)
+    return mapElements(cx, select, 3, [&](Operands in) { return Words{selectHalf(cx, in[0][0], in[1][0], in[2][0])}; });
   llvm::SmallVector<ir::Type, 16> types;
   appendComponentTypes(cx, select.getType(), types);
   const Values conditions = cx.elements(select.getCondition()), ifFalse = cx.elements(select.getFalseValue());

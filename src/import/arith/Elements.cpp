@@ -57,8 +57,10 @@ void mapDwords(Context& cx, const llvm::Instruction& inst, unsigned numOperands,
   cx.definePacked(inst, results);
 }
 
+bool hasPackedHalves(const Target& target) { return hasInstruction(target, Opcode::v_pk_add_u16); }
+
 bool isPairwise(const Context& cx, Shape shape) {
-  return shape.elements > 1 && shape.elementBits == 16 && hasInstruction(cx.fn.target, Opcode::v_pk_add_u16);
+  return shape.elements > 1 && shape.elementBits == 16 && hasPackedHalves(cx.fn.target);
 }
 
 Words emitLoop(ir::Builder& builder, const Words& initial, llvm::function_ref<ir::Value(Words&)> body) {

@@ -29,6 +29,7 @@ void mapElements(Context& cx, const llvm::Instruction& inst, unsigned numOperand
 /// The same for vectors of narrow elements, a dword at a time.
 void mapDwords(Context& cx, const llvm::Instruction& inst, unsigned numOperands, ElementRule rule);
 
+bool hasPackedHalves(const Target& target);
 /// Whether the value is a vector of 16-bit elements, and the target computes two of those at once.
 bool isPairwise(const Context& cx, Shape shape);
 

@@ -126,7 +126,23 @@ Words onBooleans(const IntegerOps& ops, const IntegerRule& rule, Operands in) {
   return result;
 }
 
+/// Whether a 16-bit operation is shorter as one half of a packed one, which needs no extensions and can saturate.
+bool prefersHalf(const IntegerOps& ops, Op op, Operands in) {
+  const ir::Function& fn = ops.builder().function();
+  if (ops.bits() != 16 || !hasPackedHalves(fn.target))
+    return false;
+  const auto isExtended = [&](const Words& operand) {
+    const bool hasSign = fn.signBits(operand[0]) > 16, hasZeros = fn.knownZero(operand[0]) >> 16 == 0xffff;
+    return !operand[0].isTemp() || hasSign || (hasZeros && op != Op::SMin && op != Op::SMax);
+  };
+  if (op == Op::Mul || (op >= Op::SMin && op <= Op::UMax))
+    return !std::ranges::all_of(in, isExtended);
+  return op >= Op::UAddSat && op <= Op::SSubSat;
+}
+
 Words apply(const IntegerOps& ops, const IntegerRule& rule, Operands in) {
+  if (ir::Builder& b = ops.builder(); prefersHalf(ops, rule.onHalves, in))
+    return {b.op(rule.onHalves, Type::V2I16, {b.demand(in[0][0], 0xffff), b.demand(in[1][0], 0xffff)})};
   return ops.bits() == 1 ? onBooleans(ops, rule, in) : rule.lowering.apply(ops, in);
 }
 
@@ -150,8 +166,9 @@ bool needsZeroExtension(Op op) { return op == Op::UMin || op == Op::UMax || op =
 
 bool takesBytesAsHalves(Context& cx, const Instruction& inst, Op op, Shape shape) {
   const bool fits = needsZeroExtension(op) || isBitwise(op) || (op >= Op::Add && op <= Op::Shl);
-  return fits && shape.elementBits == 8 && shape.elements % 2 == 0 && isPairwise(cx, {shape.elements, 16}) &&
-         comesInPairs(cx, inst.getOperand(0)) && comesInPairs(cx, inst.getOperand(1));
+  if (!fits || shape.elementBits != 8 || shape.elements % 2 != 0 || !hasPackedHalves(cx.fn.target))
+    return false;
+  return needsZeroExtension(op) || (comesInPairs(cx, inst.getOperand(0)) && comesInPairs(cx, inst.getOperand(1)));
 }
 
 /// Computes two bytes at once, each in a half of a dword, and leaves them there for the next operation.

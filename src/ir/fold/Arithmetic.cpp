@@ -104,6 +104,9 @@ Value Simplifier::extreme(Op op, Value a, Value b) {
     return isMinimum ? a : b;
   if (decide(atMost, b, a) == true)
     return isMinimum ? b : a;
+  // LLVM makes the upper bound of a clamp unsigned, but only two bounds of one kind are a median.
+  if (op == Op::UMin && match(a, Op::SMax) != nullptr && known(a).isNonNegative() && known(b).isNonNegative())
+    op = Op::SMin;
   return keep(op, {a, b});
 }
 

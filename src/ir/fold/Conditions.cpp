@@ -136,6 +136,15 @@ Value Simplifier::compare(IntPredicate predicate, Pair a, Pair b) {
                        Range::of(known(b), b.isConstant(), isSigned(predicate))))
     return Value::boolean(*outcome);
 
+  // A sum that wraps is less than both terms. Testing the one that is no product lets the product fuse into the sum.
+  const Inst* sum = match64(a, Op::Add);
+  if (sum != nullptr && (predicate == IntPredicate::Ult || predicate == IntPredicate::Uge) && match64(b, Op::Mul))
+    for (unsigned term : {0, 2})
+      if (sum->operandPair(term) == b && !sum->operandPair(2 - term).isConstant()) {
+        b = sum->operandPair(2 - term);
+        break;
+      }
+
   // The low halves do not matter if they are equal, or cannot tip the comparison.
   const IntPredicate order = toUnsigned(predicate);
   if (a.lo == b.lo || (b.lo.isConstant(0) && (order == IntPredicate::Ult || order == IntPredicate::Uge)) ||

@@ -98,6 +98,17 @@ TEST_F(BuilderTest, NegatesAComparisonByItsPredicate) {
   EXPECT_EQ(b.compare(IntPredicate::Ne, b.select(less, k(1), k(0)), k(0)), less);
 }
 
+TEST_F(BuilderTest, TestsACarryAgainstTheTermThatIsNoProduct) {
+  const Pair product = b.mul(Builder::zeroExtend64(x), Builder::zeroExtend64(y)), sum = b.add(Pair{y, z}, product);
+  EXPECT_TRUE(is(b.compare(IntPredicate::Ult, sum, product), Op::ICmp, {sum.lo, sum.hi, y, z}));
+}
+
+TEST_F(BuilderTest, GivesBothBoundsOfAClampOneSign) {
+  const Value positive = b.op(Op::SMax, Type::I32, {x, k(0)}), clamped = b.op(Op::UMin, Type::I32, {positive, k(255)});
+  EXPECT_TRUE(is(clamped, Op::SMin, {positive, k(255)}));
+  EXPECT_EQ(b.zeroExtend(clamped, 8), clamped);
+}
+
 TEST_F(BuilderTest, FoldsFloatsExceptWhereTheModeMatters) {
   EXPECT_EQ(b.op(Op::FMul, Type::F32, {k(0x40000000), k(0x40400000)}), k(0x40c00000));
   EXPECT_TRUE(b.op(Op::FMul, Type::F32, {k(0x40000000), k(1)}).isTemp());
