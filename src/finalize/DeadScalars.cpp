@@ -9,7 +9,7 @@
 //
 // Needs:      nothing.
 // Guarantees: only SALU instructions without side effects go. A call or a return reads every SGPR.
-// Cost:       one backward sweep, and one more over loops.
+// Cost:       one backward sweep, and a look at the start of each block in a loop.
 #include "finalize/Compares.h"
 #include "finalize/Dataflow.h"
 #include "finalize/Passes.h"
@@ -20,6 +20,8 @@ namespace {
 using enum Opcode;
 
 constexpr Opcode kRemoved = Opcode::Count;
+/// Around a loop, a register that a block has not written after this many instructions is taken to be live.
+constexpr size_t kMaxLookAhead = 64;
 
 bool isPureScalar(const InstructionInfo& info) {
   return info.unit == Unit::Salu && !info.has(trait::SideEffects | trait::Branch);
@@ -64,11 +66,14 @@ private:
   void solveLoops(BlockIndex first, BlockIndex last) {
     std::vector<ScalarSet> written(last + 1 - first);
     for (BlockIndex index = first; index <= last; ++index) {
-      for (const Inst& inst : fn_.blocks[index].insts) {
+      const std::span<const Inst> insts = fn_.blocks[index].insts;
+      for (const Inst& inst : insts.first(std::min(insts.size(), kMaxLookAhead))) {
         const auto [reads, writes] = effectsForLiveness(fn_.target, inst, inst.info());
         liveIn_[index] |= reads & ~written[index - first];
         written[index - first] |= writes;
       }
+      if (insts.size() > kMaxLookAhead)
+        liveIn_[index] |= ~written[index - first];
     }
     for (unsigned round = 0; round < kMaxRounds; ++round) {
       bool grew = false;

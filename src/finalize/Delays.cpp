@@ -62,8 +62,9 @@ private:
   };
 
   void passPrefix(const Prefix& prefix) {
-    position_ += prefix.instructions();
-    cycle_ += prefix.instructions();
+    const unsigned instructions = prefix.instructions();
+    position_ += instructions;
+    cycle_ += instructions;
     counts_[kValu] += prefix.filler != Filler::None ? 1 : 0;
     if ((prefix.depctrZeros & mc::depctr::kVaVdst.mask()) != 0)
       drain();
@@ -74,14 +75,12 @@ private:
     std::array<uint32_t, kPipes> nearest{kFar, kFar, kFar};
     uint32_t ready = cycle_;
     for (const Inst& inst : issue) {
-      for (Operand source : inst.sources()) {
-        for (unsigned reg = source.code; reg < source.code + source.dwords; ++reg) {
-          if (const Writer writer = writers_[reg]; writer.ready > cycle_ && !source.isLiteral()) {
-            nearest[writer.pipe] = std::min(nearest[writer.pipe], counts_[writer.pipe] - writer.number);
-            ready = std::max(ready, writer.ready);
-          }
-        }
-      }
+      forEachRegister(inst.sources(), [&](unsigned reg) {
+        const Writer writer = writers_[reg];
+        const uint32_t distance = writer.ready > cycle_ ? counts_[writer.pipe] - writer.number : kFar;
+        nearest[writer.pipe] = std::min(nearest[writer.pipe], distance);
+        ready = std::max(ready, writer.ready);
+      });
     }
     if (ready == cycle_)
       return;
@@ -109,10 +108,7 @@ private:
   void record(std::span<const Inst> issue, Unit unit) {
     const Writer writer{cycle_ + timingOf(unit).latency, ++counts_[pipeOf(unit)], pipeOf(unit)};
     for (const Inst& inst : issue)
-      for (Operand def : inst.defs())
-        if (def.code != reg::kNull)
-          for (unsigned reg = def.code; reg < def.code + def.dwords; ++reg)
-            writers_[reg] = writer;
+      forEachRegister(inst.defs(), [&](unsigned reg) { writers_[reg] = writer; });
   }
 
   std::array<Writer, reg::kEnd> writers_{};

@@ -69,10 +69,9 @@ inline ScalarEffects scalarEffectsOf(const Target& target, const Inst& inst) {
   const InstructionInfo& info = inst.info();
   const ScalarSet exec = ScalarSet{target.waveSize == 64 ? 3U : 1U} << reg::kExec;
   ScalarEffects effects{.reads = isPerLane(info) ? exec : 0};
-  for (Operand def : inst.defs())
-    effects.writes |= scalarsOf(def);
-  for (Operand source : inst.sources())
-    effects.reads |= scalarsOf(source);
+  for (unsigned slot = 0; slot < inst.numOperands; ++slot)
+    if (const Operand operand = inst.operands[slot]; !reg::isVector(operand.code)) [[unlikely]]
+      (slot < inst.numDefs ? effects.writes : effects.reads) |= scalarsOf(operand);
   using namespace trait;
   if (info.has(ReadsScc | WritesScc | ReadsM0 | ReadsVcc | ReadsExec | WritesExec)) {
     effects.reads |= (info.has(ReadsScc) ? kSccBit : 0) | (info.has(ReadsM0) ? kM0Bit : 0) |
@@ -80,6 +79,20 @@ inline ScalarEffects scalarEffectsOf(const Target& target, const Inst& inst) {
     effects.writes |= (info.has(WritesScc) ? kSccBit : 0) | (info.has(WritesExec) ? exec : 0);
   }
   return effects;
+}
+
+/// Visits the number of each register in these operands, and the code of each constant.
+template <typename Visit>
+void forEachRegister(std::span<const Operand> operands, Visit visit) {
+  for (Operand operand : operands) {
+    if (operand.code == reg::kNull)
+      continue;
+    if (operand.dwords == 1) [[likely]]
+      visit(unsigned{operand.code});
+    else if (!operand.isLiteral())
+      for (unsigned offset = 0; offset < operand.dwords; ++offset)
+        visit(operand.code + offset);
+  }
 }
 
 /// Exchanges the first two sources of an instruction that commutes.

@@ -8,6 +8,7 @@
 #include "mc/Immediates.h"
 
 #include <bit>
+#include <cstring>
 
 namespace swell::finalizer {
 
@@ -47,13 +48,14 @@ struct Prefix {
   bool releaseVgprs : 1 = false;
   bool awaitEveryValu : 1 = false; ///< by the instruction's own wait field
   Filler filler : 2 = Filler::None;
+  uint8_t reserved : 2 = 0;
   uint8_t clauseLength = 0;
   uint16_t depctrZeros = 0; ///< the fields of s_waitcnt_depctr that must reach zero
   uint16_t delay = 0;       ///< s_delay_alu's immediate
 
   bool empty() const {
-    return !wait.any() && !invalidateL1 && !invalidateL0 && !releaseVgprs && !awaitEveryValu &&
-           filler == Filler::None && (clauseLength | depctrZeros | delay) == 0;
+    constexpr Prefix kEmpty;
+    return std::memcmp(this, &kEmpty, sizeof kEmpty) == 0;
   }
   unsigned instructions() const {
     if (empty())
@@ -62,6 +64,7 @@ struct Prefix {
            (depctrZeros != 0) + (filler != Filler::None) + (delay != 0) + (clauseLength != 0);
   }
 };
+static_assert(sizeof(Prefix) == 10, "`empty` compares bytes, so there may be no padding");
 
 class Prefixes {
 public:

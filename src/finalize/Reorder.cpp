@@ -77,9 +77,7 @@ private:
     const Timing timing = timingOf(info.unit);
     done_[++newest_] = cycle_ + timing.latency;
     cycle_ += timing.issue;
-    for (Operand def : inst.defs())
-      for (unsigned reg = def.code; reg < def.code + def.dwords; ++reg)
-        registers_[reg].writer = newest_;
+    forEachRegister(inst.defs(), [&](unsigned reg) { registers_[reg].writer = newest_; });
     ++out_;
   }
 
@@ -99,16 +97,7 @@ private:
       others |= shifted(1, number - use.writer) | shifted(use.readers, number - use.lastReader);
       use = {.writer = number};
     };
-    const auto forEachRegister = [](std::span<const Operand> operands, auto visit) {
-      for (Operand operand : operands) {
-        // Constants are only ever read, so they order nothing.
-        if (operand.code != reg::kNull && operand.present())
-          visit(operand.code);
-        if (operand.dwords > 1 && operand.code != reg::kNull && !operand.isLiteral())
-          for (unsigned offset = 1; offset < operand.dwords; ++offset)
-            visit(operand.code + offset);
-      }
-    };
+    // Constants are only ever read, so they order nothing.
     forEachRegister(inst.sources(), read);
     if (info.has(trait::ReadsScc))
       read(reg::kScc);

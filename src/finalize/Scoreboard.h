@@ -86,6 +86,12 @@ public:
 
   /// A quick test that may say yes in vain.
   bool mayBePending(Operand operand) const { return (marksFrom(operand.code) & onesFor(operand)) != 0; }
+  bool mayHoldUp(const Inst& inst) const {
+    bool any = false;
+    for (unsigned slot = 0; slot < inst.numOperands; ++slot)
+      any |= mayBePending(inst.operands[slot]);
+    return any;
+  }
   /// Tightens `wait` so that these queues are done with the registers.
   void require(Wait& wait, unsigned first, unsigned count, QueueSet queues);
   /// Tightens `wait` so that these queues are empty.

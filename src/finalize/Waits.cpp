@@ -146,7 +146,8 @@ private:
   void stepAlu(std::span<const Inst> issue, Prefix& prefix) {
     if ((board_.busy() & kAllButStores) != 0)
       for (const Inst& inst : issue)
-        requireOperands(inst, inst.info(), 0);
+        if (board_.mayHoldUp(inst) || inst.info().has(trait::ReadsVcc | trait::WritesExec))
+          requireOperands(inst, inst.info(), 0);
     commit(prefix);
   }
 
