@@ -51,6 +51,8 @@ void lowerAnyCall(FunctionState& state, const llvm::CallInst& call) {
       refuseIntrinsic(call);
   } else if (call.isInlineAsm()) {
     lowerInlineAssembly(state, call);
+  } else if (call.getCalledOperand()->getName().starts_with("llvm.")) {
+    refuseIntrinsic(call); // one that this version of LLVM does not know
   } else {
     lowerCall(state, call);
   }

@@ -29,8 +29,6 @@ struct Importer::Plan {
 
 Importer::Importer(const llvm::Module& input, const ImportOptions& options, ir::Module& output)
     : plan_(std::make_unique<Plan>(input, options, output)) {
-  if (!llvm::StringRef(input.getModuleInlineAsm()).trim().empty())
-    unsupported("module-level inline assembly");
   for (const import::FunctionPlan& function : plan_->module.functions)
     if (function.isLive && !function.source->isDeclaration())
       plan_->compiled.push_back(&function);
