@@ -91,11 +91,17 @@ void Program::check(const Instruction& instruction) {
     std::string breach = rule.findBreach(instruction, limits_);
     if (breach.empty())
       continue;
-    if (strict_ || !rule.isWaived)
+    if (!rule.isWaived)
       fault(rule.name, std::move(breach));
-    if (std::ranges::none_of(warnings_, [&](const std::string& warning) { return warning.starts_with(rule.name); }))
-      warnings_.push_back(std::string(rule.name) + ": " + breach + ", at " + describe(instruction.address));
+    waive(rule.name, std::move(breach), instruction.address);
   }
+}
+
+void Program::waive(std::string_view rule, std::string message, uint64_t address) {
+  if (strict_)
+    fault(rule, std::move(message));
+  if (std::ranges::none_of(warnings_, [&](const std::string& warning) { return warning.starts_with(rule); }))
+    warnings_.push_back(std::string(rule) + ": " + message + ", at " + describe(address));
 }
 
 std::string Program::describe(uint64_t address) const {

@@ -32,6 +32,8 @@ public:
   /// The address and the text of an instruction, for messages.
   std::string describe(uint64_t address) const;
 
+  /// Reports the breach of a rule that llc is known to break: a fault if the run is strict, and otherwise a warning.
+  void waive(std::string_view rule, std::string message, uint64_t address);
   /// The first breach of each waived rule.
   const std::vector<std::string>& warnings() const { return warnings_; }
 

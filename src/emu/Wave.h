@@ -33,7 +33,7 @@ struct Wave {
   enum class State : uint8_t { Running, AtBarrier, Ended };
 
   /// Registers start as zero, and LDS and scratch as empty.
-  Wave(const Target& target, const Program& program, Memory& memory, unsigned vgprCount)
+  Wave(const Target& target, Program& program, Memory& memory, unsigned vgprCount)
       : target(target), size(target.waveSize), memory(memory), vgprs(size_t{vgprCount} * size), waits(program),
         hazards(target, program) {}
 

@@ -38,6 +38,10 @@ bool isPermlane(Opcode opcode) {
          opcode == Opcode::v_permlane64_b32;
 }
 
+bool isCallOrReturn(Opcode opcode) {
+  return opcode == Opcode::s_swappc_b64 || opcode == Opcode::s_call_b64 || opcode == Opcode::s_setpc_b64;
+}
+
 bool isDeallocation(const Instruction& instruction) {
   return instruction.opcode() == Opcode::s_sendmsg && (instruction.mods().imm & 0xff) == kDeallocateVgprsMessage;
 }
@@ -66,7 +70,7 @@ void forEachSgpr(mc::Operand operand, Visit visit) {
 
 } // namespace
 
-HazardChecker::HazardChecker(const Target& target, const Program& program)
+HazardChecker::HazardChecker(const Target& target, Program& program)
     : program_(program), hasTransUse_(target.has(Feature::ValuTransUseHazard)),
       hasPartialForwarding_(target.has(Feature::ValuPartialForwardingHazard) && target.waveSize == 64),
       hasMaskWrite_(target.has(Feature::ValuMaskWriteHazard) && target.waveSize == 64),
@@ -89,6 +93,9 @@ void HazardChecker::issue(const Instruction& instruction, const WaitChecker& wai
   } else if (instruction.opcode() == Opcode::s_clause) {
     clauseLeft_ = (instruction.mods().imm & 63) + 1;
     clauseLeader_ = nullptr;
+  } else if (isCallOrReturn(instruction.opcode())) {
+    valusAtLastCall_ = valus_;
+    readAsMaskSinceCall_.reset();
   } else {
     execWritten_ |= instruction.writesExec;
   }
@@ -116,6 +123,14 @@ void HazardChecker::issueValu(const Instruction& instruction) {
 
 std::string HazardChecker::at(const Instruction& instruction) const { return program_.describe(instruction.address); }
 
+/// llc looks for hazards within one function only, so those that span a call or a return are waived.
+void HazardChecker::report(std::string_view rule, std::string message, const Instruction& instruction,
+                           bool spansCall) const {
+  if (!spansCall)
+    fault(rule, std::move(message));
+  program_.waive("hazard-across-call", std::string(rule) + ": " + message, instruction.address);
+}
+
 /// The transcendental unit runs beside the main VALU, and a close reader can miss its result.
 void HazardChecker::checkTransUse(const Instruction& instruction) const {
   unsigned transcendentals = 0;
@@ -124,8 +139,10 @@ void HazardChecker::checkTransUse(const Instruction& instruction) const {
     if (!isTranscendental(writer))
       continue;
     if (readsResult(instruction, writer))
-      fault("valu-trans-use", registerName(writer.def(0).code) +
-                                  " is read too soon, without a wait for va_vdst(0); it is written at " + at(writer));
+      report("valu-trans-use",
+             registerName(writer.def(0).code) + " is read too soon, without a wait for va_vdst(0); it is written at " +
+                 at(writer),
+             instruction, precedesCall(age));
     if (++transcendentals == kTransUseTranscendentals)
       return;
   }
@@ -156,9 +173,10 @@ void HazardChecker::checkPartialForwarding(const Instruction& instruction) const
   const unsigned firstBeforeExec = later + std::countr_zero(execWrites >> later) + 1;
   const unsigned earlier = firstBeforeExec + std::countr_zero(sourceWrites >> firstBeforeExec);
   if (earlier - later - 1 <= kForwardingMaxGap)
-    fault("valu-partial-forwarding",
-          "two sources were written on either side of a write to EXEC, without a wait for va_vdst(0); the first at " +
-              at(*recent(earlier).instruction));
+    report("valu-partial-forwarding",
+           "two sources were written on either side of a write to EXEC, without a wait for va_vdst(0); the first at " +
+               at(*recent(earlier).instruction),
+           instruction, precedesCall(earlier));
 }
 
 void HazardChecker::checkPermlane() const {
@@ -182,14 +200,15 @@ void HazardChecker::trackMaskWrites(const Instruction& instruction) {
       constexpr const char* kFields[] = {"", "sa_sdst", "va_sdst", "va_vcc"};
       const SgprWait wait = neededWait_[reg];
       if (isAlu && wait != SgprWait::None && (isValu || wait == SgprWait::SaSdst))
-        fault("valu-mask-write", registerName(reg) +
-                                     " was read as a lane mask, then written, and is read without a wait for " +
-                                     kFields[static_cast<size_t>(wait)] + "(0)");
+        report("valu-mask-write",
+               registerName(reg) + " was read as a lane mask, then written, and is read without a wait for " +
+                   kFields[static_cast<size_t>(wait)] + "(0)",
+               instruction, !readAsMaskSinceCall_[reg]);
     });
 
   for (unsigned i = 0; isValu && i < kMaxSources; ++i)
     if (instruction.sources[i].type == Type::Mask)
-      forEachSgpr(instruction.source(i), [&](unsigned reg) { readAsMask_[reg] = true; });
+      forEachSgpr(instruction.source(i), [&](unsigned reg) { readAsMask_[reg] = readAsMaskSinceCall_[reg] = true; });
 
   for (mc::Operand write : instruction.writes)
     forEachSgpr(write, [&](unsigned reg) {

@@ -12,7 +12,7 @@ class WaitChecker;
 
 class HazardChecker {
 public:
-  HazardChecker(const Target& target, const Program& program);
+  HazardChecker(const Target& target, Program& program);
 
   void issue(const Instruction& instruction, const WaitChecker& waits);
 
@@ -30,6 +30,8 @@ private:
   /// Age 0 is the last.
   const RecentValu& recent(unsigned age) const { return recent_[(valus_ - 1 - age) % kWindow]; }
   std::optional<unsigned> ageOfWrite(mc::Operand registers) const;
+  bool precedesCall(unsigned age) const { return age >= valus_ - valusAtLastCall_; }
+  void report(std::string_view rule, std::string message, const Instruction& instruction, bool spansCall) const;
   std::string at(const Instruction& instruction) const;
 
   void issueValu(const Instruction& instruction);
@@ -42,7 +44,7 @@ private:
   void checkClause(const Instruction& instruction);
   void checkDeallocation(const Instruction& instruction, const WaitChecker& waits) const;
 
-  const Program& program_;
+  Program& program_;
   const bool hasTransUse_;
   const bool hasPartialForwarding_;
   const bool hasMaskWrite_;
@@ -55,10 +57,12 @@ private:
   std::array<RecentValu, kWindow> recent_{};
   uint64_t valus_ = 0;
   uint64_t valusAtLastTrans_ = 0;
+  uint64_t valusAtLastCall_ = 0;
   unsigned undrained_ = 0; ///< entries of `recent_` since va_vdst was last 0
   bool execWritten_ = false;
 
   std::bitset<reg::kTtmp0> readAsMask_;
+  std::bitset<reg::kTtmp0> readAsMaskSinceCall_;
   std::array<SgprWait, reg::kTtmp0> neededWait_{};
 
   unsigned clauseLeft_ = 0;

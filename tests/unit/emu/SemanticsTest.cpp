@@ -1,0 +1,71 @@
+#include "emu/semantics/Semantics.h"
+
+#include <gtest/gtest.h>
+
+namespace swell::emu {
+namespace {
+
+/// Instructions that only a graphics shader, the trap handler or a user of the global data share can run.
+bool isOutsideCompute(const InstructionInfo& info) {
+  constexpr std::string_view kNames[] = {"s_rfe_b64",
+                                         "s_endpgm_saved",
+                                         "s_endpgm_ordered_ps_done",
+                                         "s_subvector_loop_begin",
+                                         "s_subvector_loop_end",
+                                         "ds_bvh_stack_rtn_b32",
+                                         "ds_add_gs_reg_rtn",
+                                         "ds_sub_gs_reg_rtn"};
+  return info.format == Format::Mimg || info.format == Format::Exp || info.format == Format::Vinterp ||
+         info.format == Format::LdsDir || info.has(trait::GdsOnly) || std::ranges::count(kNames, info.name) != 0;
+}
+
+template <class Visit>
+void forEachOpcode(Visit visit) {
+  for (size_t i = 0; i < kInstructions.size(); ++i)
+    visit(static_cast<Opcode>(i), kInstructions[i]);
+}
+
+TEST(Semantics, CoverEveryComputeInstruction) {
+  const Target target = Target::parse("gfx1100");
+  forEachOpcode([&](Opcode opcode, const InstructionInfo& info) {
+    if (hasInstruction(target, opcode) && !isOutsideCompute(info))
+      EXPECT_TRUE(semanticsOf(opcode)) << info.name;
+  });
+}
+
+void expectSameWidth(Type type, const OperandInfo& operand, std::string_view name) {
+  EXPECT_EQ(type == Type::Mask, operand.operandClass == OperandClass::LaneMask) << name;
+  if (type == Type::Mask)
+    return;
+  EXPECT_EQ(isWide(type), operand.dwords == 2) << name;
+  EXPECT_EQ(isHalf(type), is16Bit(operand.type)) << name;
+  EXPECT_EQ(type == Type::F16, operand.type == DataType::F16) << name;
+  EXPECT_EQ(type == Type::PairF16, operand.type == DataType::V2F16) << name;
+  EXPECT_EQ(type == Type::F64, operand.type == DataType::F64) << name;
+}
+
+// The emulator and the instruction table each say what an instruction's operands are.
+TEST(Semantics, AgreeWithTheInstructionTable) {
+  forEachOpcode([&](Opcode opcode, const InstructionInfo& info) {
+    const std::optional<Semantics> semantics = semanticsOf(opcode);
+    if (!semantics)
+      return;
+    EXPECT_EQ(semantics->has(quirk::Transcendental), info.unit == Unit::Trans) << info.name;
+    if (semantics->memory.access != Access::None) {
+      EXPECT_EQ(semantics->memory.access != Access::Store, info.has(trait::Loads)) << info.name;
+      EXPECT_EQ(semantics->memory.access != Access::Load, info.has(trait::Stores)) << info.name;
+    }
+    if ((!semantics->lanes && !semantics->scalar) || semantics->has(quirk::MixedSources))
+      return;
+    const bool hasImmediate = semantics->has(quirk::SignedImmediate | quirk::UnsignedImmediate);
+    const size_t sources = kMaxSources - std::ranges::count(semantics->sources, Type::None) - hasImmediate;
+    ASSERT_EQ(sources, info.numSources) << info.name;
+    for (unsigned i = 0; i < sources; ++i)
+      expectSameWidth(semantics->sources[i], info.source(i), info.name);
+    if (semantics->result != Type::None && info.numDefs != 0)
+      expectSameWidth(semantics->result, info.def(0), info.name);
+  });
+}
+
+} // namespace
+} // namespace swell::emu
