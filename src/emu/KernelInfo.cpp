@@ -5,6 +5,7 @@
 #include "support/Error.h"
 
 #include <llvm/BinaryFormat/MsgPackDocument.h>
+#include <llvm/BinaryFormat/MsgPackReader.h>
 #include <llvm/Support/AMDHSAKernelDescriptor.h>
 
 namespace swell::emu {
@@ -70,6 +71,29 @@ uint32_t initialMode(uint32_t rsrc1) {
 }
 
 [[noreturn]] void malformed(llvm::StringRef key) { fail("the metadata has no valid '" + key.str() + "'"); }
+
+/// Whether a note is one whole object whose maps are keyed by strings. LLVM's parser crashes on some other keys.
+bool hasStringKeys(std::string_view note) {
+  using llvm::msgpack::Type;
+  struct Container {
+    uint64_t remaining;
+    bool isMap;
+  };
+  llvm::msgpack::Reader reader{llvm::StringRef(note)};
+  for (std::vector<Container> open{{1, false}}; !open.empty();) {
+    if (open.back().remaining == 0) {
+      open.pop_back();
+      continue;
+    }
+    const bool isKey = open.back().remaining-- % 2 == 0 && open.back().isMap;
+    llvm::msgpack::Object object;
+    if (!llvm::expectedToOptional(reader.read(object)).value_or(false) || (isKey && object.Kind != Type::String))
+      return false;
+    if (object.Kind == Type::Map || object.Kind == Type::Array)
+      open.push_back({uint64_t{object.Length} << (object.Kind == Type::Map), object.Kind == Type::Map});
+  }
+  return true;
+}
 
 DocNode* member(DocNode& map, llvm::StringRef key) {
   if (!map.isMap())
@@ -161,7 +185,7 @@ Kernel readKernelDescriptor(std::span<const uint8_t> bytes, uint64_t address, co
 KernelMetadata readKernelMetadata(std::span<const std::string> notes, std::string_view symbol) {
   for (const std::string& note : notes) {
     llvm::msgpack::Document document;
-    if (!document.readFromBlob(note, /*Multi=*/false))
+    if (!hasStringKeys(note) || !document.readFromBlob(note, /*Multi=*/false))
       fail("the metadata is not valid MessagePack");
     for (DocNode& entry : requiredArray(document.getRoot(), "amdhsa.kernels"))
       if (requiredString(entry, ".symbol") == llvm::StringRef(symbol))

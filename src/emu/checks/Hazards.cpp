@@ -203,19 +203,22 @@ void HazardChecker::trackMaskWrites(const Instruction& instruction) {
         report("valu-mask-write",
                registerName(reg) + " was read as a lane mask, then written, and is read without a wait for " +
                    kFields[static_cast<size_t>(wait)] + "(0)",
-               instruction, !readAsMaskSinceCall_[reg]);
+               instruction, waitSpansCall_[reg]);
     });
-
-  for (unsigned i = 0; isValu && i < kMaxSources; ++i)
-    if (instruction.sources[i].type == Type::Mask)
-      forEachSgpr(instruction.source(i), [&](unsigned reg) { readAsMask_[reg] = readAsMaskSinceCall_[reg] = true; });
 
   for (mc::Operand write : instruction.writes)
     forEachSgpr(write, [&](unsigned reg) {
-      if (isAlu && readAsMask_[reg])
+      if (isAlu && readAsMask_[reg]) {
+        waitSpansCall_[reg] = !readAsMaskSinceCall_[reg];
         neededWait_[reg] = !isValu ? SgprWait::SaSdst : reg >= reg::kVcc ? SgprWait::VaVcc : SgprWait::VaSdst;
+      }
       readAsMask_[reg] = false;
     });
+
+  // An instruction that takes and gives a carry starts the hazard for the next write, not for its own.
+  for (unsigned i = 0; isValu && i < kMaxSources; ++i)
+    if (instruction.sources[i].type == Type::Mask)
+      forEachSgpr(instruction.source(i), [&](unsigned reg) { readAsMask_[reg] = readAsMaskSinceCall_[reg] = true; });
 }
 
 void HazardChecker::applyDependencyWait(unsigned fields) {

@@ -63,6 +63,7 @@ private:
 
   std::bitset<reg::kTtmp0> readAsMask_;
   std::bitset<reg::kTtmp0> readAsMaskSinceCall_;
+  std::bitset<reg::kTtmp0> waitSpansCall_; ///< a call came between the read as a mask and the write
   std::array<SgprWait, reg::kTtmp0> neededWait_{};
 
   unsigned clauseLeft_ = 0;

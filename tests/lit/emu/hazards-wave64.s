@@ -84,3 +84,9 @@ kernel sgpr_overlap
 kernel dual_issue
   .long 0xca100101, 0x02020100 // v_dual_mov_b32 v2, v1 :: v_dual_mov_b32 v3, v0
   s_endpgm
+
+// RUN: %passes own_carry
+kernel own_carry
+  v_add_co_ci_u32 v1, vcc, 0, v0, vcc
+  v_cndmask_b32 v1, 0, v0, vcc
+  s_endpgm

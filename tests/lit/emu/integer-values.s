@@ -25,6 +25,8 @@ kernel test
   given 0x80112233, 0x44556677, 0x0d0c0b04
   gives 0xff00ff33, v_perm_b32 v1, v2, v3, v4
   gives 0x33445566, v_alignbyte_b32 v1, v2, v3, 5
+  gives 0x33445566, v_alignbit_b32 v1, v2, v3, 8
+  gives 0x23344556, v_alignbit_b32 v1, v2, v3, v4.h
   gives 0x109, v_sad_u8 v1, v2, v3, 1
   gives 0x44, v_msad_u8 v1, v2, 0x77, 0
   gives 0x62334455, v_lerp_u8 v1, v2, v3, 0

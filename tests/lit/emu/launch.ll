@@ -25,6 +25,9 @@
 ; RUN: head -c 1000 %t.hsaco > %t.cut
 ; RUN: not swell-run %t.cut --kernel test --groups 1 --group-size 1 2>&1 | FileCheck %s --check-prefix=CUT
 ; CUT: malformed ELF file
+; RUN: %python -c "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read().replace(b'\xa7.offset', b'\x90\x00\x90\x00\x90\x00\x90\x00'))" < %t.hsaco > %t.keys
+; RUN: not swell-run %t.keys --kernel test --groups 1 --group-size 1 2>&1 | FileCheck %s --check-prefix=KEYS
+; KEYS: the metadata is not valid MessagePack
 
 target triple = "amdgcn-amd-amdhsa"
 

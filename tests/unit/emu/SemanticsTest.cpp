@@ -57,10 +57,14 @@ TEST(Semantics, AgreeWithTheInstructionTable) {
     }
     if ((!semantics->lanes && !semantics->scalar) || semantics->has(quirk::MixedSources))
       return;
-    const bool hasImmediate = semantics->has(quirk::SignedImmediate | quirk::UnsignedImmediate);
-    const size_t sources = kMaxSources - std::ranges::count(semantics->sources, Type::None) - hasImmediate;
+    // The table does not list an immediate, or the EXEC of s_*_saveexec, as an operand.
+    const bool hasUnlisted =
+        semantics->has(quirk::SignedImmediate | quirk::UnsignedImmediate) || info.has(trait::ReadsExec);
+    const size_t sources = kMaxSources - std::ranges::count(semantics->sources, Type::None) - hasUnlisted;
     ASSERT_EQ(sources, info.numSources) << info.name;
-    for (unsigned i = 0; i < sources; ++i)
+    // The table calls their shift count a dword, although op_sel can choose its high half.
+    const bool isAlign = opcode == Opcode::v_alignbit_b32 || opcode == Opcode::v_alignbyte_b32;
+    for (unsigned i = 0; i < sources - isAlign; ++i)
       expectSameWidth(semantics->sources[i], info.source(i), info.name);
     if (semantics->result != Type::None && info.numDefs != 0)
       expectSameWidth(semantics->result, info.def(0), info.name);
