@@ -163,9 +163,13 @@ void lowerBitCast(Context& cx, const llvm::BitCastInst& inst) {
 }
 
 void lowerFreeze(Context& cx, const llvm::FreezeInst& inst) {
-  for (Component& component : cx.defineAsChanged(inst, inst.getOperand(0)))
+  for (Component& component : cx.defineAsChanged(inst, inst.getOperand(0))) {
     if (component.isUndef())
       component = Value::constant(0);
+    // A frozen sum may have wrapped, and its users must not assume otherwise.
+    if (ir::Inst* def = cx.fn.defOf(component.container()))
+      def->flags &= ~(ir::flag::NoUnsignedWrap | ir::flag::NoSignedWrap);
+  }
 }
 
 } // namespace swell::import

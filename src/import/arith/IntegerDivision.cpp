@@ -149,13 +149,22 @@ private:
     return {toInteger(single_.fma(high, single_.constant(-0x1p32), scaled)), toInteger(high)};
   }
 
+  /// Uniform products of dwords go to the scalar unit, so this one brings all that follows the estimate back to it.
+  Words multiplyByDwords(const Words& a, const Words& b) const {
+    Words product{b_.mul(a[0], b[0])};
+    if (a.size() == 2)
+      product.push_back(
+          b_.add(b_.add(b_.op(Op::MulHiU, Type::I32, {a[0], b[0]}), b_.mul(a[0], b[1])), b_.mul(a[1], b[0])));
+    return product;
+  }
+
   /// Rodeheffer, "Software Integer Division", 2008. After Newton's steps, the quotient is at most two too small.
   Division byReciprocal(const Words& a, const Words& b) const {
     const Words negated = ops_.subtract(ops_.constant(0), b);
     Words reciprocal = estimateReciprocal(b);
     for (unsigned step = 0; step < b.size(); ++step)
       reciprocal =
-          ops_.add(reciprocal, ops_.multiplyHigh(reciprocal, ops_.multiply(negated, reciprocal), Sign::Unsigned));
+          ops_.add(reciprocal, ops_.multiplyHigh(reciprocal, multiplyByDwords(negated, reciprocal), Sign::Unsigned));
     Division result = withRemainder(ops_.multiplyHigh(a, reciprocal, Sign::Unsigned), a, b);
     for (unsigned step = 0; step < 2; ++step) {
       const Value tooSmall = ops_.compare(IntPredicate::Uge, result.remainder, b);

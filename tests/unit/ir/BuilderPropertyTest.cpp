@@ -192,7 +192,7 @@ private:
 };
 
 TEST(BuilderProperty, RandomProgramsKeepTheirValues) {
-  for (unsigned seed = 0; seed < 3000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 10000 && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     RandomProgram program(seed);
     for (unsigned step = 0; step < 30 && !HasFailure(); ++step)

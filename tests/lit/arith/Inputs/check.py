@@ -14,7 +14,7 @@ import intrinsics
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("prefix", help="of the files that it writes")
-parser.add_argument("types", nargs="+", help="such as i24, half, flushed (float without denormals) or 3xi16; or alu, or cross-lane")
+parser.add_argument("types", nargs="+", help="i24, 3xi16, half, flushed (float without denormals), alu, cross-lane...")
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--wave64", action="store_true")
 options = parser.parse_args()

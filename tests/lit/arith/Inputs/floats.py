@@ -196,7 +196,7 @@ def approximations(t):
     if t.name == "double":
         return
     yield binary("fdiv", t, divide, ", !fpmath !0", ulps=3)
-    yield binary("fdiv", t, lambda a, b: None if t.flushes and abs(b) > 2**126 else divide(a, b), ", !fpmath !0", ulps=1, constants={0: t.round(-1.0)})
+    yield binary("fdiv", t, divide, ", !fpmath !0", ulps=1, constants={0: t.round(-1.0)})
     yield Case("%r = call {result} @llvm.sqrt({result} {0}), !fpmath !0", [t], t, on_bits(t, root), ulps=1)
     for suffix, base, log in (("", math.e, math.log), ("2", 2.0, math.log2), ("10", 10.0, math.log10)):
         yield call(f"exp{suffix}", t, 1, power_of(base), ulps=2)
@@ -204,10 +204,10 @@ def approximations(t):
         # The product with the base's logarithm is rounded, and its error grows with it.
         text = f"%r = call afn {{result}} @llvm.exp{suffix}({{result}} {{0}})"
         yield Case(text, [t], t, on_bits(t, power_of(base)), ulps=256 if t.name == "float" else 2)
-        yield Case(f"%r = call afn {{result}} @llvm.log{suffix}({{result}} {{0}})", [t], t, on_bits(t, logarithm(log)), ulps=3)
+        yield Case(text.replace(".exp", ".log"), [t], t, on_bits(t, logarithm(log)), ulps=3)
 
 
-def with_integers(t):
+def with_integers(t, lanes):
     int32 = Type(32)
 
     def scale(a, exponent):
@@ -215,7 +215,14 @@ def with_integers(t):
         return t.round(Fraction(t.value(a)) * factor) if math.isfinite(t.value(a)) and t.value(a) else a
 
     yield intrinsic("ldexp", [t, int32], t, scale)
-    yield intrinsic("powi", [t], t, lambda a: t.round(t.value(a) ** 5), ", i32 5", draw=lambda rng: [t.round(rng.randint(-3, 3))])
+
+    def small_power(rng):
+        return [t.round(rng.choice([-2, 0.5, 1, 2])), rng.randint(-9, 9) & int32.mask]
+
+    power = intrinsic("powi", [t, int32], t, lambda a, n: t.round(t.value(a) ** int32.signed(n)), draw=small_power)
+    yield dataclasses.replace(power, text=power.text.replace("{type[1]} {1}", "i32 5"), constants={1: 5})
+    if lanes == 1:
+        yield power
     both = "{{{type[0]}, {result}}}"
     text = f"%s = call {both} @llvm.frexp({{type[0]}} {{0}})\n%r = extractvalue {both} %s, 1"
     yield Case(text, [t], int32, lambda a: math.frexp(t.value(a))[1] if math.isfinite(t.value(a)) else None)
@@ -275,5 +282,5 @@ def conversions(t):
 
 
 def cases(t, lanes):
-    for family in (exact_operations(t), approximations(t), with_integers(t), conversions(t)):
+    for family in (exact_operations(t), approximations(t), with_integers(t, lanes), conversions(t)):
         yield from (dataclasses.replace(case, lanes=lanes) for case in family)

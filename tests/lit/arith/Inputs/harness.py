@@ -120,7 +120,8 @@ class Batch:
         for number, (case, offsets) in enumerate(zip(self.cases, self.offsets)):
             lines += emit_case(case, f"c{number}", offsets)
         parameters = "ptr addrspace(1) noalias readonly %in, ptr addrspace(1) noalias %out"
-        return f"define amdgpu_kernel void @{name}({parameters}) {self.attributes} {{\n" + "\n".join(lines) + "\nret void\n}\n"
+        header = f"define amdgpu_kernel void @{name}({parameters}) {self.attributes} {{"
+        return "\n".join([header, *lines, "ret void", "}\n"])
 
     def draw_row(self, rng):
         """Gives the row's bytes, and for each case the operands and the result of each element."""
@@ -139,7 +140,7 @@ class Batch:
     def results(self, output, number, sample):
         case = self.cases[number]
         start = 4 * (sample * self.out_dwords + self.offsets[number][-1])
-        bits = int.from_bytes(output[start : start + 4 * case.dwords(case.result)], "little")
+        bits = int.from_bytes(output[start:start + 4 * case.dwords(case.result)], "little")
         return [bits >> case.result.bits * lane & case.result.mask for lane in range(case.lanes)]
 
     def first_mismatch(self, number, rows, output, reference):
@@ -169,16 +170,17 @@ def check(cases, prefix, rng, flags, attributes="", against_llc=False, kernels=(
     rows = [batch.draw_row(rng) for _ in range(SAMPLES)]
     data.write_bytes(b"".join(row for row, _ in rows))
 
-    def run(code, kernel):
+    def run(code, kernel, *options):
         launch = ["--kernel", kernel, "--groups", str(SAMPLES if kernel == "uniform" else 1)]
         launch += ["--group-size", str(SAMPLES if kernel == "divergent" else 1)]
         arguments = ["--arg", f"in:{data}", "--arg", f"out:{results}:{4 * SAMPLES * batch.out_dwords}"]
-        subprocess.run(["swell-run", code, *["--strict"] * (code == f"{prefix}.hsaco"), *launch, *arguments], check=True)
+        subprocess.run(["swell-run", code, *options, *launch, *arguments], check=True)
         return results.read_bytes()
 
     messages = []
     for kernel in kernels:
-        output, reference = run(f"{prefix}.hsaco", kernel), against_llc and run(f"{prefix}.llc.hsaco", kernel)
+        output = run(f"{prefix}.hsaco", kernel, "--strict")
+        reference = against_llc and run(f"{prefix}.llc.hsaco", kernel)
         found = (batch.first_mismatch(number, rows, output, reference) for number in range(len(cases)))
         messages += [f"{source}: {kernel} {message}" for message in found if message]
     return messages
