@@ -46,7 +46,7 @@ void describeFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Fu
 }
 
 void lowerAnyCall(FunctionState& state, const llvm::CallInst& call) {
-  if (call.getIntrinsicID() != llvm::Intrinsic::not_intrinsic) {
+  if (const llvm::Function* callee = calleeOf(call); callee != nullptr && callee->isIntrinsic()) {
     if (!lowerIntrinsic(state, call) && !lowerArithmeticIntrinsic(state, call))
       refuseIntrinsic(call);
   } else if (call.isInlineAsm()) {

@@ -117,6 +117,7 @@ constexpr IntrinsicRule kIntrinsicRules[] = {
     {id::ssa_copy,                        giveFirstOperand},
     {id::strip_invariant_group,           giveFirstOperand},
 
+    {id::amdgcn_dead,                     ignore},
     {id::amdgcn_iglp_opt,                 ignore},
     {id::amdgcn_sched_group_barrier,      ignore},
     {id::amdgcn_unreachable,              ignore},
