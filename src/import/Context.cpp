@@ -16,7 +16,9 @@ constexpr unsigned kDeepestConstant = 200;
 
 Context::Context(const ModulePlan& module, const FunctionPlan& plan, const llvm::DataLayout& layout, ir::Function& fn)
     : module(module), plan(plan), source(*plan.source), layout(layout), options(module.options), fn(fn), builder(fn) {
-  const size_t values = source.getInstructionCount() + source.arg_size();
+  size_t values = source.arg_size();
+  for (const llvm::BasicBlock& block : source)
+    values += block.size();
   ranges_.reserve(values);
   pool_.reserve(3 * values);
   fn.values.reserve(2 * values);
@@ -27,7 +29,8 @@ Shape Context::shapeOf(const llvm::Value* value) const { return Shape::of(value-
 template <class Item>
 Context::Range Context::store(std::span<const Item> items) {
   const Range range{static_cast<uint32_t>(pool_.size()), static_cast<uint32_t>(items.size())};
-  pool_.insert(pool_.end(), items.begin(), items.end());
+  for (const Item& item : items)
+    pool_.emplace_back(item);
   return range;
 }
 
@@ -82,8 +85,11 @@ ir::Pair Context::zeroExtended(const llvm::Value* value) {
 
 Values Context::elements(const llvm::Value* value) {
   Values values;
-  for (const Component& component : components(value))
-    values.push_back(component.read(builder));
+  if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(value); number && number->getType()->isIntegerTy(32))
+    values.push_back(scalar(number));
+  else
+    for (const Component& component : components(value))
+      values.push_back(component.read(builder));
   return values;
 }
 

@@ -4,6 +4,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/AMDGPUAddrSpace.h>
+#include <llvm/Support/OptimizedStructLayout.h>
 
 #include <algorithm>
 
@@ -13,7 +14,7 @@ namespace {
 struct Variable {
   const llvm::GlobalVariable* source;
   uint64_t size;
-  llvm::Align alignment;
+  llvm::Align alignment, typeAlignment;
   std::vector<unsigned> users;   ///< the functions that name it
   std::vector<unsigned> kernels; ///< those that can reach one of them
   unsigned number = 0;           ///< in the order of the module
@@ -68,6 +69,7 @@ Variable describe(const ModulePlan& module, const llvm::GlobalVariable& source) 
   variable.size = layout.getTypeAllocSize(source.getValueType());
   variable.alignment = std::max(layout.getValueOrABITypeAlignment(source.getAlign(), source.getValueType()),
                                 llvm::Align(std::bit_ceil(std::clamp<uint64_t>(variable.size, 1, kWidestAccess))));
+  variable.typeAlignment = layout.getABITypeAlign(source.getValueType());
   variable.kernels = findKernels(module, variable.users);
   variable.isShared = std::ranges::any_of(variable.users, [&](unsigned i) { return !module.functions[i].isKernel; });
   return variable;
@@ -77,18 +79,37 @@ class Layout {
 public:
   explicit Layout(ModulePlan& module) : functions_(module.functions), ends_(functions_.size()) {}
 
-  void placeStatic(const Variable& variable) {
-    if (variable.isShared) {
+  /// Those that most kernels share go first, to leave few gaps.
+  void placeShared(std::vector<Variable>& variables) {
+    std::ranges::sort(variables, std::greater(), [](const Variable& variable) {
+      return std::tuple(variable.kernels.size(), variable.alignment.value(), ~variable.number);
+    });
+    for (const Variable& variable : variables) {
       const uint64_t offset = alignTogether(variable.kernels, variable.alignment);
       for (unsigned kernel : variable.kernels)
         ends_[kernel] += variable.size;
       for (unsigned user : variable.users)
         record(variable, user, offset);
-      return;
     }
-    for (unsigned kernel : variable.kernels) {
-      record(variable, kernel, alignTogether({&kernel, 1}, variable.alignment));
-      ends_[kernel] += variable.size;
+  }
+
+  /// Each kernel packs those that only kernels name, into a structure of the size that llc gives it.
+  void placeOwn(std::span<const Variable> variables) {
+    std::vector<std::vector<llvm::OptimizedStructLayoutField>> fields(functions_.size());
+    for (unsigned kernel = 0; kernel < fields.size(); ++kernel)
+      if (ends_[kernel] != 0)
+        fields[kernel].emplace_back(nullptr, ends_[kernel], llvm::Align(), 0);
+    for (const Variable& variable : variables)
+      for (unsigned kernel : variable.kernels)
+        fields[kernel].emplace_back(&variable, variable.size, variable.alignment);
+    for (unsigned kernel = 0; kernel < fields.size(); ++kernel) {
+      ends_[kernel] = llvm::performOptimizedStructLayout(fields[kernel]).first;
+      for (const llvm::OptimizedStructLayoutField& field : fields[kernel]) {
+        if (const auto* variable = static_cast<const Variable*>(field.Id)) {
+          record(*variable, kernel, field.Offset);
+          alignTogether({&kernel, 1}, variable->typeAlignment);
+        }
+      }
     }
   }
 
@@ -143,26 +164,20 @@ private:
 } // namespace
 
 void layOutLds(ModulePlan& module) {
-  std::vector<Variable> statics, dynamics;
+  std::vector<Variable> shared, own, dynamic;
   for (const llvm::GlobalVariable& source : module.source.globals()) {
     if (source.getAddressSpace() != llvm::AMDGPUAS::LOCAL_ADDRESS)
       continue;
     Variable variable = describe(module, source);
-    variable.number = statics.size();
+    variable.number = shared.size();
     if (!variable.users.empty())
-      (variable.size == 0 ? dynamics : statics).push_back(std::move(variable));
+      (variable.size == 0 ? dynamic : variable.isShared ? shared : own).push_back(std::move(variable));
   }
-  // Those that most kernels share go first, to leave few gaps. Small ones go before large ones of their alignment, so
-  // that more addresses fit in the short offsets of two-address instructions.
-  std::ranges::sort(statics, {}, [](const Variable& variable) {
-    const int64_t sharers = variable.isShared ? std::ssize(variable.kernels) : 0;
-    return std::tuple(-sharers, -static_cast<int64_t>(variable.alignment.value()), variable.size, variable.number);
-  });
 
   Layout layout(module);
-  for (const Variable& variable : statics)
-    layout.placeStatic(variable);
-  layout.placeDynamic(dynamics);
+  layout.placeShared(shared);
+  layout.placeOwn(own);
+  layout.placeDynamic(dynamic);
   layout.finish();
 }
 

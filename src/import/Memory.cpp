@@ -204,6 +204,9 @@ void lowerLoad(FunctionState& state, const llvm::LoadInst& load) {
   loadValue(state, address, load);
   ordered.finish();
 
+  // What comes out of a register array is another instruction's result, of which this load promises nothing.
+  if (address.array != ir::kNone)
+    return;
   if (const llvm::MDNode* range = load.getMetadata(llvm::LLVMContext::MD_range))
     assumeRange(state, load, llvm::getConstantRangeFromMetadata(*range));
   if (const llvm::MDNode* alignment = load.getMetadata(llvm::LLVMContext::MD_align))

@@ -49,33 +49,52 @@ Values extractAtVariableIndex(Context& cx, const llvm::Value* vector, Shape shap
   return result;
 }
 
-Components insertAtVariableIndex(Context& cx, const llvm::InsertElementInst& inst, Shape shape, Value index) {
-  ir::Builder& builder = cx.builder;
-  const Values inserted = cx.elements(inst.getOperand(1));
-  const auto isIndex = [&](Value value, unsigned i) {
-    return builder.compare(ir::IntPredicate::Eq, value, Value::constant(i));
-  };
-  Components result;
-  if (!shape.isNarrowVector()) {
-    const Values old = cx.elements(inst.getOperand(0));
-    for (unsigned i = 0; i < old.size(); ++i)
-      result.push_back(builder.op(ir::Op::Select, typeOfComponents(shape),
-                                  {isIndex(index, i / inserted.size()), inserted[i % inserted.size()], old[i]}));
-    return result;
+/// Puts `element`, which may be several values, in place of those at `index`.
+void replaceByIndex(ir::Builder& builder, ir::Type type, Values& values, const Values& element, Value index) {
+  for (unsigned i = 0; i < values.size(); ++i) {
+    const Value isHere = builder.compare(ir::IntPredicate::Eq, index, Value::constant(i / element.size()));
+    values[i] = builder.op(ir::Op::Select, type, {isHere, element[i % element.size()], values[i]});
   }
+}
 
+/// Two insertions in a row that fill one dword with halves, as an array of pairs gives once it is a vector.
+std::optional<Values> insertPair(Context& cx, const llvm::InsertElementInst& high, Value highIndex) {
+  ir::Builder& builder = cx.builder;
+  const auto* low = llvm::dyn_cast<llvm::InsertElementInst>(high.getOperand(0));
+  if (low == nullptr || !low->hasOneUse())
+    return std::nullopt;
+  const Value lowIndex = readIndex(cx, low->getOperand(2));
+  if (!lowIndex.isTemp() || (cx.fn.knownZero(lowIndex) & 1) == 0 ||
+      builder.add(lowIndex, Value::constant(1)) != highIndex)
+    return std::nullopt;
+  Values dwords = cx.packed(low->getOperand(0));
+  const Value lowHalf = cx.scalar(low->getOperand(1));
+  replaceByIndex(builder, ir::Type::I32, dwords, {builder.pack(lowHalf, cx.scalar(high.getOperand(1)))},
+                 builder.lshr(lowIndex, Value::constant(1)));
+  return dwords;
+}
+
+Values insertNarrow(Context& cx, const llvm::InsertElementInst& inst, Shape shape, Value index) {
+  ir::Builder& builder = cx.builder;
+  if (const std::optional<Values> dwords = shape.elementBits == 16 ? insertPair(cx, inst, index) : std::nullopt)
+    return *dwords;
   Values dwords = cx.packed(inst.getOperand(0));
   const Value shift = builder.mul(index, Value::constant(shape.elementBits));
-  const Value which = builder.lshr(shift, Value::constant(5));
   const Value mask = builder.shl(Value::constant((1U << shape.elementBits) - 1), shift);
-  const Value field = builder.shl(inserted.front(), shift);
-  for (unsigned i = 0; i < dwords.size(); ++i) {
-    const Value old = dwords[i].isUndef() ? Value::constant(0) : dwords[i];
-    const Value changed = dwords.size() == 1 ? mask : builder.select(isIndex(which, i), mask, Value::constant(0));
-    dwords[i] = builder.bitXor(builder.bitAnd(builder.bitXor(field, old), changed), old);
-  }
-  unpack(builder, dwords, shape, result);
-  return result;
+  const Value field = builder.shl(cx.scalar(inst.getOperand(1)), shift);
+  Values masks(dwords.size(), dwords.size() == 1 ? mask : Value::constant(0));
+  replaceByIndex(builder, ir::Type::I32, masks, {mask}, builder.lshr(shift, Value::constant(5)));
+  for (unsigned i = 0; i < dwords.size(); ++i)
+    dwords[i] = builder.bitXor(builder.bitAnd(builder.bitXor(field, dwords[i]), masks[i]), dwords[i]);
+  return dwords;
+}
+
+void insertAtVariableIndex(Context& cx, const llvm::InsertElementInst& inst, Shape shape, Value index) {
+  if (shape.isNarrowVector())
+    return cx.definePacked(inst, insertNarrow(cx, inst, shape, index));
+  Values elements = cx.elements(inst.getOperand(0));
+  replaceByIndex(cx.builder, typeOfComponents(shape), elements, cx.elements(inst.getOperand(1)), index);
+  cx.defineElements(inst, elements);
 }
 
 } // namespace
@@ -106,10 +125,8 @@ void lowerExtractElement(Context& cx, const llvm::ExtractElementInst& inst) {
 void lowerInsertElement(Context& cx, const llvm::InsertElementInst& inst) {
   const Shape shape = cx.shapeOf(&inst);
   const Value index = readIndex(cx, inst.getOperand(2));
-  if (index.isTemp()) {
-    cx.defineComponents(inst, insertAtVariableIndex(cx, inst, shape, index));
-    return;
-  }
+  if (index.isTemp())
+    return insertAtVariableIndex(cx, inst, shape, index);
   const std::span<const Component> view = cx.components(inst.getOperand(1));
   const llvm::SmallVector<Component, 4> element(view.begin(), view.end());
   const std::span<Component> vector = cx.defineAsChanged(inst, inst.getOperand(0));

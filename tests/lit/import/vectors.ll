@@ -74,3 +74,19 @@ define amdgpu_kernel void @odd_elements(ptr addrspace(1) %out, ptr addrspace(1) 
   store i64 %result, ptr addrspace(1) %slot
   ret void
 }
+
+; LAUNCH: pairs 160 --arg data
+; EXPECT: out == [i | 77 << 16 if k == i % 4 else word(4 * k) for i in lanes for k in range(4)]
+define amdgpu_kernel void @pairs(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %halves = load <8 x i16>, ptr addrspace(1) %in
+  %pair = and i32 %id, 3
+  %even = shl i32 %pair, 1
+  %odd = or disjoint i32 %even, 1
+  %short = trunc i32 %id to i16
+  %first = insertelement <8 x i16> %halves, i16 %short, i32 %even
+  %both = insertelement <8 x i16> %first, i16 77, i32 %odd
+  %slot = getelementptr <8 x i16>, ptr addrspace(1) %out, i32 %id
+  store <8 x i16> %both, ptr addrspace(1) %slot
+  ret void
+}

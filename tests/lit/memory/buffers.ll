@@ -34,3 +34,19 @@ define amdgpu_kernel void @indexed(ptr addrspace(1) %out, ptr addrspace(1) %in) 
   call i32 @llvm.amdgcn.struct.ptr.buffer.atomic.cmpswap(i32 %constant, i32 0, ptr addrspace(8) %target, i32 %index, i32 0, i32 0, i32 0)
   ret void
 }
+
+; Each lane has its own resource and its own scalar offset.
+; LAUNCH: divergent 40 --arg data
+; EXPECT: out == [word(64 * (i % 3) + 4 * (i % 4) + 16) for i in lanes]
+define amdgpu_kernel void @divergent(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %third = urem i32 %id, 3
+  %base = getelementptr [64 x i8], ptr addrspace(1) %in, i32 %third
+  %source = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %base, i16 0, i64 64, i32 822243328)
+  %quarter = and i32 %id, 3
+  %offset = shl i32 %quarter, 2
+  %value = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %source, i32 16, i32 %offset, i32 0)
+  %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %value, ptr addrspace(1) %slot
+  ret void
+}
