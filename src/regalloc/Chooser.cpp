@@ -9,6 +9,7 @@ using namespace ir;
 
 /// A mask that lives longer would keep too many others out of VCC.
 constexpr Time kLongestStayInVcc = 24;
+constexpr unsigned kTile = 8;
 /// In instructions.
 constexpr Time kSparingTime = 48;
 
@@ -21,9 +22,11 @@ Chooser::Chooser(const Function& fn, const RegisterClass& cls, const Lifetimes& 
     for (Index reg = 0; reg < kMaxRegisters; ++reg)
       if (convention::survivesCall(cls.reg(reg)))
         calleeSaved_.add(reg);
-  for (const Affinity::Group& group : affinity_.groups)
+  for (const Affinity::Group& group : affinity_.groups) {
+    tiles_ |= cls.isVector() && group.width >= kTile;
     if (group.base != kNoReg)
       claimPlaces(group);
+  }
 }
 
 Time Chooser::nextClaim(Index reg) {
@@ -129,13 +132,34 @@ Chooser::Request Chooser::requestFor(std::span<const Value> tuple) const {
     if (place == kNone || request.group != nullptr)
       continue;
     const Affinity::Group& group = affinity_.groups[affinity_.places[place].group];
-    if (!isOccupied(group)) {
-      request.group = &group;
-      request.offset = static_cast<int>(place - group.firstPlace - i);
+    request.group = &group;
+    request.offset = static_cast<int>(place - group.firstPlace - i);
+    request.settled = isOccupied(group);
+    if (!request.settled)
       request.end = std::max(request.end, affinity_.places[place].end);
-    }
   }
   return request;
+}
+
+bool Chooser::isInWideGroup(ValueId id) const {
+  const uint32_t place = affinity_.members[id].place;
+  if (place == kNone)
+    return false;
+  const Affinity::Group& group = affinity_.groups[affinity_.places[place].group];
+  return group.width >= kWideGroup && group.base + (place - group.firstPlace) == file_.regOf(id);
+}
+
+bool Chooser::scattersGroup(std::span<const Value> tuple, Index first, const RegSet& free) {
+  if (!cls_.isVector() || !hasNeighbours(tuple[0].id()))
+    return false;
+  const Request request = requestFor(tuple);
+  return request.group->width >= kWideGroup && first != request.properPlace() &&
+         (request.settled || conflicts(request, first, free, 1) != 0);
+}
+
+RegSet Chooser::onGrid(const Request& request, const RegSet& firsts) const {
+  const unsigned cell = std::min(kTile, std::bit_floor(request.settled ? request.width : request.span()));
+  return tiles_ ? firsts.every(cell, request.settled ? 0 : request.offset) : firsts;
 }
 
 /// The short encodings of vector instructions write and read their masks in VCC.
@@ -150,7 +174,7 @@ bool Chooser::suitsVcc(ValueId id, const RegSet& free) {
 
 /// How many values would have to go elsewhere if the tuple started at `first`. Stops counting at `enough`.
 unsigned Chooser::conflicts(const Request& request, Index first, const RegSet& free, unsigned enough) {
-  const Affinity::Group* group = request.group;
+  const Affinity::Group* group = request.settled ? nullptr : request.group;
   unsigned count = 0;
   const Index base = first - request.offset;
   if (group == nullptr || !group->allows(base) || base >= kMaxRegisters || base + group->width > kMaxRegisters) {
@@ -188,12 +212,16 @@ Index Chooser::search(const Request& request, const RegSet& candidates, const Re
         best = first, fewest = count;
     }
   };
-  if (now_ <= sparedUntil_) {
+  if (tiles_ && request.span() < kTile)
+    scan(onGrid(request, candidates - candidates.wholeOctets()));
+  if (now_ <= sparedUntil_ && !tiles_) {
     RegSet quiet = candidates;
     for (Index reg : spared_)
       quiet.remove(reg + 1 - std::min(reg + 1, request.width), std::min(reg + 1, request.width));
     scan(quiet);
   }
+  if (tiles_)
+    scan(onGrid(request, candidates));
   scan(candidates);
   return best;
 }
@@ -202,7 +230,7 @@ Index Chooser::choose(std::span<const Value> tuple, const RegSet& free, Index hi
   if (const Index wish = wishOf(tuple, free); wish != kNoReg)
     return wish;
   const Request request = requestFor(tuple);
-  if (tuple.size() == 1 && tuple[0].isTemp() && request.group == nullptr) {
+  if (tuple.size() == 1 && tuple[0].isTemp() && (request.group == nullptr || request.settled)) {
     if (const Index detour = detourOf(tuple[0].id(), free); detour != kNoReg)
       return detour;
     if (suitsVcc(tuple[0].id(), free))

@@ -2,14 +2,32 @@
 //
 // The first value of a group to be born settles where the whole group goes, and *claims* the other places for the times
 // at which their values will be born. A claim keeps away only those values that would still be there by then.
+//
+// In a function with matrix tiles or the like, groups keep to a grid of eight, and narrow values fill the cells that
+// are broken already. Then a cell that is vacated fits any other group.
 #pragma once
 
 #include "regalloc/Affinity.h"
 
 namespace swell::regalloc {
 
+/// Gathering so many values costs enough to move others out of their way beforehand.
+constexpr unsigned kWideGroup = 4;
+
 class Chooser {
 public:
+  /// A tuple that looks for room, and the group that it is part of, if any.
+  struct Request {
+    unsigned width, alignment;
+    Time end;
+    const Affinity::Group* group = nullptr;
+    int offset = 0;       ///< of the tuple in the group
+    bool settled = false; ///< some of the group are in their places, so it cannot move
+
+    unsigned span() const { return group == nullptr ? width : std::max<unsigned>(width, group->width); }
+    Index properPlace() const { return group->base + offset; }
+  };
+
   Chooser(const ir::Function& fn, const RegisterClass& cls, const Lifetimes& lives, const RegisterFile& file,
           const Supply& supply);
 
@@ -30,6 +48,19 @@ public:
   /// Whether the value is meant to be part of a tuple.
   bool hasNeighbours(ir::ValueId id) const;
 
+  /// Whether it is in its place in a wide group.
+  bool isInWideGroup(ir::ValueId id) const;
+
+  Request requestFor(std::span<const ir::Value> tuple) const;
+  /// Whether a tuple at `first` would miss its place in a wide group, or settle one where it has no room.
+  bool scattersGroup(std::span<const ir::Value> tuple, Index first, const RegSet& free);
+  /// The starts, among `firsts`, with which wide groups tile the file.
+  RegSet onGrid(const Request& request, const RegSet& firsts) const;
+  const Affinity::Place& placeOf(const Affinity::Group& group, unsigned index) const {
+    return affinity_.places[group.firstPlace + index];
+  }
+  Time nextClaim(Index reg);
+
   /// Settles the value's group around it, unless that would strand others.
   void settle(ir::ValueId id, Index reg);
   /// The value has been born, and has its register.
@@ -43,22 +74,12 @@ public:
   const RegSet& calleeSaved() const { return calleeSaved_; }
 
 private:
-  /// A tuple that looks for room, and the group that is to be settled around it, if any.
-  struct Request {
-    unsigned width, alignment;
-    Time end;
-    const Affinity::Group* group = nullptr;
-    int offset = 0; ///< of the tuple in the group
-  };
-
-  Request requestFor(std::span<const ir::Value> tuple) const;
   bool isOccupied(const Affinity::Group& group) const;
   Index detourOf(ir::ValueId id, const RegSet& free) const;
   bool suitsVcc(ir::ValueId id, const RegSet& free);
   Index search(const Request& request, const RegSet& candidates, const RegSet& free, Index hint);
   unsigned conflicts(const Request& request, Index first, const RegSet& free, unsigned enough);
 
-  Time nextClaim(Index reg);
   void claim(Index reg, Time time);
   void claimPlaces(const Affinity::Group& group);
 
@@ -70,6 +91,7 @@ private:
   Affinity affinity_;
   std::array<llvm::SmallVector<Time, 4>, kMaxRegisters> claims_; ///< from last to first
   RegSet calleeSaved_, spared_;
+  bool tiles_ = false;
   Time now_ = 0, nextCall_ = 0, sparedUntil_ = 0;
 };
 

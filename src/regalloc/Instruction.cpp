@@ -95,6 +95,8 @@ private:
       const Value* donor = donorOf(inst_, first);
       const Index hint = donor != nullptr && cls_.has(*donor) ? cls_.index(donor->reg) : kNoReg;
       const Index reg = state_.chooser.choose(results.subspan(first, length), free_, hint);
+      if (reg != kNoReg && state_.chooser.scattersGroup(results.subspan(first, length), reg, free_))
+        return false;
       for (unsigned i = 0; i < length; ++i)
         if (!take(results[first + i], reg + i))
           return false;

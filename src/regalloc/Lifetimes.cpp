@@ -16,7 +16,8 @@ const Value* donorOf(const Inst& inst, unsigned resultIndex) {
 
 Lifetimes::Lifetimes(Function& fn, const RegisterClass& cls)
     : fn_(fn), cls_(cls), liveness_(fn, cls.isVector() ? Liveness::Kind::Vector : Liveness::Kind::Scalar),
-      live_(fn.values.size()), intervals_(fn.values.size()), kinds_(fn.values.size()), loopPressures_(fn.loops.size()) {
+      live_(fn.values.size()), intervals_(fn.values.size()), kinds_(fn.values.size()),
+      blockPressures_(fn.blocks.size()), loopPressures_(fn.loops.size()) {
   blockStarts_.reserve(fn.blocks.size() + 1);
   blockStarts_.push_back(1);
   for (const Block& block : fn.blocks)
@@ -25,7 +26,7 @@ Lifetimes::Lifetimes(Function& fn, const RegisterClass& cls)
   for (BlockId id = fn.blocks.size(); id-- > 0;) {
     if (!cls.isOnGraph(id))
       continue;
-    const unsigned pressure = sweepBlock(id);
+    const unsigned pressure = blockPressures_[id] = sweepBlock(id);
     pressure_ = std::max(pressure_, pressure);
     if (const uint32_t loop = fn.blocks[id].loop; loop != kNone)
       loopPressures_[loop] = std::max(loopPressures_[loop], pressure);

@@ -68,6 +68,7 @@ public:
   ir::Value constantOf(ir::ValueId id) const;
 
   unsigned pressure() const { return pressure_; }
+  unsigned pressureOf(ir::BlockId block) const { return blockPressures_[block]; }
   unsigned pressureIn(uint32_t loop) const { return loopPressures_[loop]; }
   /// One more than the highest fixed register, apart from VCC.
   Index fixedTop() const { return fixedTop_; }
@@ -93,7 +94,7 @@ private:
   std::vector<Time> blockStarts_, calls_;
   std::vector<Interval> intervals_;
   std::vector<Kind> kinds_;
-  std::vector<unsigned> loopPressures_;
+  std::vector<unsigned> blockPressures_, loopPressures_;
   std::vector<Site> sites_;
   std::vector<ir::ValueId> definitions_;
   unsigned pressure_ = 0, loopDepth_ = 0;

@@ -106,8 +106,15 @@ private:
   /// Registers that hold nothing that is read by the instruction or outlives it, as far as windows are placed.
   RegSet spare() const { return (file_.free() | dying_) - read_ - written_; }
 
-  /// In moves. When registers are scarce, one that is displaced will be spilled.
-  double costAt(const Window& window, Index first, bool scarce) {
+  /// In moves. When registers are scarce, a value that is displaced will be spilled; otherwise it may have to move
+  /// back.
+  double costToDisplace(ValueId id) {
+    if (scarce_)
+      return 1 + 8 * state_.costs.urgency(id);
+    return state_.chooser.isInWideGroup(id) ? 2.5 : 1.01;
+  }
+
+  double costAt(const Window& window, Index first) {
     if (first % cls_.alignment(window.width) != 0 || first >= kMaxRegisters || first + window.width > kMaxRegisters)
       return kImpossible;
     double cost = 0;
@@ -123,7 +130,32 @@ private:
       if (fills)
         cost += dying_.has(reg) ? 1.5 : 1;
       if (const ValueId displaced = fills || writes ? survivorIn(reg) : kNone; displaced != kNone)
-        cost += scarce ? 1 + 8 * state_.costs.urgency(displaced) : 1.01;
+        cost += costToDisplace(displaced);
+    }
+    return cost;
+  }
+
+  /// What it will cost later to have the rest of a result's wide group beside it.
+  double groupCostAt(const Chooser::Request& request, Index first) {
+    if (request.settled) {
+      if (first == request.properPlace())
+        return 0;
+      const ValueId occupant = request.properPlace() < kMaxRegisters ? file_.ownerOf(request.properPlace()) : kNone;
+      const bool stays = occupant != kNone && state_.lives.of(occupant).end > request.end;
+      return request.width * (1 + (stays ? costToDisplace(occupant) : 0));
+    }
+    const Index base = first - request.offset;
+    if (!state_.supply.usable().hasAll(base, request.group->width))
+      return 4 * request.group->width;
+    double cost = 0;
+    for (unsigned n = 0; n < request.group->width; ++n) {
+      const Affinity::Place& place = state_.chooser.placeOf(*request.group, n);
+      const ValueId occupant = survivorIn(base + n);
+      const bool isLater = base + n - first >= request.width && place.wanted != kNever;
+      if (isLater && occupant != kNone && state_.lives.of(occupant).end > place.wanted)
+        cost += costToDisplace(occupant);
+      if (state_.chooser.nextClaim(base + n) < place.end)
+        cost += 1.5;
     }
     return cost;
   }
@@ -145,15 +177,24 @@ private:
   }
 
   Index cheapestStart(const Window& window) {
-    const bool scarce = !state_.supply.canGrow() && (spare() & state_.supply.usable()).count() < window.width;
+    const Supply& supply = state_.supply;
+    scarce_ = state_.isOverfull() || (!supply.canGrow() && (spare() & supply.usable()).count() < window.width);
+    Chooser::Request request = state_.chooser.requestFor(window.results.empty() ? window.operands : window.results);
+    const bool inWideGroup =
+        cls_.isVector() && window.operands.empty() && request.group != nullptr && request.group->width >= kWideGroup;
     Index best = kNoReg;
     double least = kImpossible;
     const auto consider = [&](Index first) {
-      if (const double cost = costAt(window, first, scarce); cost < least)
+      double cost = costAt(window, first);
+      if (inWideGroup && cost < least)
+        cost += groupCostAt(request, first);
+      if (cost < least)
         best = first, least = cost;
     };
-    if (!window.operands.empty() && !window.results.empty())
-      consider(state_.chooser.wishOf(window.results, ~RegSet()));
+
+    if (!window.results.empty() && request.group != nullptr &&
+        (inWideGroup ? request.settled : !window.operands.empty()))
+      consider(request.properPlace());
     for (unsigned n = 0; n < window.operands.size(); ++n)
       if (window.operands[n].isTemp() && file_.regOf(window.operands[n].id()) - n != best)
         consider(file_.regOf(window.operands[n].id()) - n);
@@ -163,19 +204,24 @@ private:
           consider(reg - n);
     if (least == 0)
       return best;
-    if (const Index room = findRoom(window); room != kNoReg) {
-      consider(room);
-      if (best != kNoReg)
-        return best;
-    }
-    for (Index first : state_.supply.usable())
+
+    const Index room = findRoom(window);
+    consider(room);
+    if (room != kNoReg && best != kNoReg && (!inWideGroup || request.settled))
+      return best;
+    if (!inWideGroup)
+      request.group = nullptr, request.offset = 0;
+    for (Index first : state_.chooser.onGrid(request, supply.usable()))
+      consider(first);
+    for (Index first = supply.usable().next(0); best == kNoReg && first != kNoReg;
+         first = supply.usable().next(first + 1))
       consider(first);
     return best;
   }
 
   Index lowestStart(const Window& window) {
     for (Index first : state_.supply.usable())
-      if (costAt(window, first, false) != kImpossible)
+      if (costAt(window, first) != kImpossible)
         return first;
     return kNoReg;
   }
@@ -261,21 +307,47 @@ private:
     }
     for (ValueId id : homeless) {
       Index home = intactCopyOf(id);
-      if (home == kNoReg && !(inst_.op == Op::Call && state_.lives.isConstant(id))) {
+      if (home == kNoReg && isWorthMoving(id)) {
         home = state_.chooser.choose(id, vacant);
         if (home == kNoReg && state_.supply.canGrow())
           return false;
         if (const ValueId victim = home == kNoReg ? findVictim(id, bystanders) : kNone; victim != kNone) {
           home = file_.regOf(victim);
-          bystanders.remove(home, cls_.width(victim));
-          relocations_.push_back({victim, kNoReg});
+          evict(victim, bystanders, vacant);
         }
-        if (home != kNoReg)
-          vacant.remove(home, cls_.width(id));
       }
-      relocations_.push_back({id, home});
+      if (home == kNoReg) {
+        evict(id, bystanders, vacant);
+      } else {
+        vacant.remove(home, cls_.width(id));
+        relocations_.push_back({id, home});
+      }
     }
     return true;
+  }
+
+  /// A part of a tuple would have to move back, and the register that it takes meanwhile would cost another spill.
+  bool isWorthMoving(ValueId id) const {
+    if (state_.lives.isConstant(id) && (inst_.op == Op::Call || state_.isOverfull()))
+      return false;
+    return !state_.isOverfull() || !state_.chooser.isInWideGroup(id);
+  }
+
+  /// Neighbours that are next needed in the same tuple go too, so that one access stores them and one reloads them.
+  void evict(ValueId id, RegSet& bystanders, RegSet& vacant) {
+    const auto leave = [&](ValueId leaver) {
+      const RegSet regs = RegSet::range(file_.regOf(leaver), cls_.width(leaver));
+      vacant = vacant | (regs & bystanders);
+      bystanders = bystanders - regs;
+      relocations_.push_back({leaver, kNoReg});
+    };
+    leave(id);
+    if (!cls_.isVector() || !state_.chooser.isInWideGroup(id))
+      return;
+    for (int step : {-1, 1})
+      for (Index reg = file_.regOf(id) + step;
+           bystanders.hasAll(reg, 1) && state_.costs.areNeededTogether(id, file_.ownerOf(reg)); reg += step)
+        leave(file_.ownerOf(reg));
   }
 
   void fillWindows() {
@@ -339,6 +411,7 @@ private:
   Inst& inst_;
   llvm::SmallVector<Window, 8> windows_;
   llvm::SmallVector<Relocation, 8> relocations_;
+  bool scarce_ = false;
   RegSet dying_;                                     ///< hold operands that die here
   RegSet read_, written_, late_;                     ///< by the windows placed so far
   std::array<const Value*, kMaxRegisters> contents_; ///< of those that are read

@@ -61,6 +61,22 @@ public:
   RegSet operator|(const RegSet& other) const { return ~(~*this & ~other); }
   RegSet operator-(const RegSet& other) const { return *this & ~other; }
 
+  /// The members whose whole aligned run of eight is in the set.
+  RegSet wholeOctets() const {
+    RegSet whole = *this;
+    for (uint64_t& word : whole.words_) {
+      for (unsigned shift : {1, 2, 4})
+        word &= word >> shift;
+      word = (word & 0x0101010101010101) * 0xff;
+    }
+    return whole;
+  }
+  /// The members that leave this remainder when divided by a power of two up to eight.
+  RegSet every(unsigned step, unsigned remainder) const {
+    const uint64_t bits = ~uint64_t{0} / ((uint64_t{1} << step) - 1) << remainder % step;
+    return *this & RegSet(bits, bits, bits, bits);
+  }
+
   /// The lowest member that is at least `from`, or kNoReg.
   Index next(Index from) const {
     for (unsigned word = from / 64; word < kWords; from = 64 * ++word)

@@ -35,6 +35,23 @@ void SpillCosts::collectUses() {
   forEachUse([&](ValueId id, Time time) { uses_[--firstUses_[id]] = time; });
   for (ValueId id : lives_.definitions())
     std::sort(uses_.begin() + firstUses_[id], uses_.begin() + firstUses_[id + 1]);
+
+  carriers_.resize(fn_.values.size());
+  for (const Loop& loop : fn_.loops) {
+    const unsigned backEdge = cls_.preds(loop.header)[0] < loop.header ? 1 : 0;
+    for (const Inst* phi : fn_.blocks[loop.header].phis())
+      if (cls_.has(phi->operand(backEdge)))
+        carriers_[phi->operand(backEdge).id()] = phi;
+  }
+}
+
+/// How far into the next round a value is first needed, under the name of its phi. It is as well to store it early if
+/// that phi is in a slot.
+uint64_t SpillCosts::timeInNextRound(ValueId id) const {
+  const Value& phi = carriers_[id]->results()[0];
+  if (phi.kill || spill::isSlot(phi.reg))
+    return kLoopExit / 2;
+  return uses_[firstUses_[phi.id()]] - lives_.of(phi.id()).start;
 }
 
 SpillCosts::NextUse SpillCosts::findNextUse(ValueId id) const {
@@ -49,8 +66,11 @@ SpillCosts::NextUse SpillCosts::findNextUse(ValueId id) const {
   uint32_t loop = fn_.blocks[block_].loop;
   for (unsigned left = 0; loop != kNone && left < kMaxLoopsLeft; loop = fn_.loops[loop].parent, ++left) {
     const Interval span = lives_.spanOf(fn_.loops[loop]);
-    if (next <= span.end)
-      break;
+    if (next <= span.end) {
+      const bool isCarried =
+          carriers_[id] != nullptr && carriers_[id]->block == fn_.loops[loop].header && next == uses.back();
+      return {detour + next + (isCarried ? timeInNextRound(id) : 0), expiry};
+    }
     if (const Time again = firstAfter(span.start); lives_.of(id).start < span.start && again <= span.end)
       return {detour + span.end + (again - span.start), expiry};
     detour += kLoopExit;

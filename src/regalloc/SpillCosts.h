@@ -18,6 +18,7 @@ public:
 
   /// What it would cost to take the value's register now: in (0, 1], and more the sooner it is needed again.
   double urgency(ir::ValueId id);
+  bool areNeededTogether(ir::ValueId a, ir::ValueId b) { return distance(a) == distance(b); }
   bool isUsedInCurrentLoop(ir::ValueId id) { return distance(id) < kLoopExit; }
 
 private:
@@ -32,6 +33,7 @@ private:
   void collectUses();
   template <class Visit>
   void forEachUse(Visit visit) const;
+  uint64_t timeInNextRound(ir::ValueId id) const;
   NextUse findNextUse(ir::ValueId id) const;
   uint64_t distance(ir::ValueId id);
 
@@ -42,6 +44,7 @@ private:
   std::vector<uint32_t> firstUses_; ///< for each value, an index into `uses_`
   std::vector<Time> uses_;
   std::vector<NextUse> nextUses_;
+  std::vector<const ir::Inst*> carriers_; ///< for each value, a phi that takes it around a loop
   ir::BlockId block_ = 0;
   Time now_ = 0;
 };

@@ -34,6 +34,8 @@ public:
 
   /// Raises the limit as far as it can without losing more than one wave.
   void grow();
+  /// Whether the current block cannot do without spills.
+  bool isOverfull() const { return !supply.canGrow() && lives.pressureOf(block) > supply.capacity(); }
   /// Raises the hard limit.
   void exceedBudget();
 
