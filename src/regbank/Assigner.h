@@ -2,8 +2,12 @@
 // banks at once.
 #pragma once
 
+#include "analysis/Dominators.h"
 #include "ir/Builder.h"
 #include "regbank/Rules.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace swell::regbank {
 
@@ -28,6 +32,9 @@ public:
     return resolve(result);
   }
 
+  /// The same for a function of `source`, which `variant` tells from others. A run of conditional blocks shares it.
+  ir::Pair buildShared(ir::Pair source, int64_t variant, llvm::function_ref<ir::Pair(ir::Builder&)> emit);
+
   void replace(const ir::Inst& inst, ir::Value with) { replacements_.add(inst.result(), with); }
   void replace(const ir::Inst& inst, ir::Pair with) {
     replacements_.add(inst.result(0), with.lo);
@@ -37,6 +44,13 @@ public:
   ir::Value toScalar(ir::Value value);
 
 private:
+  struct Shared {
+    ir::Pair source, result;
+    int64_t variant;
+    ir::BlockId block;
+  };
+
+  bool dominates(ir::BlockId a, ir::BlockId b);
   ir::Value resolve(ir::Value value) const { return replacements_.resolve(value); }
   ir::Pair resolve(ir::Pair pair) const { return {resolve(pair.lo), resolve(pair.hi)}; }
   void placeBuilt(size_t first);
@@ -50,10 +64,16 @@ private:
   ir::Bank bankOfPhi(const ir::Inst& phi) const;
   bool staysScalarAroundLoop(const ir::Inst& phi) const;
   void copyPhiOperands();
+  void copyOperandsOf(ir::Inst& phi);
+  ir::Value guardCopyFor(const ir::Inst& phi, unsigned index);
 
   ir::Function& fn_;
   ir::Builder builder_;
   ir::Replacements replacements_;
+  std::optional<DominatorTree> dominators_;
+  llvm::SmallVector<Shared, 8> shared_; ///< the latest few
+  /// For an operand of a phi, the copy of a constant that the phi gets on another edge.
+  llvm::DenseMap<ir::ValueId, ir::Value> alternatives_;
   std::vector<ir::Value> scalarTwins_; ///< of uniform VGPRs; a twin is available wherever its value is
 };
 

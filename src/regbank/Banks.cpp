@@ -10,14 +10,8 @@ using namespace ir;
 
 namespace {
 
-/// How many definitions are examined to tell whether a loop keeps a phi in scalar registers.
-constexpr unsigned kLookAhead = 24;
-
-Bank bankOf(OperandClass operandClass) {
-  return operandClass == OperandClass::LaneMask ? Bank::Mask
-         : operandClass == OperandClass::Sgpr   ? Bank::Sgpr
-                                                : Bank::Vgpr;
-}
+/// How many values are on offer for sharing, and over how many blocks one may be kept for it.
+constexpr unsigned kMaxShared = 8, kMaxSharingBlocks = 32;
 
 bool mustBeScalar(OperandClass operandClass) {
   return operandClass == OperandClass::Sgpr || operandClass == OperandClass::ScalarSource;
@@ -90,8 +84,7 @@ void Assigner::placeMachine(Inst& inst) {
   for (int def = -1; const Value& slot : results) {
     def += !slot.joined;
     if (slot.isTemp() && fn_.bankOf(slot) != Bank::Mask)
-      fn_.info(slot).bank =
-          info.def(def).operandClass == OperandClass::LaneMask ? Bank::Sgpr : bankOf(info.def(def).operandClass);
+      fn_.info(slot).bank = info.def(def).operandClass == OperandClass::Vgpr ? Bank::Vgpr : Bank::Sgpr;
   }
   builder_.append(inst);
 }
@@ -156,63 +149,40 @@ Value Assigner::addTransfer(Op op, Value value, Bank bank, BlockId block) {
   return result;
 }
 
-Bank Assigner::bankOfPhi(const Inst& phi) const {
-  const Block& block = fn_.blocks[phi.block];
-  if (fn_.bankOf(phi.result()) == Bank::Mask)
-    return Bank::Mask;
-  if (block.masked || fn_.isDivergent(phi.result()))
-    return Bank::Vgpr;
-  const bool scalar = block.loop != kNone && fn_.loops[block.loop].header == phi.block
-                          ? staysScalarAroundLoop(phi)
-                          : std::ranges::none_of(phi.operands(), [&](Value value) { return isOnlyInVgpr(value); });
-  return scalar ? Bank::Sgpr : Bank::Vgpr;
+bool Assigner::dominates(BlockId a, BlockId b) {
+  if (!dominators_)
+    dominators_.emplace(fn_);
+  return dominators_->dominates(a, b);
 }
 
-/// Whether the back edge would bring a scalar if the phi were one. A wrong guess costs a copy in each iteration.
-bool Assigner::staysScalarAroundLoop(const Inst& phi) const {
-  const Block& header = fn_.blocks[phi.block];
-  llvm::SmallVector<Value, kLookAhead> seen{phi.result(), phi.operand(header.predIndex(fn_.loops[header.loop].latch))};
-  for (unsigned next = 1; next < std::min<size_t>(seen.size(), kLookAhead); ++next) {
-    const Value value = seen[next];
-    if (isOnlyInVgpr(value))
-      return false;
-    if (!value.isTemp() || fn_.bankOf(value) != Bank::Unassigned)
-      continue;
-    const Inst& def = *fn_.defOf(value);
-    if (def.isMachine()) {
-      if (bankOf(def.info().def(0).operandClass) == Bank::Vgpr)
-        return false;
-      continue;
-    }
-    if (def.op != Op::Phi) {
-      const BankRule& rule = findRule(fn_, def, Uniformity::Scalar);
-      if (rule.when == Uniformity::Any && rule.result != Bank::Sgpr)
-        return false;
-      if (rule.when != Uniformity::Scalar || def.op == Op::ReadFirstLane)
-        continue;
-    }
-    for (const Value& operand : def.operands())
-      if (seen.size() < kLookAhead && operand.isTemp() && std::ranges::find(seen, operand) == seen.end())
-        seen.push_back(operand.plain());
-  }
-  return true;
-}
+Pair Assigner::buildShared(Pair source, int64_t variant, llvm::function_ref<Pair(Builder&)> emit) {
+  const BlockId current = builder_.block();
+  for (const Shared& shared : shared_)
+    if (shared.source == source && shared.variant == variant && current - shared.block <= kMaxSharingBlocks &&
+        fn_.loopContains(shared.block, current) && dominates(shared.block, current))
+      return shared.result;
 
-void Assigner::copyPhiOperands() {
-  for (Block& block : fn_.blocks) {
-    // By index, since a block may be its own predecessor.
-    for (size_t index = 0; block.insts[index]->op == Op::Phi; ++index) {
-      Inst& phi = *block.insts[index];
-      const Bank bank = fn_.bankOf(phi.result());
-      for (unsigned i = 0; i < phi.numOperands && bank != Bank::Mask; ++i) {
-        const Value value = phi.operand(i);
-        if (!value.isUndef() && fn_.bankOf(value) != bank) {
-          const Op op = fn_.bankOf(value) == Bank::Vgpr ? Op::ReadFirstLane : Op::Copy;
-          phi.operands()[i].set(addTransfer(op, value, bank, block.preds[i]));
-        }
-      }
-    }
+  // Before the branch to this block, it is there for the blocks after the join too.
+  const Block& block = fn_.blocks[current];
+  const auto isLocal = [&](Value value) { return value.isTemp() && fn_.defOf(value)->block == current; };
+  const bool hoists = block.preds.size() == 1 && fn_.blocks[block.preds[0]].succs.size() == 2 &&
+                      fn_.blocks[block.preds[0]].loop == block.loop && !isLocal(source.lo) && !isLocal(source.hi);
+  const BlockId home = hoists ? block.preds[0] : current;
+  Pair result;
+  if (hoists) {
+    Inst& branch = fn_.blocks[home].terminator();
+    fn_.blocks[home].insts.pop_back();
+    builder_.setBlock(home);
+    result = build(emit);
+    builder_.append(branch);
+    builder_.setBlock(current);
+  } else {
+    result = build(emit);
   }
+  if (shared_.size() == kMaxShared)
+    shared_.erase(shared_.begin());
+  shared_.push_back({source, result, variant, home});
+  return result;
 }
 
 } // namespace swell::regbank

@@ -28,6 +28,17 @@ Value extend(Builder& b, Value value, unsigned bits, bool isSigned) {
   return isSigned ? b.signExtend(value, bits) : b.zeroExtend(value, bits);
 }
 
+/// Which operand of a 64-bit comparison is below 2^32 - 1 and in a VGPR, while the other is in SGPRs.
+std::optional<unsigned> indexOperandOf(const Function& fn, const Inst& inst) {
+  for (unsigned i = 0; i < 2; ++i) {
+    const Pair index = inst.operandPair(2 * i), bound = inst.operandPair(2 - 2 * i);
+    if (index.hi.isConstant(0) && fn.knownZero(index.lo) != 0 && fn.bankOf(index.lo) == Bank::Vgpr &&
+        fn.bankOf(bound.lo) == Bank::Sgpr && fn.bankOf(bound.hi) == Bank::Sgpr)
+      return i;
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 bool hasUniformCondition(const Function& fn, const Inst& inst) { return !fn.isDivergent(inst.operand(0)); }
@@ -42,6 +53,10 @@ bool hasScalarCondition(const Function& fn, const Inst& inst) {
 
 bool hasConstantField(const Function&, const Inst& inst) {
   return std::ranges::all_of(inst.operands().last(2), [](Value operand) { return operand.isConstant(); });
+}
+
+bool comparesIndexWithScalar(const Function& fn, const Inst& inst) {
+  return static_cast<IntPredicate>(inst.mods.imm) < IntPredicate::Slt && indexOperandOf(fn, inst);
 }
 
 bool opaqueIsScalar(const Function&, const Inst& inst) { return static_cast<Bank>(inst.mods.imm) == Bank::Sgpr; }
@@ -128,6 +143,25 @@ void extractByShifts(Assigner& assigner, Inst& inst) {
     const Pair field = b.bitAnd(b.ashr(inst.operandPair(0), offset), mask);
     const Value unused = b.sub(imm(64), width);
     return b.ashr(b.shl(field, unused), unused);
+  }));
+}
+
+/// A bound beyond 32 bits compares like 2^32 - 1. That is found once, and spares each index a VGPR for its high half.
+void compareWithSaturatedBound(Assigner& assigner, Inst& inst) {
+  constexpr int64_t kSaturated = INT64_MIN; // no address has this offset
+  const unsigned index = *indexOperandOf(assigner.function(), inst);
+  const Pair bound = inst.operandPair(2 - 2 * index);
+  std::array<Value, 2> operands;
+  operands[index] = inst.operand(2 * index);
+  operands[1 - index] =
+      assigner
+          .buildShared(bound, kSaturated,
+                       [&](Builder& b) {
+                         return Pair{b.select(b.compare(IntPredicate::Eq, bound.hi, imm(0)), bound.lo, imm(~0U))};
+                       })
+          .lo;
+  assigner.replace(inst, assigner.build([&](Builder& b) {
+    return b.compare(static_cast<IntPredicate>(inst.mods.imm), operands[0], operands[1]);
   }));
 }
 

@@ -85,22 +85,27 @@ void addToSlot(Assigner& assigner, Inst& inst, unsigned slot, Value addend) {
   inst.operands()[slot] = assigner.build([&](Builder& b) { return b.add(inst.operand(slot), addend); });
 }
 
-void addToBase(Assigner& assigner, Inst& inst, Pair addend) {
-  if (!inst.operand(address::kBaseHi).present())
-    return addToSlot(assigner, inst, address::kBase, addend.lo);
-  const Pair base = assigner.build([&](Builder& b) { return b.add(inst.operandPair(address::kBase), addend); });
+/// A 32-bit base has no high half.
+Pair addToBase(Builder& b, Pair base, Pair addend) {
+  return base.hi.present() ? b.add(base, addend) : Pair{b.add(base.lo, addend.lo)};
+}
+
+void setBase(Inst& inst, Pair base) {
   inst.operands()[address::kBase] = base.lo;
   inst.operands()[address::kBaseHi] = base.hi;
 }
 
 void moveOffsetToBase(Assigner& assigner, Inst& inst) {
-  addToBase(assigner, inst, Builder::zeroExtend64(inst.operand(address::kOffset)));
-  inst.operands()[address::kOffset] = {};
+  const Pair offset = Builder::zeroExtend64(std::exchange(inst.operands()[address::kOffset], {}).plain());
+  setBase(inst, assigner.build([&](Builder& b) { return addToBase(b, inst.operandPair(address::kBase), offset); }));
 }
 
-/// Leaves `kept` of the constant in the instruction. The builder lets neighbours share the new base.
+/// Leaves `kept` of the constant in the instruction. Neighbours share the new base.
 void moveConstantToBase(Assigner& assigner, Inst& inst, int32_t kept) {
-  addToBase(assigner, inst, Pair::constant(int64_t{inst.mods.imm} - kept));
+  const int64_t moved = int64_t{inst.mods.imm} - kept;
+  const Pair base = inst.operandPair(address::kBase);
+  setBase(inst,
+          assigner.buildShared(base, moved, [&](Builder& b) { return addToBase(b, base, Pair::constant(moved)); }));
   inst.mods.imm = kept;
 }
 

@@ -12,6 +12,7 @@ class Assigner;
 bool hasUniformCondition(const ir::Function& fn, const ir::Inst& inst);
 bool hasScalarCondition(const ir::Function& fn, const ir::Inst& inst);
 bool hasConstantField(const ir::Function& fn, const ir::Inst& inst);
+bool comparesIndexWithScalar(const ir::Function& fn, const ir::Inst& inst);
 bool opaqueIsScalar(const ir::Function& fn, const ir::Inst& inst);
 bool opaqueIsMask(const ir::Function& fn, const ir::Inst& inst);
 
@@ -22,6 +23,7 @@ void multiplyByHalves(Assigner& assigner, ir::Inst& inst);
 void packFieldOperands(Assigner& assigner, ir::Inst& inst);
 void extractFromHalves(Assigner& assigner, ir::Inst& inst);
 void extractByShifts(Assigner& assigner, ir::Inst& inst);
+void compareWithSaturatedBound(Assigner& assigner, ir::Inst& inst);
 void changeSignOfHighHalf(Assigner& assigner, ir::Inst& inst);
 
 // LowerMemory.cpp

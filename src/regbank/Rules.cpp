@@ -68,6 +68,7 @@ constexpr BankRule kVectorOnlyRules[] = {{.types = {I32, V2I16}, .result = Vgpr}
 
 constexpr BankRule kIntegerCompareRules[] = {
     {.types = {I32, I64}, .when = Scalar, .result = Mask, .operands = Operands::All},
+    {.types = I64, .only = comparesIndexWithScalar, .lowering = compareWithSaturatedBound},
     {.types = {I32, I64}, .result = Mask},
 };
 

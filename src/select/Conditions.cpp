@@ -162,12 +162,15 @@ bool emitSccTest(Selection& s, Value condition) {
 
 /// Even of scalars, one vector comparison is shorter than a scalar one and a select.
 void selectCompare(Selection& s, Inst& inst) {
+  if (inst.op == ICmp && leaveToCarry(s, inst))
+    return;
   Form form = vectorCompareForm(s, inst);
   if (scalarCompareOf(s, inst.result()) != nullptr && !isEncodable(s.fn, form)) {
     const bool inverted = emitSccTest(s, inst.result());
     return finishSelect(s, inst, s.forMask(s_cselect_b32, s_cselect_b64), inverted, s.fn.exec(), imm(0));
   }
   foldDpp(s, form);
+  noteLowReads(s, inst, form);
   s.finish(inst, form);
 }
 

@@ -130,8 +130,7 @@ private:
       return open_.clear();
     if ((effects & (effect::Loads | effect::Stores)) == 0)
       return;
-    const bool storesLds =
-        (effects & effect::Stores) != 0 && (regionsOf(inst.access.space) & region::Lds) != 0;
+    const bool storesLds = (effects & effect::Stores) != 0 && (regionsOf(inst.access.space) & region::Lds) != 0;
     llvm::erase_if(open_, [&](size_t place) {
       const Inst& earlier = *out_[place].inst;
       return earlier.numResults == 0 ? mayOverlap(earlier, inst) : storesLds;

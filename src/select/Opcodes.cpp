@@ -150,11 +150,21 @@ Form floatForm(const FloatRow& row, const Inst& inst) {
   return form;
 }
 
-/// Where no bit can be set in both operands, Add and Or are each other.
+/// Add and Or are each other where no bit can be set in both operands, and signs do not matter where none is negative.
 Op synonymOf(const Function& fn, const Inst& inst) {
-  const bool disjoint = (inst.op == Add || inst.op == Or) && inst.type == Type::I32 &&
-                        (fn.knownZero(inst.operand(0)) | fn.knownZero(inst.operand(1))) == ~0U;
-  return !disjoint ? kNo : inst.op == Add ? Or : Add;
+  if (inst.type != Type::I32)
+    return kNo;
+  const uint32_t left = fn.knownZero(inst.operand(0)), right = fn.knownZero(inst.operand(1));
+  const bool disjoint = (left | right) == ~0U, natural = (left & right) >> 31 != 0;
+  switch (inst.op) {
+  case Add: return disjoint ? Or : kNo;
+  case Or: return disjoint ? Add : kNo;
+  case SMin: return natural ? UMin : kNo;
+  case SMax: return natural ? UMax : kNo;
+  case UMin: return natural ? SMin : kNo;
+  case UMax: return natural ? SMax : kNo;
+  default: return kNo;
+  }
 }
 
 /// A shift by a constant is worth repeating in each of several sums, since that leaves nothing else to read it.
@@ -171,11 +181,13 @@ Form fuse(const Selection& s, const Inst& inst, Op outer, const std::array<const
   for (const FusedRow& row : kFusedIndex[indexOf(outer)]) {
     for (unsigned i = 0; i < 2 && row.type == inst.type; ++i) {
       const Inst* inner = inners[i];
-      if (inner == nullptr || inner->type != row.type ||
+      if (inner == nullptr || inner->numOperands != 2 || inner->type != row.type ||
           (inner->op != row.inner && synonymOf(s.fn, *inner) != row.inner))
         continue;
       const Form form(row.fused, {inner->operand(0), inner->operand(1), inst.operand(1 - i)});
-      if (isEncodable(s.fn, form))
+      // Of two bounds one may need a register, but its neighbours tend to have the same.
+      const bool bounds = form.sources[1].isConstant() && form.sources[2].isConstant() && outer != Add && outer != Or;
+      if (isEncodable(s.fn, form) || (bounds && hasInstruction(s.fn.target, toOpcode(form.op))))
         return form;
     }
   }

@@ -66,11 +66,14 @@ private:
   /// Source: "RDNA 3 Instruction Set Architecture", 7.2.3.
   void markLateSources(Inst& inst) const {
     const InstructionInfo& info = inst.info();
-    const bool forwardsWrongly = (inst.op == Op::v_mad_u64_u32 || inst.op == Op::v_mad_i64_i32) && fn_.target.has(Feature::MadIntraForwardBug);
-    const bool writesMaskEarly = fn_.target.waveSize == 64 && info.numDefs != 0 && info.def(info.numDefs - 1).operandClass == OperandClass::LaneMask;
+    const bool forwardsWrongly =
+        (inst.op == Op::v_mad_u64_u32 || inst.op == Op::v_mad_i64_i32) && fn_.target.has(Feature::MadIntraForwardBug);
+    const bool writesMaskEarly = fn_.target.waveSize == 64 && info.numDefs != 0 &&
+                                 info.def(info.numDefs - 1).operandClass == OperandClass::LaneMask;
     if (forwardsWrongly || writesMaskEarly)
       for (Value& slot : inst.operands())
-        slot.late |= fn_.bankOf(slot) == Bank::Sgpr ? writesMaskEarly : fn_.bankOf(slot) == Bank::Vgpr && forwardsWrongly;
+        slot.late |=
+            fn_.bankOf(slot) == Bank::Sgpr ? writesMaskEarly : fn_.bankOf(slot) == Bank::Vgpr && forwardsWrongly;
   }
 
   void legalizeMachine(Inst& inst) {
@@ -199,17 +202,18 @@ private:
     Shared& entry = tuple[0].tied ? unshared : entryFor(key);
     if (!isCurrent(entry, key) || !std::ranges::equal(entry.copy->operands(), wrong) ||
         fn_.bankOf(entry.copy->result()) != bank)
-      entry = {key, &addCopy(bank, wrong)};
+      entry = {key, &addCopy(bank, wrong, wrong.size() == tuple.size())};
     entry.lastRead = clock_;
     for (unsigned next = 0; Value& value : tuple)
       if (needsCopy(value, bank))
         value.set(entry.copy->result(next++));
   }
 
-  Inst& addCopy(Bank bank, std::span<const Value> values) {
+  Inst& addCopy(Bank bank, std::span<const Value> values, bool isTuple = false) {
     Inst& copy = fn_.create(Op::Copy, values.size(), values.size());
     for (unsigned i = 0; i < values.size(); ++i) {
       fn_.define(copy, i, fn_.addValue(bank));
+      copy.results()[i].joined = isTuple && i != 0;
       copy.operands()[i] = values[i].plain();
     }
     copy.block = block_;

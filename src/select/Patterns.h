@@ -29,6 +29,10 @@ struct Half {
 };
 /// Where the low 16 bits of a value come from.
 Half halfOf(const Selection& s, ir::Value value);
+/// Turns a minimum or maximum whose high half nothing reads into a 16-bit one, which needs no extended operands.
+void narrowToHalf(const Selection& s, const ir::Inst& inst, Form& form);
+/// Records the sources of which a vector instruction, about to replace `inst`, needs only the low half.
+void noteLowReads(Selection& s, const ir::Inst& inst, const Form& form);
 void selectPack(Selection& s, ir::Inst& inst);
 
 // Modifiers.cpp
@@ -54,6 +58,10 @@ void selectBranch(Selection& s, ir::Inst& inst);
 
 // Wide.cpp: 64-bit integers, on either unit.
 void selectWide(Selection& s, ir::Inst& inst);
+/// Leaves a comparison that only detects a wrap to the sum that it tests, of either width. Returns whether it is one.
+bool leaveToCarry(Selection& s, ir::Inst& compare);
+/// A 32-bit sum or difference whose carry is wanted. Returns whether it is one.
+bool selectWithCarry(Selection& s, ir::Inst& inst);
 
 // Memory.cpp
 void selectLoad(Selection& s, ir::Inst& inst);

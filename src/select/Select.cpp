@@ -4,6 +4,7 @@
 #include "select/LdsPairs.h"
 #include "select/Operands.h"
 #include "select/Patterns.h"
+#include "select/Products.h"
 
 #include <algorithm>
 #include <ranges>
@@ -16,6 +17,7 @@ namespace {
 
 void finishVector(Selection& s, Inst& inst, Form form) {
   foldDpp(s, form);
+  noteLowReads(s, inst, form);
   s.finish(inst, form);
 }
 
@@ -27,8 +29,8 @@ void finishCopy(Selection& s, Inst& inst, Value source) {
 /// A zero accumulator is an inline constant, unless half of each result keeps it. Any other is updated in place.
 void selectMatrix(Selection& s, Inst& inst) {
   const std::span<Value> accumulator = inst.operands().last(inst.numResults);
-  const bool zero =
-      !inst.info().has(trait::OpSel) && std::ranges::all_of(accumulator, [](Value value) { return value.isConstant(0); });
+  const bool zero = !inst.info().has(trait::OpSel) &&
+                    std::ranges::all_of(accumulator, [](Value value) { return value.isConstant(0); });
   for (Value& slot : inst.operands())
     slot.late = true;
   for (Value& slot : accumulator) {
@@ -57,6 +59,13 @@ void selectMachine(Selection& s, Inst& inst) {
   s.keep(inst);
 }
 
+void selectPhi(Selection& s, Inst& inst) {
+  if (s.uses.onlyLowHalfIsRead(inst.result()))
+    for (const Value& operand : inst.operands())
+      s.uses.noteLowRead(operand);
+  s.keep(inst);
+}
+
 /// Each lane's VGPR already keeps the last value that the lane gave it.
 void selectLoopValue(Selection& s, Inst& inst) {
   const Value value = inst.operand(0);
@@ -79,6 +88,11 @@ void selectArithmetic(Selection& s, Inst& inst) {
     return selectPack(s, inst);
   if (inst.has(flag::Scalar))
     return selectScalar(s, inst);
+  if (s.uses.onlyLowHalfIsRead(inst.result()))
+    if (const Half half = halfOf(s, inst.result()); half.dword != inst.result() && !half.high && s.isVgpr(half.dword))
+      return s.forward(inst, half.dword);
+  if (selectWithCarry(s, inst))
+    return;
   if (inst.op == Op::Abs)
     return selectAbs(s, inst);
   finishVector(s, inst, inst.type == Type::I32 || inst.type == Type::V2I16 ? integerForm(s, inst) : floatForm(s, inst));
@@ -88,7 +102,7 @@ void selectInstruction(Selection& s, Inst& inst) {
   if (inst.isMachine())
     return selectMachine(s, inst);
   switch (inst.op) {
-  case Op::Phi:
+  case Op::Phi: return selectPhi(s, inst);
   case Op::Copy:
   case Op::Undefined:
   case Op::Inputs:
@@ -138,6 +152,7 @@ void selectBlock(Selection& s, BlockId block) {
 } // namespace swell::isel
 
 void swell::selectInstructions(ir::Function& fn) {
+  isel::joinProducts(fn);
   isel::Selection selection(fn);
   for (ir::BlockId block = fn.blocks.size(); block-- != 0;)
     isel::selectBlock(selection, block);

@@ -30,6 +30,9 @@ public:
   };
   llvm::DenseMap<ir::ValueId, HalfLoad> halfLoads;
 
+  /// For the low result of a vector sum or difference, the boolean that is to be its carry.
+  llvm::DenseMap<ir::ValueId, ir::Value> carries;
+
   /// The definition, for a pattern that makes it free.
   ir::Inst* visible(ir::Value value) const {
     ir::Inst* def = fn.defOf(value);

@@ -42,8 +42,9 @@ Product narrowProductOf(const Selection& s, Pair pair) {
     if (def->op == Op::Shl && def->operand(1).isConstant() && def->operand(1).bits() < 31)
       return narrow(def->operand(0), imm(1U << def->operand(1).bits()));
   }
-  return isSigned && s.isVgpr(pair.hi) && s.nearby(pair.hi) && s.uses.onlyFeedsSums(pair.hi) ? narrow(pair.lo, imm(1))
-                                                                                             : Product{};
+  const bool savesExtension =
+      s.sole(pair.hi) || (s.isVgpr(pair.hi) && s.nearby(pair.hi) && s.uses.onlyFeedsSums(pair.hi));
+  return isSigned && savesExtension ? narrow(pair.lo, imm(1)) : Product{};
 }
 
 /// An addend as a product, if absorbing it makes the sum cheaper.
@@ -93,6 +94,12 @@ void selectMultiplyAdd(Selection& s, Inst& inst, const Product& product, Pair ad
   s.drop(inst);
 }
 
+/// The null register if nothing wants it.
+Value carryOf(const Selection& s, const Inst& sum) {
+  const auto found = s.carries.find(sum.result().id());
+  return found != s.carries.end() ? found->second : Value::physical(reg::kNull, s.fn.target.maskDwords());
+}
+
 void selectSum(Selection& s, Inst& inst) {
   const Pair a = inst.operandPair(0), b = inst.operandPair(2), result = inst.resultPair();
   const bool adds = inst.op == Op::Add;
@@ -101,13 +108,21 @@ void selectSum(Selection& s, Inst& inst) {
     s.emit({adds ? Op::s_addc_u32 : Op::s_subb_u32, {a.hi, b.hi}}, {result.hi});
     return s.drop(inst);
   }
-  for (const auto& [term, rest] : {std::pair(b, a), std::pair(a, b)})
-    if (const Product product = adds ? absorbedProductOf(s, term) : Product{};
-        product && isEncodable(s.fn, multiplyAddForm(product, rest)))
+  const Value carryOut = carryOf(s, inst);
+  for (const auto& [term, rest] : {std::pair(b, a), std::pair(a, b)}) {
+    const Product product = adds ? absorbedProductOf(s, term) : Product{};
+    if (!product || !isEncodable(s.fn, multiplyAddForm(product, rest)))
+      continue;
+    if (carryOut.isRegister())
       return selectMultiplyAdd(s, inst, product, rest);
+    if (!product.isSigned && isZeroExtended(s, product.a) && isZeroExtended(s, product.b)) {
+      s.emit(multiplyAddForm(product, rest), {result.lo, result.hi, carryOut});
+      return s.drop(inst);
+    }
+  }
   const Value carry = s.newValue(Bank::Mask, result.lo);
   s.emit({adds ? Op::v_add_co_u32 : Op::v_sub_co_u32, {a.lo, b.lo}}, {result.lo, carry});
-  s.emit({adds ? Op::v_add_co_ci_u32 : Op::v_sub_co_ci_u32, {a.hi, b.hi, carry}}, {result.hi});
+  s.emit({adds ? Op::v_add_co_ci_u32 : Op::v_sub_co_ci_u32, {a.hi, b.hi, carry}}, {result.hi, carryOut});
   s.drop(inst);
 }
 
@@ -126,7 +141,7 @@ bool shiftByHalves(Selection& s, Inst& inst) {
   };
   // One half of the result comes from one half of the source, and the other from both.
   const Value simple = up ? result.lo : result.hi, mixed = up ? result.hi : result.lo;
-  const bool extended = up && isExtended(s, source) && (!source.hi.isTemp() || s.uses.count(source.hi) == 1);
+  const bool extended = up && isExtended(s, source) && (scalar || s.uses.count(source.hi) <= 1);
   if (s.isUsed(mixed) && !extended && (scalar || s.isUsed(simple)))
     return false;
   if (s.isUsed(simple))
@@ -153,6 +168,37 @@ void selectLowHalf(Selection& s, Inst& inst) {
 }
 
 } // namespace
+
+/// a + b < a, or a - b > a.
+bool leaveToCarry(Selection& s, Inst& compare) {
+  const auto predicate = static_cast<IntPredicate>(compare.mods.imm);
+  if (predicate != IntPredicate::Ult && predicate != IntPredicate::Ugt)
+    return false;
+  for (unsigned i = 0; i < 2; ++i) {
+    const Source result = sourceOf(compare, i), other = sourceOf(compare, 1 - i);
+    const bool adds = (predicate == IntPredicate::Ult) == (i == 0);
+    const Inst* sum = s.visible(result.lo, adds ? Op::Add : Op::Sub);
+    if (sum == nullptr || sum->block != s.block || sum->type != compare.type || sum->has(flag::Scalar) ||
+        (result.isPair() && sum->resultPair() != Pair{result.lo, result.hi}) ||
+        (sourceOf(*sum, 0) != other && !(adds && sourceOf(*sum, 1) == other)) ||
+        !s.carries.try_emplace(result.lo.id(), compare.result()).second)
+      continue;
+    // The comparison's uses of the sum stay counted, so that nothing absorbs or narrows it.
+    s.uses.release(other.lo);
+    s.uses.release(other.hi);
+    return true;
+  }
+  return false;
+}
+
+bool selectWithCarry(Selection& s, Inst& inst) {
+  if ((inst.op != Op::Add && inst.op != Op::Sub) || carryOf(s, inst).isRegister())
+    return false;
+  s.emit({inst.op == Op::Add ? Op::v_add_co_u32 : Op::v_sub_co_u32, {inst.operand(0), inst.operand(1)}},
+         {inst.result(), carryOf(s, inst)});
+  s.drop(inst);
+  return true;
+}
 
 void selectWide(Selection& s, Inst& inst) {
   switch (inst.op) {

@@ -26,6 +26,6 @@ config.substitutions.append(("%bin", str(BUILD / "bin")))
 config.substitutions.insert(0, ("%execute", f"{sys.executable} {HERE / 'Inputs' / 'execute.py'} %s %t"))
 
 # For tests that define a @body, which Inputs/both-banks.ll runs with divergent and with uniform operands.
-config.substitutions.append(("%with-kernels", f"cat %s {HERE}/Inputs/both-banks.ll > %t.ll"))
+config.substitutions.append(("%with-kernels", f"sh {HERE}/Inputs/both-banks.sh %s > %t.ll"))
 config.substitutions.append(("%run-kernels", f"{sys.executable} {HERE}/Inputs/execute.py %t.ll %t.dir"))
 config.substitutions.append(("%listing", "swell -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 --check %t.ll -o -"))

@@ -25,13 +25,13 @@ define void @streaming(ptr addrspace(1) %p, ptr addrspace(1) %q) {
 ; CU: global_load_b32 {{.*}} off{{$}}
 ; CHECK: global_load_b32 {{.*}} off glc{{$}}
 ; CHECK: global_atomic_add_u32 {{.*}} off glc{{$}}
-; CHECK: global_atomic_or_b32 {{.*}} off{{$}}
+; CHECK: global_atomic_add_u32 {{.*}} off{{$}}
 define void @atomic(ptr addrspace(1) %p) {
   %a = load atomic i32, ptr addrspace(1) %p syncscope("workgroup") monotonic, align 4
   %b = load atomic i32, ptr addrspace(1) %p syncscope("agent") monotonic, align 4
   %used = atomicrmw add ptr addrspace(1) %p, i32 %a syncscope("agent") monotonic
   %sum = add i32 %used, %b
-  %unused = atomicrmw or ptr addrspace(1) %p, i32 %sum syncscope("agent") monotonic
+  %unused = atomicrmw add ptr addrspace(1) %p, i32 %sum syncscope("agent") monotonic
   ret void
 }
 
