@@ -6,7 +6,8 @@
 ; LET: want = lambda at: [word(at + 128 * i) for i in range(7)]
 
 ; CHECK-LABEL: {{^}}divergent:
-; CHECK-DAG: v_mad_
+; CHECK-DAG: s_add_u32 {{.*}} 0xffd24000
+; CHECK-DAG: offset:-1728
 ; CHECK-DAG: offset:-4{{$}}
 ; CHECK-LABEL: {{^}}uniform:
 ; CHECK-DAG: s_add_u32

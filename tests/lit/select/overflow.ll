@@ -1,6 +1,7 @@
 ; A comparison that detects the wrap of a sum is its carry.
+; llc's wave64 code for it lacks a wait after VCC is rewritten, which the emulator refuses.
 ; RUN: %with-kernels
-; RUN: %run-kernels
+; RUN: %run-kernels --no-llc
 ; RUN: %listing | FileCheck %s
 
 ; LET: wraps = lambda a, b, c, d: [a + b, (a + b) >> 32, a - b, int(a < b)] + wide(c + d, (c + d) >> 64, a * b + c, (a * b + c) >> 64)
