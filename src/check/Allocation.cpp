@@ -73,10 +73,10 @@ private:
 
   template <class Visit>
   void forEachRegisterOfCaller(Visit visit) const {
-    if (fn_.kernel)
+    if (fn_.isEntryPoint())
       return;
     for (Reg where = firstRegister(); where < firstRegister() + registers_; ++where)
-      if (convention::survivesCall(where) || where / 2 == convention::kReturnAddress / 2)
+      if (fn_.mustPreserve(where) || where / 2 == convention::kReturnAddress / 2)
         visit(where);
   }
 
@@ -101,7 +101,7 @@ private:
 
   void write(Contents& contents, Reg where, Name name) const {
     const Allocation& allocation = fn_.allocation;
-    const bool followsConvention = !fn_.kernel || !fn_.callees.empty();
+    const bool followsConvention = !fn_.isEntryPoint() || !fn_.callees.empty();
     require(!llvm::is_contained(allocation.laneVgprs, where) &&
                 unsigned(where - allocation.firstTemporarySgpr) >= Allocation::kTemporarySgprs &&
                 !(followsConvention && (where == convention::kStackPointer || where == convention::kFramePointer)),
@@ -166,7 +166,7 @@ private:
   /// Lanes that wait elsewhere may have values in any VGPR or slot that is not set aside.
   void checkInactiveLanes(const Inst& inst, bool allLanesOn) const {
     const bool ignoresExec = allLanesOn || (inst.isMachine() && inst.info().has(trait::IgnoresExec));
-    if (!ignoresExec || (fn_.kernel && !fn_.blocks[block_].lanesWait))
+    if (!ignoresExec || (fn_.isEntryPoint() && !fn_.blocks[block_].lanesWait))
       return;
     for (const Value& result : inst.results())
       if (isOurs(result) || (inst.op == Op::Move && isOurs(result.reg)))
@@ -187,7 +187,7 @@ private:
     require(!fn_.callees.empty() && std::ranges::all_of(fn_.allocation.laneVgprs, convention::survivesCall),
             "the frame is not set up for calls");
     for (Reg where = firstRegister(); where < firstRegister() + registers_; ++where)
-      if (!convention::survivesCall(where))
+      if (!fn_.keepsAcrossCalls(where))
         contents[indexOf(where)] = {};
   }
 

@@ -144,7 +144,7 @@ public:
 
   void run() const {
     InFlight entry;
-    if (!steps_.function().kernel) {
+    if (!steps_.function().isEntryPoint()) {
       for (const Kind& kind : kCallers)
         entry.add({&kind, kind.counter == Counter::Lgkm ? Reg{0} : reg::kExec, reg::kEnd});
       entry.add({&kScratchStore, 0, 0});

@@ -18,8 +18,9 @@ void addRegisters(ir::Resources& to, const ir::Resources& from) {
 /// All the registers with which a kernel can still be launched.
 ir::Resources allRegisters(const ir::MachineFunction& function) {
   const Target& target = function.target;
+  const unsigned lanes = function.kernel ? function.kernel->maxGroupLanes : function.shader->maxGroupLanes;
   return {.sgprs = target.processor->sgprs,
-          .vgprs = static_cast<uint16_t>(target.vgprsForWaves(target.wavesToLaunch(function.kernel->maxGroupLanes))),
+          .vgprs = static_cast<uint16_t>(target.vgprsForWaves(target.wavesToLaunch(lanes))),
           .usesVcc = true};
 }
 
@@ -44,7 +45,7 @@ public:
       const Node& node = nodes_[index];
       if (node.reachesCycle)
         addRegisters(function.resources, recursive_.registers);
-      if (function.kernel && (node.reachesExternal || (node.reachesCycle && recursive_.reachesExternal)))
+      if (function.isEntryPoint() && (node.reachesExternal || (node.reachesCycle && recursive_.reachesExternal)))
         addRegisters(function.resources, allRegisters(function));
     }
   }

@@ -70,7 +70,7 @@ std::span<const Operand> operandsIn(const Inst& inst, Role role) {
 
 /// The rules that can matter to a function with these kinds of instructions.
 RuleSet rulesFor(const ir::MachineFunction& fn, Kinds present) {
-  const bool meetsOtherCode = (present & kind::Transfer) != 0 || !fn.kernel;
+  const bool meetsOtherCode = (present & kind::Transfer) != 0 || !fn.isEntryPoint();
   RuleSet rules = 0, chain = 0;
   bool canOpen = false;
   for (unsigned index = 0; index < kRuleCount; ++index) {
@@ -123,7 +123,7 @@ public:
     for (unsigned index = 0; index < kRuleCount; ++index)
       if (isActive(index) && !kHazardRules[index].continues)
         openers_ |= kHazardRules[index].first.kinds;
-    if (!fn.kernel)
+    if (!fn.isEntryPoint())
       assumeUnknownCode(entryStates_[0]);
   }
 

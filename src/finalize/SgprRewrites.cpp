@@ -31,7 +31,7 @@ class RewritePlanner {
 public:
   RewritePlanner(const ir::MachineFunction& fn, Prefixes& prefixes, const SgprRewriteRule& rule)
       : fn_(fn), prefixes_(prefixes), rule_(rule), entryStates_(fn.blocks.size()) {
-    if (!fn.kernel)
+    if (!fn.isEntryPoint())
       entryStates_[0].exposed = kSgprsAndVcc;
   }
 

@@ -66,7 +66,7 @@ class WaitPlanner {
 public:
   WaitPlanner(const ir::MachineFunction& fn, Prefixes& prefixes)
       : fn_(fn), prefixes_(prefixes), blocks_(fn.blocks.size()) {
-    if (!fn.kernel)
+    if (!fn.isEntryPoint())
       assumeWorst(0);
     forEachLoopHeader(fn, [&](BlockIndex header) {
       if (header != 0)

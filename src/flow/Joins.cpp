@@ -39,7 +39,7 @@ std::vector<Join> planJoins(Function& fn) {
     if (block.masked) {
       Join& join = joins[id];
       join.anchor = anchorOf(fn, id);
-      if (block.terminator().op == Op::Abandon || (fn.kernel && block.insts.front()->op == Op::Return)) {
+      if (block.terminator().op == Op::Abandon || (fn.endsWave() && block.insts.front()->op == Op::Return)) {
         join.kind = Join::Kind::End;
       } else {
         join.kind = jumpers.empty() || jumpers.back() < join.anchor ? Join::Kind::Restore : Join::Kind::Collect;

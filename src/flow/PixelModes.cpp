@@ -43,7 +43,7 @@ public:
 
 private:
   bool needsQuads(const Inst& inst) const {
-    return inst.op == Op::WholeQuad || (fn_.isPixelShader && (takesDerivatives(inst) || readsAttribute(fn_, inst)));
+    return inst.op == Op::WholeQuad || (fn_.isPixelShader() && (takesDerivatives(inst) || readsAttribute(fn_, inst)));
   }
 
   void findEndOfQuads() {
@@ -159,7 +159,7 @@ private:
     if (graveyard_ != kNone)
       return graveyard_;
     graveyard_ = fn_.addBlock();
-    if (fn_.isPixelShader) {
+    if (fn_.isPixelShader()) {
       fn_.append(graveyard_, fn_.create(fn_.target.waveSize == 32 ? Op::s_mov_b32 : Op::s_mov_b64, {fn_.exec()}, {Value::boolean(false)}));
       Inst& last = fn_.create(Op::exp, 0, 4);
       last.mods.imm = fn_.target.has(Feature::NullExport) ? kNullExportTarget : 0;

@@ -38,6 +38,14 @@ constexpr bool survivesCall(Reg where) {
   return where >= kStackPointer && where < reg::kVcc && (where / 8 % 2 == 0 || where >= reg::sgpr(96));
 }
 
+/// The same under amdgpu_gfx, where even the SGPRs that hold arguments survive.
+constexpr bool survivesGraphicsCall(Reg where) {
+  if (reg::isVector(where))
+    return survivesCall(where);
+  return (where >= reg::sgpr(4) && where < kReturnAddress) || where == kStackPointer || where == kFramePointer ||
+         (where >= reg::sgpr(64) && where < reg::kVcc);
+}
+
 } // namespace convention
 
 /// The room that the allocator set aside.

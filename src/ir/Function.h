@@ -77,7 +77,11 @@ public:
   SymbolId symbol = 0;
   Target target;
   FloatMode floatMode;
+  /// A function is a kernel, a shader or, with neither of these, callable.
   std::optional<Kernel> kernel;
+  std::optional<Shader> shader;
+  bool hasGraphicsConvention = false;   ///< it is callable, as amdgpu_gfx
+  bool callsGraphicsConvention = false; ///< so is one of its callees
   std::vector<SymbolId> callees; ///< of all its Calls
   RegisterBudget budget;
   Allocation allocation; ///< set by `allocateRegisters`
@@ -86,7 +90,6 @@ public:
   const std::vector<Symbol>* symbols = nullptr;
   bool usesQuads = false;     ///< has a Kill, Demote, IsLive or WholeQuad, or takes derivatives with helper lanes
   bool usesWholeWave = false; ///< has a WholeWave or a SetInactive, or loads attributes from LDS
-  bool isPixelShader = false;
   bool allocated = false; ///< every slot has its register
 
   /// The first is the entry, which has no predecessor.
@@ -94,6 +97,21 @@ public:
   /// Outer loops come before those in them.
   std::vector<Loop> loops;
   std::vector<ValueInfo> values;
+
+  /// Whether the hardware starts it, rather than a call.
+  bool isEntryPoint() const { return kernel || shader; }
+  bool isPixelShader() const { return shader && shader->stage == ShaderStage::Ps; }
+  /// Whether its Return ends the wave.
+  bool endsWave() const { return kernel || (shader && !shader->hasEpilog); }
+
+  /// Whether its caller expects to keep the register.
+  bool mustPreserve(Reg where) const {
+    return hasGraphicsConvention ? convention::survivesGraphicsCall(where) : convention::survivesCall(where);
+  }
+  /// Whether the register survives all calls that it makes.
+  bool keepsAcrossCalls(Reg where) const {
+    return convention::survivesCall(where) && (!callsGraphicsConvention || convention::survivesGraphicsCall(where));
+  }
 
   BlockId addBlock();
   void addEdge(BlockId from, BlockId to);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/Kernel.h"
+#include "ir/Shader.h"
 #include "mc/Inst.h"
 
 #include <cstdint>
@@ -12,6 +13,9 @@
 namespace swell::ir {
 
 using SymbolId = uint32_t;
+
+/// Who loads the code: the triple's operating system.
+enum class Abi : uint8_t { Hsa, Mesa, Pal, Unknown };
 
 struct Symbol {
   enum class Kind : uint8_t { Function, Data };
@@ -43,6 +47,13 @@ struct DataObject {
   bool writable = false;
   std::vector<uint8_t> bytes; ///< empty if all are zero
   std::vector<Pointer> pointers;
+};
+
+/// A variable in LDS that the loader places.
+struct LdsObject {
+  SymbolId symbol = 0;
+  uint32_t size = 0;
+  uint32_t alignment = 4;
 };
 
 /// Another name for an address within a function or a variable.
@@ -86,18 +97,26 @@ struct MachineFunction {
   FloatMode floatMode;
   Resources resources;
   std::optional<Kernel> kernel;
+  std::optional<Shader> shader;
   std::vector<SymbolId> callees;
   std::vector<MachineBlock> blocks;
+
+  /// Whether the hardware starts it, rather than a call.
+  bool isEntryPoint() const { return kernel || shader; }
 };
 
 struct Module {
   Target target;
+  Abi abi = Abi::Hsa;
   unsigned codeObjectVersion = 6;
   std::vector<Symbol> symbols;
   std::vector<DataObject> data;
+  std::vector<LdsObject> lds;
   std::vector<Alias> aliases;
   std::vector<MachineFunction> functions; ///< a local function that nothing refers to may be left out
   std::vector<std::string> printfFormats; ///< the metadata's `amdhsa.printf`
+  std::string palMetadata;                ///< the front end's MsgPack document, to which the object writer adds
+  std::vector<uint32_t> palRegisters;     ///< its older form: pairs of a register and a value
 };
 
 } // namespace swell::ir

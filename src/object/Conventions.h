@@ -38,7 +38,7 @@ inline SectionId sectionOf(const ir::DataObject& object) {
 /// A variable of no size still gets an address of its own.
 inline uint64_t storageBytes(const ir::DataObject& object) { return object.size == 0 ? 1 : object.size; }
 
-inline unsigned alignmentOf(const ir::MachineFunction& function) { return function.kernel ? 256 : 4; }
+inline unsigned alignmentOf(const ir::MachineFunction& function) { return function.isEntryPoint() ? 256 : 4; }
 
 constexpr std::string_view kDescriptorSuffix = ".kd";
 constexpr unsigned kDescriptorAlignment = 64;

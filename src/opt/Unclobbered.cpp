@@ -62,7 +62,7 @@ private:
 
 void findUnclobberedLoads(Function& fn) {
   // A caller may have stored anything.
-  if (!fn.kernel)
+  if (!fn.isEntryPoint())
     return;
   History history;
   std::vector<std::pair<Inst*, Time>> loads;

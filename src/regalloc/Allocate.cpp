@@ -20,7 +20,7 @@ constexpr Reg kTemporarySgprsOfConvention = reg::sgpr(44);
 /// Scalar slots that would take a greater share of the VGPRs go to scratch.
 constexpr unsigned kVgprsPerLaneVgpr = 8;
 
-bool followsConvention(const Function& fn) { return !fn.kernel || !fn.callees.empty(); }
+bool followsConvention(const Function& fn) { return !fn.isEntryPoint() || !fn.callees.empty(); }
 
 /// Saves, for the whole of a callable function, those of the registers that its caller expects to keep.
 void saveForCaller(Function& fn, const RegisterClass& cls, const RegSet& registers, uint32_t& slots) {
@@ -75,8 +75,11 @@ Index allocateClass(Function& fn, bool vector, const Limits& limits, uint32_t& s
   resolveEdges(state, scratch);
   state.moves.finish(state.chooser, slots);
 
-  if (!fn.kernel) {
-    RegSet saved = state.file.touched() & state.chooser.calleeSaved();
+  if (!fn.isEntryPoint()) {
+    RegSet saved;
+    for (Index index : fn.callees.empty() ? state.file.touched() : state.file.touched() | ~state.chooser.calleeSaved())
+      if (fn.mustPreserve(state.cls.reg(index)))
+        saved.add(index);
     if (!vector && !fn.callees.empty())
       saved.add(convention::kReturnAddress, 2);
     saveForCaller(fn, state.cls, saved, slots);
@@ -97,7 +100,7 @@ void allocateScalars(Function& fn) {
   }
 
   Allocation& allocation = fn.allocation;
-  allocation.scalarSlots = !fn.kernel && !fn.callees.empty() ? kFramePointerSlot + 1 : 0;
+  allocation.scalarSlots = !fn.isEntryPoint() && !fn.callees.empty() ? kFramePointerSlot + 1 : 0;
   const Index top = allocateClass(fn, false, limits, allocation.scalarSlots);
   allocation.firstTemporarySgpr = conventional ? kTemporarySgprsOfConvention : reg::sgpr(llvm::alignTo(top, 2));
   fn.budget.sgprs = std::max<unsigned>({fn.budget.sgprs, top, allocation.firstTemporarySgpr + kTemporaries});

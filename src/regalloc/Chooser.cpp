@@ -18,9 +18,9 @@ constexpr Time kSparingTime = 48;
 Chooser::Chooser(const Function& fn, const RegisterClass& cls, const Lifetimes& lives, const RegisterFile& file,
                  const Supply& supply)
     : fn_(fn), cls_(cls), lives_(lives), file_(file), supply_(supply), affinity_(findAffinity(fn, cls, lives)) {
-  if (!fn.kernel || !fn.callees.empty())
+  if (!fn.isEntryPoint() || !fn.callees.empty())
     for (Index reg = 0; reg < kMaxRegisters; ++reg)
-      if (convention::survivesCall(cls.reg(reg)))
+      if (fn.callees.empty() ? fn.mustPreserve(cls.reg(reg)) : fn.keepsAcrossCalls(cls.reg(reg)))
         calleeSaved_.add(reg);
   for (const Affinity::Group& group : affinity_.groups) {
     tiles_ |= cls.isVector() && group.width >= kTile;
@@ -240,7 +240,7 @@ Index Chooser::choose(std::span<const Value> tuple, const RegSet& free, Index hi
   // A register that survives calls costs a callable function a save and a restore.
   const RegSet candidates = free & supply_.usable();
   const bool crossesCall = request.end > nextCall_;
-  if (crossesCall || !fn_.kernel)
+  if (crossesCall || !fn_.isEntryPoint())
     if (const Index first =
             search(request, crossesCall ? candidates & calleeSaved_ : candidates - calleeSaved_, free, hint);
         first != kNoReg)

@@ -21,6 +21,7 @@ public:
                            .target = fn_.target,
                            .floatMode = fn_.floatMode,
                            .kernel = fn_.kernel,
+                           .shader = fn_.shader,
                            .callees = fn_.callees};
     result.blocks.resize(fn_.blocks.size());
     for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
@@ -162,6 +163,9 @@ private:
       const KernelRegisters inputs = KernelRegisters::assign(fn_.target, fn_.kernel->inputs);
       resources.sgprs = inputs.sgprs;
       resources.vgprs = inputs.vgprs;
+    } else if (fn_.shader) {
+      resources.sgprs = fn_.shader->sgprs;
+      resources.vgprs = fn_.shader->vgprs;
     }
     for (const MachineBlock& block : code.blocks) {
       for (const mc::Inst& inst : block.insts) {

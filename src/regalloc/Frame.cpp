@@ -24,7 +24,7 @@ constexpr Opcode kStores[] = {Opcode::scratch_store_b32, Opcode::scratch_store_b
 
 Frame::Frame(const Function& fn) : fn_(fn), temporaries_(fn.allocation), slotsInLanes_(fn.allocation.scalarSlots) {
   const Allocation& allocation = fn.allocation;
-  if (!fn.kernel) {
+  if (!fn.isEntryPoint()) {
     base_ = fn.callees.empty() ? kStackPointer : kFramePointer;
     llvm::append_range(savedVgprs_, allocation.laneVgprs);
     llvm::append_range(savedVgprs_, allocation.wholeWaveVgprs);
@@ -129,7 +129,7 @@ void Frame::emitPrologue(Emitter& out) {
   accessWholeWaveVgprs(out, Direction::Store);
   if (fn_.callees.empty())
     return;
-  if (fn_.kernel) {
+  if (fn_.isEntryPoint()) {
     out.compute(Opcode::s_mov_b32, kStackPointer, {Value::constant(bytes())});
     return;
   }
@@ -139,7 +139,7 @@ void Frame::emitPrologue(Emitter& out) {
 }
 
 void Frame::emitEpilogue(Emitter& out) {
-  if (fn_.kernel) {
+  if (fn_.isEntryPoint()) {
     out.emit(Opcode::s_endpgm, {}, {});
     return;
   }

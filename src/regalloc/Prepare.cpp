@@ -22,7 +22,7 @@ public:
         continue;
       }
       const auto needsDiversion = [&](const Inst& inst) {
-        return (block.lanesWait || !fn_.kernel) && inst.isMachine() && inst.info().has(trait::IgnoresExec) &&
+        return (block.lanesWait || !fn_.isEntryPoint()) && inst.isMachine() && inst.info().has(trait::IgnoresExec) &&
                isVgpr(inst.result());
       };
       if (std::ranges::none_of(block.insts, [&](Inst* inst) { return passesValues(*inst) || needsDiversion(*inst); }))

@@ -12,7 +12,7 @@ void prepare(ir::Function& fn);
 
 /// Whether all VGPRs of the block but the operands of its first instruction, a Copy, must be whole-wave ones.
 inline bool isConfined(const ir::Function& fn, const ir::Block& block) {
-  return block.wholeWave && (block.lanesWait || !fn.kernel);
+  return block.wholeWave && (block.lanesWait || !fn.isEntryPoint());
 }
 
 } // namespace swell::regalloc
