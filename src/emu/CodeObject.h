@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emu/Memory.h"
+#include "emu/Stage.h"
 #include "target/Target.h"
 
 #include <array>
@@ -61,6 +62,7 @@ struct Kernel {
   bool hasDynamicStack = false;
   std::vector<PreloadedSgprs> preloads;
   std::optional<KernelMetadata> metadata;
+  std::optional<StageInfo> stage; ///< of a shader, whose registers take the place of a descriptor
 };
 
 class CodeObject {

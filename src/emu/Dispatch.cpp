@@ -18,7 +18,6 @@
 namespace swell::emu {
 namespace {
 
-constexpr int64_t kInstructionsPerTurn = 1 << 14;
 /// As many as the largest processor of the generation holds: 192 SIMDs of 16.
 constexpr size_t kMaxResidentWaves = 3072;
 constexpr unsigned kWorkItemIdBits = 10;
@@ -34,7 +33,8 @@ struct WorkGroup {
 class Dispatcher {
 public:
   Dispatcher(const CodeObject& object, const Kernel& kernel, const Grid& grid, Memory& memory, const Options& options)
-      : kernel_(kernel), grid_(grid), memory_(memory), options_(options), program_(object, kernel, options.strict),
+      : kernel_(kernel), grid_(grid), memory_(memory), options_(options),
+        program_(options.program ? *options.program : ownProgram_.emplace(object, kernel, options.strict)),
         garbage_(options.seed), wavesPerGroup_((grid.groupLanes() - 1) / kernel.target.waveSize + 1) {}
 
   Outcome run() {
@@ -51,13 +51,20 @@ public:
 private:
   bool hasGroupsLeft() const { return nextGroup_[2] < grid_.groups[2]; }
 
+  uint32_t inTurn(uint32_t position, uint32_t count) const {
+    return options_.reversed ? count - 1 - position : position;
+  }
+
   void startGroup() {
     WorkGroup& group = resident_.emplace_back();
-    group.id = nextGroup_;
+    for (unsigned axis = 0; axis < 3; ++axis)
+      group.id[axis] = inTurn(nextGroup_[axis], grid_.groups[axis]);
     group.lds.resize((grid_.ldsBytes + 3) / 4 * 4);
     garbage_.fill(group.lds);
     for (unsigned index = 0; index < wavesPerGroup_; ++index)
       startWave(group, index);
+    for (unsigned index = 0; options_.monitor && index < wavesPerGroup_; ++index)
+      options_.monitor->startWave(group.waves[index], index);
     for (unsigned axis = 0; ++nextGroup_[axis] == grid_.groups[axis] && axis < 2; ++axis)
       nextGroup_[axis] = 0;
   }
@@ -117,10 +124,10 @@ private:
   /// Runs until the group ends, which it reports, or until one of its waves needs another turn.
   bool runGroup(WorkGroup& group) {
     for (Wave& wave : group.waves)
-      wave.turn = kInstructionsPerTurn;
+      wave.turn = options_.turn;
     for (;;) {
       for (unsigned index = 0; index < wavesPerGroup_; ++index)
-        runWave(group, index);
+        runWave(group, inTurn(index, wavesPerGroup_));
       if (group.any(Wave::State::Running))
         return false;
       if (!group.any(Wave::State::AtBarrier))
@@ -131,6 +138,8 @@ private:
     }
     for (const Wave& wave : group.waves)
       outcome_.cycles += wave.cycleModel ? wave.cycleModel->cycles() : 0;
+    if (options_.monitor)
+      options_.monitor->endGroup(group.lds);
     return true;
   }
 
@@ -159,6 +168,8 @@ private:
     wave.hazards.issue(*instruction, wave.waits);
     if (wave.cycleModel)
       wave.cycleModel->issue(*instruction);
+    if (options_.monitor)
+      options_.monitor->beforeInstruction(wave, *instruction);
     ++wave.executed;
     const uint64_t next = wave.pc += instruction->bytes;
     instruction->execute(wave, *instruction);
@@ -184,7 +195,8 @@ private:
   const Grid& grid_;
   Memory& memory_;
   const Options& options_;
-  Program program_;
+  std::optional<Program> ownProgram_;
+  Program& program_;
   Garbage garbage_;
   const unsigned wavesPerGroup_;
   Extent nextGroup_{};

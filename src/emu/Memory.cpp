@@ -39,13 +39,15 @@ Region& Memory::allocate(std::vector<uint8_t> bytes, bool writable, std::string 
 
 Region* Memory::find(uint64_t address) {
   const auto after = std::ranges::upper_bound(byAddress_, address, {}, &Region::address);
-  return recent_ = after != byAddress_.begin() && after[-1]->holds(address, 1) ? after[-1] : supply(address);
+  return recent_ = after != byAddress_.begin() && after[-1]->holds(address, 1) ? after[-1] : nullptr;
 }
 
 void Memory::loadInPieces(uint64_t address, std::span<uint8_t> bytes, unsigned granule) {
   for (size_t done = 0; done < bytes.size();) {
     const Region* region = find(address + done);
     if (!region) {
+      if (done == 0 && loadUnmapped(address, bytes))
+        return;
       if (done == 0 || address + bytes.size() > alignUp(address + done, granule))
         fault("out-of-range", describe("a load", address, bytes.size()));
       Garbage(static_cast<uint32_t>(address)).fill(bytes.subspan(done));
@@ -61,6 +63,8 @@ void Memory::loadInPieces(uint64_t address, std::span<uint8_t> bytes, unsigned g
 void Memory::storeInPieces(uint64_t address, std::span<const uint8_t> bytes) {
   for (size_t done = 0; done < bytes.size();) {
     Region* region = find(address + done);
+    if (!region && done == 0 && storeUnmapped(address, bytes))
+      return;
     if (!region)
       fault("out-of-range", describe("a store", address, bytes.size()));
     if (!region->writable)

@@ -36,7 +36,7 @@ struct Region {
   }
 };
 
-/// An address space in which only mapped regions exist. A subclass may make up more as they are touched.
+/// An address space in which only mapped regions exist. A subclass may make up the rest.
 class Memory {
 public:
   Memory() = default;
@@ -68,9 +68,12 @@ public:
       storeInPieces(address, bytes);
   }
 
+  unsigned lane = 0; ///< that is making a vector access
+
 protected:
-  /// Called for an address that no region holds. May `map` one that does, and return it.
-  virtual Region* supply(uint64_t /*address*/) { return nullptr; }
+  /// Called for an access that starts outside every region. A subclass that serves it returns true.
+  virtual bool loadUnmapped(uint64_t /*address*/, std::span<uint8_t> /*bytes*/) { return false; }
+  virtual bool storeUnmapped(uint64_t /*address*/, std::span<const uint8_t> /*bytes*/) { return false; }
 
 private:
   Region* find(uint64_t address);

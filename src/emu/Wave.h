@@ -5,6 +5,7 @@
 #include "emu/Fault.h"
 #include "emu/Instruction.h"
 #include "emu/Memory.h"
+#include "emu/Stage.h"
 #include "emu/checks/Hazards.h"
 #include "emu/checks/ScalarCache.h"
 #include "emu/checks/Waits.h"
@@ -88,6 +89,7 @@ struct Wave {
   int64_t turn = 0;      ///< instructions left before another wave runs
   uint64_t executed = 0; ///< also serves as the wave's clock
 
+  StageState stage;
   Memory& memory;
   uint8_t* lds = nullptr; ///< padded to whole dwords
   uint32_t ldsBytes = 0;

@@ -142,6 +142,7 @@ void forActiveLanes(Wave& wave, const Instruction& instruction) {
       (instruction.mods().glc || instruction.semantics->memory.access == Access::Atomic))
     wave.notePoll();
   forEachLane(wave.exec(), [&](unsigned lane) {
+    wave.memory.lane = lane;
     try {
       Run(LaneAccess(wave, instruction, lane));
     } catch (Fault& fault) {
