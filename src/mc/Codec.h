@@ -17,6 +17,8 @@ std::string_view encodingObstacle(const Target& target, const Inst& inst);
 std::string_view pairingObstacle(const Target& target, const Inst& x, const Inst& y);
 
 /// Whether a Vop1, Vop2 or Vopc instruction's operands and modifiers fit `Encoding::Native`.
+bool fitsShortEncoding(const Target& target, const Inst& inst);
+/// Likewise, on gfx11.
 bool fitsShortEncoding(const Inst& inst);
 
 /// The dwords that `encode` appends for this instruction. A VOPD pair counts with its first half.

@@ -10,34 +10,19 @@ namespace {
 
 bool isOperandCode(uint16_t code) {
   return code <= inline_constant::kMinusSixteen || (code >= reg::kSharedBase && code <= reg::kPrivateLimit) ||
-         inline_constant::isFloat(code) || code == reg::kScc || code >= Operand::kLiteral;
+         inline_constant::isFloat(code) || (code >= reg::kVccz && code <= reg::kScc) || code >= Operand::kLiteral;
+}
+
+/// Whether the registers end within the file in which they start.
+bool staysInFile(uint16_t code, unsigned dwords) {
+  return code + dwords <= (reg::isAgpr(code) ? reg::kEnd : reg::kAgpr0);
 }
 
 std::optional<Shape> findShape(const Layouts& layouts, uint32_t word) {
   for (Shape shape : layouts.matchOrder)
-    if ((word & layouts[shape].tagMask) == layouts[shape].tag)
+    if ((word & layouts[shape].tagMask) == layouts[shape].tag && layouts[shape].dwords != 0)
       return shape;
   return std::nullopt;
-}
-
-/// Sets the opcode and the encoding.
-bool identify(Generation generation, const Layouts& layouts, Shape shape, unsigned number, Inst& inst) {
-  std::optional<Opcode> opcode;
-  if (shape == Shape::DualX || shape == Shape::DualY) {
-    inst.encoding = shape == Shape::DualX ? Encoding::DualX : Encoding::DualY;
-    opcode = findDualOpcode(number);
-  } else if (shape == Shape::Vop3 && number < layouts.firstVop3) {
-    inst.encoding = Encoding::Vop3;
-    opcode = number >= layouts.longVop1   ? findOpcode(generation, Format::Vop1, number - layouts.longVop1)
-             : number >= layouts.longVop2 ? findOpcode(generation, Format::Vop2, number - layouts.longVop2)
-                                          : findOpcode(generation, Format::Vopc, number - layouts.longVopc);
-    if (opcode && infoOf(*opcode).has(trait::ShortOnly))
-      return false;
-  } else {
-    opcode = findOpcode(generation, static_cast<Format>(shape), number);
-  }
-  inst.opcode = opcode.value_or(Opcode{});
-  return opcode.has_value();
 }
 
 /// Decodes one instruction, or one half of a pair.
@@ -48,64 +33,165 @@ public:
 
   /// The dwords that it takes, or 0 if they are no instruction. `parity` is the low bit of a Y half's result.
   unsigned run(unsigned parity = 0) {
-    const unsigned dwords = layouts_[shape_].dwords;
-    if (words_.size() < dwords)
+    if (!unpack() || !identify())
       return 0;
-    const uint64_t bits = words_[0] | (dwords == 2 ? uint64_t{words_[1]} << 32 : 0);
-    layouts_[shape_].unpack(bits, fields_);
-    if (!identify(target_.generation(), layouts_, shape_, fields_[Field::op], inst_))
-      return 0;
-    if (const Shape exact = shapeOf(info(), inst_.encoding); exact != shape_) {
+    if (const Shape exact = shapeOf(target_, info(), inst_); exact != shape_) {
+      if (layouts_[exact].dwords != layouts_[shape_].dwords || layouts_[exact].tag != layouts_[shape_].tag)
+        return 0;
       shape_ = exact;
       fields_ = {};
-      layouts_[shape_].unpack(bits, fields_);
+      unpack();
     }
     fields_[Field::dst] |= parity;
-    readDpp();
+    readControl();
+    undoDerivedFields();
     readModifiers();
     readOperands();
-    return valid_ && dwords + usesExtra_ <= words_.size() ? dwords + usesExtra_ : 0;
+    if (fields_[Field::agprData])
+      valid_ &= std::ranges::any_of(inst_.operands, &Operand::isAgpr);
+    const unsigned dwords = layouts_[shape_].dwords + extraDwords_;
+    return valid_ && dwords <= words_.size() ? dwords : 0;
   }
 
 private:
-  const InstructionInfo& info() const { return inst_.info(); }
+  const InstructionInfo& info() const { return *info_; }
 
-  /// The dword after the layout's own.
-  uint32_t extra() {
-    usesExtra_ = true;
-    return layouts_[shape_].dwords < words_.size() ? words_[layouts_[shape_].dwords] : 0;
+  bool unpack() {
+    if (words_.size() < layouts_[shape_].dwords)
+      return false;
+    layouts_[shape_].unpack(words_.data(), fields_);
+    return true;
   }
 
-  void readDpp() {
+  std::optional<Opcode> findLongForm(unsigned number) const {
+    if (const std::optional<Opcode> own = findOpcode(target_, Format::Vop3, number))
+      return own;
+    const std::optional<Opcode> opcode = number >= layouts_.longVop1
+                                             ? findOpcode(target_, Format::Vop1, number - layouts_.longVop1)
+                                         : number >= kLongVop2 ? findOpcode(target_, Format::Vop2, number - kLongVop2)
+                                                               : findOpcode(target_, Format::Vopc, number);
+    return opcode && infoOf(target_, *opcode).hasTwoForms() ? opcode : std::nullopt;
+  }
+
+  /// Sets the opcode and the encoding.
+  bool identify() {
+    const unsigned number = fields_[Field::op];
+    std::optional<Opcode> opcode;
+    if (shape_ == Shape::DualX || shape_ == Shape::DualY) {
+      inst_.encoding = shape_ == Shape::DualX ? Encoding::DualX : Encoding::DualY;
+      opcode = findDualOpcode(number);
+    } else if (shape_ == Shape::Vop3) {
+      inst_.encoding = Encoding::Vop3;
+      opcode = findLongForm(number);
+    } else if (shape_ == Shape::MfmaScaled) {
+      opcode = fields_[Field::secondTag] == kMfmaTag ? findOpcode(target_, Format::Vop3p, number) : std::nullopt;
+    } else {
+      opcode = findOpcode(target_, shape_ == Shape::Sample ? Format::Mimg : static_cast<Format>(shape_), number);
+    }
+    inst_.opcode = opcode.value_or(Opcode{});
+    info_ = &infoOf(target_, inst_.opcode);
+    return opcode.has_value();
+  }
+
+  /// A dword after the layout's own.
+  uint32_t extra(unsigned index = 0) {
+    extraDwords_ = std::max(extraDwords_, index + 1);
+    return layouts_[shape_].dwords + index < words_.size() ? words_[layouts_[shape_].dwords + index] : 0;
+  }
+
+  Dpp announcedControl() const {
     const uint32_t code = fields_[Field::src0];
-    if (!info().has(trait::Dpp) || inst_.encoding >= Encoding::DualX ||
-        (code != kDpp16Code && code != kDpp8Code && code != kDpp8FetchInactiveCode))
+    if (inst_.encoding >= Encoding::DualX || (inst_.encoding == Encoding::Vop3 && !target_.isIn(isa::Rdna3Up)))
+      return Dpp::None;
+    if (code == kSdwaCode || code == kDpp16Code)
+      return !info().has(code == kSdwaCode ? trait::Sdwa : trait::Dpp) ? Dpp::None
+             : code == kSdwaCode                                       ? Dpp::Sdwa
+                                                                       : Dpp::Row16;
+    const bool isDpp8 = code == kDpp8Code || code == kDpp8FetchInactiveCode;
+    return isDpp8 && info().has(trait::Dpp) && target_.has(Feature::Dpp8) ? Dpp::Lanes8 : Dpp::None;
+  }
+
+  void readControl() {
+    inst_.mods.dpp = announcedControl();
+    if (inst_.mods.dpp == Dpp::None)
       return;
-    inst_.mods.dpp = code == kDpp16Code ? Dpp::Row16 : Dpp::Lanes8;
-    layouts_[code == kDpp16Code ? Shape::Dpp16 : Shape::Dpp8].unpack(extra(), fields_);
-    fields_[Field::fetchInactive] |= code == kDpp8FetchInactiveCode;
-    fields_[Field::src0] = reg::vgpr(fields_[Field::dppSrc]);
+    const uint32_t control = extra();
+    layouts_[controlShapeOf(info(), inst_.mods.dpp)].unpack(&control, fields_);
+    fields_[Field::fetchInactive] |= fields_[Field::src0] == kDpp8FetchInactiveCode;
+    fields_[Field::src0] = fields_[Field::dppSrc] + (fields_[Field::scalarSources] & 1 ? 0 : reg::kVgpr0);
+    if (inst_.mods.dpp == Dpp::Sdwa)
+      fields_[Field::imm] = (fields_[Field::imm] & sdwaMaskOf(info())) | (sdwa::kWhole & ~sdwaMaskOf(info()));
+  }
+
+  void undoDerivedFields() {
+    switch (shape_) {
+    case Shape::Sop1:
+    case Shape::Sopc:
+      if (info().has(trait::Immediate))
+        std::swap(fields_[shape_ == Shape::Sop1 ? Field::src0 : Field::src1], fields_[Field::imm]);
+      return;
+    case Shape::Smem: return readScalarOffsets();
+    case Shape::Mfma:
+      if (info().has(trait::NegOnly)) {
+        fields_[Field::neg] = mfma::kBlgp.in(fields_[Field::imm]);
+        fields_[Field::imm] &= ~mfma::kBlgp.mask();
+      }
+      return;
+    case Shape::MfmaScaled: fields_[Field::imm] &= ~mfma::kAbid.mask(); return;
+    case Shape::Vintrp:
+      if (info().numSources == 0)
+        fields_[Field::imm] |= attribute::kParameter.with(0, fields_[Field::src0] & attribute::kParameter.max());
+      return;
+    case Shape::Mubuf: fields_[Field::format] = 0; return;
+    case Shape::Flat:
+    case Shape::Global:
+    case Shape::Scratch: return readAddressMode();
+    default: return;
+    }
+  }
+
+  void readScalarOffsets() {
+    if (hasScalarMode(info()))
+      std::swap(fields_[Field::dst], fields_[Field::format]);
+    if (target_.isIn(isa::Rdna)) {
+      fields_[Field::hasSoffset] = fields_[Field::src1] != layouts_.registers.codeOf[reg::kNull];
+      return;
+    }
+    if (!fields_[Field::hasOffset] && fields_[Field::imm] == Operand::kLiteral && target_.isIn(isa::Gfx7)) {
+      fields_[Field::imm] = extra();
+    } else if (!fields_[Field::hasOffset]) {
+      const uint32_t soffset = std::exchange(fields_[Field::imm], 0) & 0xff;
+      if (!std::exchange(fields_[Field::hasSoffset], 1))
+        fields_[Field::src1] = soffset;
+    }
+    fields_[Field::imm] *= target_.isIn(isa::Gfx67) ? 4 : 1;
+  }
+
+  void readAddressMode() {
+    const uint32_t saddr = fields_[Field::src2];
+    hasSaddr_ = saddr != layouts_.noSaddr && saddr != kNoScratchAddressCode;
+    if (shape_ != Shape::Scratch || !target_.has(Feature::ScratchBothAddresses))
+      fields_[Field::hasVaddr] = shape_ != Shape::Scratch || saddr == layouts_.noSaddr;
   }
 
   void readModifiers() {
-    if (shape_ == Shape::Sop1 && info().has(trait::Immediate))
-      std::swap(fields_[Field::src0], fields_[Field::imm]);
-    if (shape_ == Shape::Smem && info().numDefs == 0)
-      std::swap(fields_[Field::dst], fields_[Field::format]);
 #define SWELL_GET(name) inst_.mods.name = fields_[Field::name];
     SWELL_PLAIN_MODIFIERS(SWELL_GET)
 #undef SWELL_GET
-    const unsigned unused = (32 - signedImmediateBits(info())) % 32;
+    if (fields_[Field::imm] == 0)
+      return;
+    const unsigned unused = (32 - signedImmediateBits(target_, inst_.opcode)) % 32;
     inst_.mods.imm = static_cast<int32_t>(fields_[Field::imm] << unused) >> unused;
   }
 
   void readOperands() {
+    const bool isImage = info().format == Format::Mimg;
     const bool returnsNothing = info().isAtomic() && shape_ != Shape::Ds && !inst_.mods.glc;
-    const unsigned slots = info().numDefs + (shape_ == Shape::Mimg ? kImageAddressSource : info().numSources);
+    const unsigned slots = info().numDefs + (isImage ? kImageAddressSource : info().numSources);
     inst_.numDefs = returnsNothing ? 0 : info().numDefs;
     for (unsigned slot = info().numDefs - inst_.numDefs; slot < slots; ++slot)
       inst_.operands[inst_.numOperands++] = readOperand(slot);
-    if (shape_ == Shape::Mimg)
+    if (isImage)
       readImageAddresses();
     // A load that reports failure keeps the old data in the lanes that fail.
     if (inst_.mods.tfe && inst_.numDefs != 0 && !info().has(trait::Stores))
@@ -114,34 +200,55 @@ private:
 
   bool isSwitchedOff(Field field, unsigned slot) const {
     if (shape_ == Shape::Exp)
-      return (inst_.mods.dmask >> slot & 1) == 0;
+      return (inst_.mods.compressed() ? inst_.mods.dmask >> 2 * slot & 3 : inst_.mods.dmask >> slot & 1) == 0;
     if (shape_ == Shape::Smem)
-      return field == Field::src1 && fields_[field] == reg::kNull;
+      return field == Field::src1 && !fields_[Field::hasSoffset];
     if (!isFlatFamily(info().format))
       return false;
-    return field == Field::src2 ? fields_[field] == reg::kNull
-                                : field == Field::src0 && shape_ == Shape::Scratch && !fields_[Field::hasVaddr];
+    return field == Field::src2 ? !hasSaddr_ : field == Field::src0 && !fields_[Field::hasVaddr];
   }
 
   Operand readOperand(unsigned slot) {
-    const Field field = fieldOf(shape_, info(), slot);
-    const unsigned dwords = dwordsOf(target_, inst_, slot, fields_[Field::src2] != reg::kNull);
+    const Field field = fields_[Field::hasCarryOut] && slot == 0 ? Field::carryOut : fieldOf(shape_, info(), slot);
+    const unsigned dwords = dwordsOf(target_, inst_, slot, hasSaddr_);
     if (dwords == 0 || isSwitchedOff(field, slot))
       return {};
     const uint16_t code = field == Field::none ? impliedCode(slot) : codeIn(field, slot);
     if (code == Operand::kLiteral) {
-      valid_ &= inst_.mods.dpp == Dpp::None && info().unit != Unit::Vmem;
+      valid_ &= inst_.mods.dpp == Dpp::None && info().unit != Unit::Vmem && info().unit != Unit::Smem &&
+                (layouts_[shape_].dwords == 1 || target_.has(Feature::Vop3Literal));
       inst_.literal = extra();
     }
-    valid_ &= isOperandCode(code) && code + dwords <= reg::kAgpr0;
+    valid_ &= isOperandCode(code) && staysInFile(code, dwords);
     return Operand::of(code, dwords);
   }
 
+  bool isAgpr(Field field, unsigned slot) const {
+    if (info().operands[slot].operandClass == OperandClass::Agpr)
+      return true;
+    if (!takesAgprs(target_, inst_.opcode, slot))
+      return false;
+    if (info().isMfma() && (field == Field::src0 || field == Field::src1))
+      return fields_[Field::agprSources] & (field == Field::src0 ? 1 : 2);
+    return fields_[Field::agprData] || !target_.has(Feature::UnifiedVgprFile);
+  }
+
   uint16_t codeIn(Field field, unsigned slot) {
-    if (field == Field::dst && info().format == Format::Vopc && info().has(trait::WritesExec))
+    if (slot == 0 && writesOnlyExec(info()))
       return reg::kExec;
-    const uint16_t code = holdsVgprNumber(shape_, field, info(), slot) ? reg::vgpr(fields_[field]) : fields_[field];
-    if (!isShortValu(shape_) || !is16Bit(info().operands[slot].type) || !reg::isVector(code) || !(code & kHighHalfBit))
+    const bool isScalarSdwa = field == Field::src1 && fields_[Field::scalarSources] & 2;
+    const uint16_t code =
+        holdsVgprNumber(shape_, field, info(), slot) && !isScalarSdwa ? reg::vgpr(fields_[field]) : fields_[field];
+    if (reg::isScalar(code)) {
+      valid_ &= layouts_.registers.registerOf[code] != RegisterCodes::kNone;
+      return layouts_.registers.registerOf[code];
+    }
+    if (!reg::isVector(code))
+      return code;
+    if (target_.has(Feature::Agprs) && isAgpr(field, slot))
+      return code - reg::kVgpr0 + reg::kAgpr0;
+    if (!isShortValu(shape_) || !is16Bit(info().operands[slot].type) || !(code & kHighHalfBit) ||
+        !target_.has(Feature::True16))
       return code;
     inst_.mods.opSel |= opSelBit(info(), slot);
     return code & ~kHighHalfBit;
@@ -160,17 +267,22 @@ private:
     return inst_.operands[0].code;
   }
 
+  uint8_t addressNumber(unsigned index) {
+    if (index-- == 0)
+      return fields_[Field::src3];
+    return (target_.isIn(isa::Gfx12) ? fields_[Field::moreAddresses] : extra(index / 4)) >> 8 * (index % 4);
+  }
+
   void readImageAddresses() {
-    const bool nonSequential = fields_[Field::nsa] != 0;
-    uint64_t numbers = fields_[Field::src3] | (nonSequential ? uint64_t{extra()} << 8 : 0);
-    for (const unsigned dwords : imageAddressDwords(inst_, nonSequential)) {
+    for (unsigned index = 0; const unsigned dwords : imageAddressDwords(target_, inst_, fields_[Field::nsa] != 0)) {
       if (dwords == 0)
         break;
-      const Reg first = reg::vgpr(static_cast<uint8_t>(numbers));
-      valid_ &= first + dwords <= reg::kAgpr0;
+      const Reg first = reg::vgpr(addressNumber(index++));
+      valid_ &= staysInFile(first, dwords);
       inst_.operands[inst_.numOperands++] = Operand::of(first, dwords);
-      numbers >>= 8;
     }
+    valid_ &= extraDwords_ <= fields_[Field::nsa];
+    extraDwords_ = fields_[Field::nsa];
   }
 
   const Target& target_;
@@ -178,8 +290,10 @@ private:
   Shape shape_;
   std::span<const uint32_t> words_;
   Inst& inst_;
+  const InstructionInfo* info_ = nullptr;
   Fields fields_;
-  bool usesExtra_ = false;
+  unsigned extraDwords_ = 0;
+  bool hasSaddr_ = false;
   bool valid_ = true;
 };
 

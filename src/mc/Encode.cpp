@@ -10,6 +10,7 @@ namespace swell::mc {
 namespace {
 
 constexpr uint32_t kRegisterNumberMask = 0xff;
+constexpr int32_t kMaxShortScalarOffset = 0xff * 4;
 constexpr std::string_view kDoesNotFit = "a modifier or an immediate does not fit the encoding";
 
 bool hasLiteral(const Inst& inst) {
@@ -19,153 +20,264 @@ bool hasLiteral(const Inst& inst) {
   return false;
 }
 
-bool hasAddressDword(const Inst& inst) {
-  return inst.info().format == Format::Mimg && inst.sources().size() > kImageAddressSource + 1;
+bool hasLiteralOffset(const Target& target, const Inst& inst, Shape shape) {
+  return shape == Shape::Smem && target.isIn(isa::Gfx7) && inst.mods.imm > kMaxShortScalarOffset;
 }
 
-uint32_t opcodeField(const Target& target, const Layouts& layouts, const Inst& inst, Format format) {
-  if (inst.encoding == Encoding::DualX || inst.encoding == Encoding::DualY)
-    return *dualOpcodeNumber(inst.opcode);
-  const uint32_t number = *opcodeNumber(target.generation(), inst.opcode);
-  if (inst.encoding == Encoding::Native || format == Format::Vop3)
-    return number;
-  return number + (format == Format::Vop1   ? layouts.longVop1
-                   : format == Format::Vop2 ? layouts.longVop2
-                                            : layouts.longVopc);
-}
-
-/// A value out of range keeps bits for which the layout has no place.
-uint32_t immediateField(const Inst& inst, const InstructionInfo& info) {
-  const int32_t imm = inst.mods.imm;
-  if (imm == 0 || inst.mods.symbolRef != SymbolRef::None)
+/// The dwords after the layout's own that hold an image's addresses beyond the first, four to each.
+unsigned addressDwords(const Target& target, const Inst& inst, const InstructionInfo& info) {
+  if (info.format != Format::Mimg || target.isIn(isa::Gfx12) || inst.sources().size() <= kImageAddressSource)
     return 0;
-  // Other than a distance, a scalar instruction's 16 bits may be given with or without their sign.
-  if (info.has(trait::Immediate))
-    return imm < 0 && imm >= INT16_MIN ? static_cast<uint16_t>(imm) : imm;
-  const unsigned bits = signedImmediateBits(info);
-  if (bits == 0)
-    return imm;
-  const int32_t limit = 1 << (bits - 1);
-  return imm >= -limit && imm < limit ? imm & (2 * limit - 1) : UINT32_MAX;
-}
-
-void setOperands(Fields& fields, const Inst& inst, const InstructionInfo& info, Shape shape) {
-  const bool halvesInNumbers = isShortValu(shape) && inst.mods.opSel != 0;
-  for (unsigned slot = 0; slot < info.numDefs + info.numSources; ++slot) {
-    const Operand operand = operandAt(inst, info, slot);
-    const Field field = fieldOf(shape, info, slot);
-    if (field == Field::none) {
-      if (isAccumulator(info, slot) && is16Bit(info.operands[slot].type))
-        fields[Field::opSel] &= ~opSelBit(info, slot);
-    } else if (operand.present()) {
-      fields[field] = holdsVgprNumber(shape, field, info, slot) ? operand.code & kRegisterNumberMask : operand.code;
-      if (halvesInNumbers && inst.mods.opSel & opSelBit(info, slot)) {
-        fields[field] |= kHighHalfBit;
-        fields[Field::opSel] &= ~opSelBit(info, slot);
-      }
-    } else if (info.operands[slot].operandClass == OperandClass::Sgpr) {
-      fields[field] = reg::kNull;
-    }
-  }
-}
-
-/// Sets the fields that follow from the opcode or the operands.
-void setDerivedFields(Fields& fields, const Inst& inst, const InstructionInfo& info) {
-  constexpr uint32_t kAllHighHalves = 7, kThirdHighHalf = 4, kAllChannels = 0xf;
-  if (info.isAtomic() && info.format != Format::Ds)
-    fields[Field::glc] = inst.numDefs;
-  switch (info.format) {
-  case Format::Sop1:
-    if (info.has(trait::Immediate))
-      std::swap(fields[Field::src0], fields[Field::imm]);
-    break;
-  case Format::Smem:
-    if (info.numDefs == 0)
-      std::swap(fields[Field::dst], fields[Field::format]);
-    break;
-  case Format::Vop3p:
-    if (info.unit == Unit::Matrix || !info.has(trait::OpSel))
-      fields[Field::opSelHi] = kAllHighHalves;
-    else if (info.numSources == 2)
-      fields[Field::opSelHi] |= kThirdHighHalf;
-    break;
-  case Format::Mimg:
-    fields[Field::nsa] = hasAddressDword(inst);
-    if (isRay(info)) {
-      fields[Field::dmask] = kAllChannels;
-      fields[Field::unorm] = fields[Field::r128] = 1;
-    }
-    break;
-  case Format::Flat: fields[Field::src2] = reg::kNull; break;
-  case Format::Scratch: fields[Field::hasVaddr] = sourceOf(inst, 0).present(); break;
-  case Format::Exp:
-    fields[Field::dmask] = 0;
-    for (unsigned index = 0; index < info.numSources; ++index)
-      fields[Field::dmask] |= sourceOf(inst, index).present() << index;
-    break;
-  default: break;
-  }
-}
-
-Fields fieldsOf(const Target& target, const Layouts& layouts, const Inst& inst, Shape shape) {
-  const InstructionInfo& info = inst.info();
-  Fields fields;
-  if (inst.mods != Modifiers{}) {
-#define SWELL_SET(name) fields[Field::name] = inst.mods.name;
-    SWELL_PLAIN_MODIFIERS(SWELL_SET)
-#undef SWELL_SET
-    fields[Field::imm] = immediateField(inst, info);
-  }
-  fields[Field::op] = opcodeField(target, layouts, inst, info.format);
-  setOperands(fields, inst, info, shape);
-  setDerivedFields(fields, inst, info);
-  return fields;
-}
-
-void announceDpp(Fields& fields, Dpp dpp) {
-  fields[Field::dppSrc] = fields[Field::src0] & kRegisterNumberMask;
-  if (dpp == Dpp::Row16)
-    fields[Field::src0] = kDpp16Code;
-  else
-    fields[Field::src0] = std::exchange(fields[Field::fetchInactive], 0) ? kDpp8FetchInactiveCode : kDpp8Code;
-}
-
-uint32_t addressDword(const Inst& inst) {
-  uint32_t dword = 0;
-  for (unsigned index = 1; index < kMaxImageAddresses; ++index)
-    dword |= (sourceOf(inst, kImageAddressSource + index).code & kRegisterNumberMask) << 8 * (index - 1);
-  return dword;
+  return (inst.sources().size() - kImageAddressSource - 1 + 3) / 4;
 }
 
 /// An instruction's bits, or why it has none.
 struct Encoded {
   std::string_view obstacle;
-  uint64_t bits = 0;
   unsigned dwords = 0;
-  std::optional<uint32_t> extra; ///< a literal, DPP controls or image addresses
+  uint32_t words[kMaxDwords] = {};
+};
+
+/// Encodes one legal instruction, or one half of a pair.
+class Encoder {
+public:
+  Encoder(const Target& target, const Inst& inst, const InstructionInfo& info, Shape shape)
+      : target_(target), layouts_(layoutsOf(target.generation())), inst_(inst), info_(info), shape_(shape) {}
+
+  void run(Encoded& encoded) {
+    if (inst_.mods != Modifiers{})
+      setModifiers();
+    fields_[Field::op] = opcodeField();
+    setOperands();
+    setDerivedFields();
+    if (inst_.mods.dpp != Dpp::None)
+      announceControl();
+
+    layouts_[shape_].pack(fields_, encoded.words);
+    encoded.dwords = layouts_[shape_].dwords;
+    if (inst_.mods.dpp != Dpp::None)
+      layouts_[controlShapeOf(info_, inst_.mods.dpp)].pack(fields_, encoded.words + encoded.dwords++);
+    else if (hasLiteral(inst_))
+      encoded.words[encoded.dwords++] = inst_.literal;
+    else if (hasLiteralOffset(target_, inst_, shape_))
+      encoded.words[encoded.dwords++] = inst_.mods.imm / 4;
+    for (unsigned index = 0; index < addressDwords(target_, inst_, info_); ++index)
+      encoded.words[encoded.dwords++] = addressDword(index);
+    if (!fields_.allZero())
+      encoded.obstacle = kDoesNotFit;
+  }
+
+private:
+  Operand source(unsigned index) const { return sourceOf(inst_, index); }
+
+  uint32_t opcodeField() const {
+    if (shape_ == Shape::DualX || shape_ == Shape::DualY)
+      return *dualOpcodeNumber(inst_.opcode);
+    if (isShortValu(shape_))
+      return info_.number;
+    return info_.number + (info_.format == Format::Vop1   ? layouts_.longVop1
+                           : info_.format == Format::Vop2 ? kLongVop2
+                                                          : 0);
+  }
+
+  /// A value out of range keeps bits for which the layout has no place.
+  uint32_t immediateField() const {
+    const int32_t imm = inst_.mods.imm;
+    if (imm >= 0 && inst_.mods.symbolRef == SymbolRef::None)
+      return imm > INT16_MAX && info_.has(trait::Branch) ? UINT32_MAX : imm;
+    if (inst_.mods.symbolRef != SymbolRef::None)
+      return 0;
+    // Other than a distance, a scalar instruction's 16 bits may be given with or without their sign.
+    const unsigned bits = info_.has(trait::Immediate) ? 16 : signedImmediateBits(target_, inst_.opcode);
+    return bits != 0 && imm >= -(1 << (bits - 1)) ? imm & ((1 << bits) - 1) : UINT32_MAX;
+  }
+
+  void setModifiers() {
+#define SWELL_SET(name) fields_[Field::name] = inst_.mods.name;
+    SWELL_PLAIN_MODIFIERS(SWELL_SET)
+#undef SWELL_SET
+    fields_[Field::imm] = immediateField();
+  }
+
+  uint32_t codeOf(Operand operand) const {
+    if (reg::isScalar(operand.code))
+      return layouts_.registers.codeOf[operand.code];
+    return reg::isAgpr(operand.code) ? operand.code - reg::kAgpr0 + reg::kVgpr0 : operand.code;
+  }
+
+  void setOperands() {
+    const bool halvesInNumbers = isShortValu(shape_) && inst_.mods.opSel != 0;
+    for (unsigned slot = 0; slot < info_.numDefs + info_.numSources; ++slot) {
+      const Operand operand = operandAt(inst_, info_, slot);
+      const Field field = fieldOf(shape_, info_, slot);
+      if (field == Field::none) {
+        if (isAccumulator(info_, slot) && is16Bit(info_.operands[slot].type))
+          fields_[Field::opSel] &= ~opSelBit(info_, slot);
+      } else if (operand.present()) {
+        fields_[field] = codeOf(operand) & (holdsVgprNumber(shape_, field, info_, slot) ? kRegisterNumberMask : ~0U);
+        if (reg::isAgpr(operand.code))
+          markAgpr(field);
+        if (halvesInNumbers && inst_.mods.opSel & opSelBit(info_, slot)) {
+          fields_[field] |= kHighHalfBit;
+          fields_[Field::opSel] &= ~opSelBit(info_, slot);
+        }
+      } else if (info_.operands[slot].operandClass == OperandClass::Sgpr && target_.has(Feature::NullRegister)) {
+        fields_[field] = layouts_.registers.codeOf[reg::kNull];
+      }
+    }
+  }
+
+  void markAgpr(Field field) {
+    if (info_.isMfma() && (field == Field::src0 || field == Field::src1))
+      fields_[Field::agprSources] |= field == Field::src0 ? 1 : 2;
+    else if (info_.unit != Unit::Valu && target_.has(Feature::UnifiedVgprFile))
+      fields_[Field::agprData] = 1;
+  }
+
+  /// Sets the fields that follow from the opcode or the operands.
+  void setDerivedFields() {
+    if (info_.isAtomic() && info_.format != Format::Ds)
+      fields_[Field::glc] = inst_.numDefs;
+    switch (shape_) {
+    case Shape::Sop1:
+    case Shape::Sopc:
+      if (info_.has(trait::Immediate))
+        std::swap(fields_[shape_ == Shape::Sop1 ? Field::src0 : Field::src1], fields_[Field::imm]);
+      return;
+    case Shape::Smem: return setScalarMemoryFields();
+    case Shape::Vop3p: return setPackedFields();
+    case Shape::Mfma:
+    case Shape::MfmaScaled: return setMfmaFields();
+    case Shape::Vintrp:
+      if (info_.numSources == 0) {
+        fields_[Field::src0] = attribute::kParameter.in(fields_[Field::imm]);
+        fields_[Field::imm] &= ~attribute::kParameter.mask();
+      }
+      return;
+    case Shape::DualY: fields_[Field::dst] &= ~1U; return; // the opposite of the X half's
+    case Shape::Mubuf: fields_[Field::format] |= target_.isIn(isa::Gfx12); return;
+    case Shape::Mimg:
+    case Shape::Sample: return setImageFields();
+    case Shape::Flat:
+    case Shape::Global:
+    case Shape::Scratch: return setFlatFields();
+    case Shape::Exp: return setExportMask();
+    default: return;
+    }
+  }
+
+  void setScalarMemoryFields() {
+    if (hasScalarMode(info_))
+      std::swap(fields_[Field::dst], fields_[Field::format]);
+    if (target_.isIn(isa::Rdna) || info_.numSources == 0)
+      return;
+    // One field holds either a constant or a register.
+    if (source(kSoffsetSource).present() && inst_.mods.imm == 0)
+      return std::swap(fields_[Field::imm], fields_[Field::src1]);
+    fields_[Field::hasSoffset] = source(kSoffsetSource).present();
+    if (hasLiteralOffset(target_, inst_, shape_)) {
+      fields_[Field::imm] = Operand::kLiteral;
+      return;
+    }
+    fields_[Field::hasOffset] = 1;
+    fields_[Field::imm] /= target_.isIn(isa::Gfx67) ? 4 : 1;
+  }
+
+  void setPackedFields() {
+    constexpr uint32_t kAllHighHalves = 7, kThirdHighHalf = 4;
+    if (info_.unit == Unit::Matrix || !info_.has(trait::OpSel))
+      fields_[Field::opSelHi] = kAllHighHalves;
+    else if (info_.numSources == 2)
+      fields_[Field::opSelHi] |= kThirdHighHalf;
+  }
+
+  void setMfmaFields() {
+    fields_[Field::imm] |= mfma::kBlgp.with(0, std::exchange(fields_[Field::neg], 0));
+    if (shape_ == Shape::Mfma) {
+      fields_[Field::opSelHi] = 0;
+      return;
+    }
+    fields_[Field::secondTag] = kMfmaTag;
+    fields_[Field::imm] |= mfma::kAbid.with(0, 1); // turns the scales on
+  }
+
+  uint32_t addressDword(unsigned number) const {
+    uint32_t dword = 0;
+    for (unsigned byte = 0; byte < 4; ++byte)
+      dword |= (source(kImageAddressSource + 1 + 4 * number + byte).code & kRegisterNumberMask) << 8 * byte;
+    return dword;
+  }
+
+  void setImageFields() {
+    constexpr uint32_t kAllChannels = 0xf, kArrayOf1d = 4;
+    if (target_.isIn(isa::Gcn))
+      fields_[Field::dim] = inst_.mods.da() ? kArrayOf1d : 0;
+    fields_[Field::nsa] = addressDwords(target_, inst_, info_);
+    if (target_.isIn(isa::Gfx12))
+      fields_[Field::moreAddresses] = addressDword(0);
+    if (isRay(info_)) {
+      fields_[Field::dmask] = kAllChannels;
+      fields_[Field::r128] = 1;
+      fields_[Field::unorm] = !target_.isIn(isa::Gfx12);
+    }
+  }
+
+  void setFlatFields() {
+    if (!source(kSaddrSource).present() && (shape_ != Shape::Flat || target_.isIn(isa::Rdna)))
+      fields_[Field::src2] = layouts_.noSaddr;
+    if (shape_ != Shape::Scratch)
+      return;
+    if (target_.has(Feature::ScratchBothAddresses))
+      fields_[Field::hasVaddr] = source(0).present();
+    else if (!source(0).present() && fields_[Field::src2] == layouts_.noSaddr)
+      fields_[Field::src2] = kNoScratchAddressCode;
+  }
+
+  void setExportMask() {
+    fields_[Field::dmask] = 0;
+    for (unsigned channel = 0; channel < info_.numSources; ++channel)
+      fields_[Field::dmask] |= source(inst_.mods.compressed() ? channel / 2 : channel).present() << channel;
+  }
+
+  void announceControl() {
+    fields_[Field::dppSrc] = fields_[Field::src0] & kRegisterNumberMask;
+    if (inst_.mods.dpp == Dpp::Sdwa)
+      setSdwaFields();
+    else if (inst_.mods.dpp == Dpp::Row16)
+      fields_[Field::src0] = kDpp16Code;
+    else
+      fields_[Field::src0] = std::exchange(fields_[Field::fetchInactive], 0) ? kDpp8FetchInactiveCode : kDpp8Code;
+  }
+
+  void setSdwaFields() {
+    fields_[Field::src0] = kSdwaCode;
+    fields_[Field::imm] &= sdwaMaskOf(info_);
+    fields_[Field::scalarSources] = !source(0).isVectorReg() | (shape_ != Shape::Vop1 && !source(1).isVectorReg()) << 1;
+    if (const Operand mask = operandAt(inst_, info_, 0);
+        shape_ == Shape::Vopc && mask.present() && mask.code != impliedMask(info_)) {
+      fields_[Field::carryOut] = codeOf(mask);
+      fields_[Field::hasCarryOut] = 1;
+    }
+  }
+
+  const Target& target_;
+  const Layouts& layouts_;
+  const Inst& inst_;
+  const InstructionInfo& info_;
+  const Shape shape_;
+  Fields fields_;
 };
 
 Encoded encodeOne(const Target& target, const Inst& inst) {
-  if (inst.info().format == Format::Pseudo)
-    return {};
-  if (const std::string_view obstacle = findIllegalUse(target, inst); !obstacle.empty())
-    return {obstacle};
-  const Layouts& layouts = layoutsOf(target.generation());
-  const Shape shape = shapeOf(inst.info(), inst.encoding);
-  Fields fields = fieldsOf(target, layouts, inst, shape);
-  if (shape == Shape::DualY)
-    fields[Field::dst] &= ~1U; // the opposite of the X half's
-  if (inst.mods.dpp != Dpp::None)
-    announceDpp(fields, inst.mods.dpp);
-
-  Encoded encoded{.bits = layouts[shape].pack(fields), .dwords = layouts[shape].dwords};
-  if (inst.mods.dpp != Dpp::None)
-    encoded.extra = layouts[inst.mods.dpp == Dpp::Row16 ? Shape::Dpp16 : Shape::Dpp8].pack(fields);
-  else if (hasLiteral(inst))
-    encoded.extra = inst.literal;
-  else if (hasAddressDword(inst))
-    encoded.extra = addressDword(inst);
-  return fields.allZero() ? encoded : Encoded{kDoesNotFit};
+  const InstructionInfo& info = infoOf(target, inst.opcode);
+  Encoded encoded;
+  if (info.format == Format::Pseudo)
+    return encoded;
+  const Shape shape = shapeOf(target, info, inst);
+  encoded.obstacle = findIllegalUse({target, inst, info, shape});
+  if (encoded.obstacle.empty())
+    Encoder(target, inst, info, shape).run(encoded);
+  return encoded;
 }
 
 Encoded encodePair(const Target& target, std::span<const Inst> code) {
@@ -174,7 +286,9 @@ Encoded encodePair(const Target& target, std::span<const Inst> code) {
   const Encoded x = encodeOne(target, code[0]), y = encodeOne(target, code[1]);
   if (!x.obstacle.empty() || !y.obstacle.empty())
     return x.obstacle.empty() ? y : x;
-  return {pairingObstacle(target, code[0], code[1]), x.bits | y.bits, x.dwords, x.extra ? x.extra : y.extra};
+  return {pairingObstacle(target, code[0], code[1]),
+          std::max(x.dwords, y.dwords),
+          {x.words[0] | y.words[0], x.words[1] | y.words[1], x.words[2] | y.words[2]}};
 }
 
 } // namespace
@@ -185,9 +299,11 @@ unsigned encodedDwords(const Target& target, std::span<const Inst> code) {
   const Inst& inst = code[0];
   if (inst.encoding == Encoding::DualY)
     return 0;
-  const bool hasExtra = inst.mods.dpp != Dpp::None || hasLiteral(inst) || hasAddressDword(inst) ||
+  const InstructionInfo& info = infoOf(target, inst.opcode);
+  const Shape shape = shapeOf(target, info, inst);
+  const bool hasExtra = inst.mods.dpp != Dpp::None || hasLiteral(inst) || hasLiteralOffset(target, inst, shape) ||
                         (inst.encoding == Encoding::DualX && code.size() > 1 && hasLiteral(code[1]));
-  return layoutsOf(target.generation())[shapeOf(inst.info(), inst.encoding)].dwords + hasExtra;
+  return layoutsOf(target.generation())[shape].dwords + hasExtra + addressDwords(target, inst, info);
 }
 
 unsigned encode(const Target& target, std::span<const Inst> code, std::vector<uint32_t>& words) {
@@ -199,9 +315,7 @@ unsigned encode(const Target& target, std::span<const Inst> code, std::vector<ui
     internalError("cannot encode '" + text + "': " + std::string(encoded.obstacle));
   }
   for (unsigned index = 0; index < encoded.dwords; ++index)
-    words.push_back(static_cast<uint32_t>(encoded.bits >> 32 * index));
-  if (encoded.extra)
-    words.push_back(*encoded.extra);
+    words.push_back(encoded.words[index]);
   return isPair ? 2 : 1;
 }
 

@@ -22,6 +22,7 @@ struct Operand {
   constexpr bool present() const { return dwords != 0; }
   constexpr bool isScalarReg() const { return present() && reg::isScalar(code); }
   constexpr bool isVectorReg() const { return present() && reg::isVector(code); }
+  constexpr bool isAgpr() const { return present() && reg::isAgpr(code); }
   constexpr bool isLiteral() const { return present() && code == kLiteral; }
   constexpr bool isInlineConstant() const {
     return present() && (inline_constant::isInteger(code) || inline_constant::isFloat(code));
@@ -35,21 +36,25 @@ struct Operand {
 };
 
 enum class Encoding : uint8_t {
-  Native, ///< the instruction's own format
-  Vop3,   ///< the long form of a Vop1, Vop2 or Vopc instruction
+  Native, ///< the instruction's own format on the target, which is the short form if it has two
+  Vop3,   ///< the long form, unless the target has only a short one for the instruction and its DPP or SDWA
   DualX,  ///< the first half of a VOPD pair; the next instruction is its DualY
   DualY,
 };
 
-enum class Dpp : uint8_t { None, Row16, Lanes8 };
+/// The kind of control that `Modifiers::imm` holds, in a dword of its own. Immediates.h has the fields of Sdwa's.
+enum class Dpp : uint8_t { None, Row16, Lanes8, Sdwa };
+
+/// How far an access of gfx12 must reach.
+enum class CacheScope : uint8_t { ComputeUnit, ShaderEngine, Device, System };
 
 /// How a literal refers to the symbol `Modifiers::imm`. The literal is the addend, as in the relocation record.
 enum class SymbolRef : uint8_t { None, Rel32Lo, Rel32Hi, GotRel32Lo, GotRel32Hi, Abs32Lo, Abs32Hi };
 
 /// All fields but operands. Zero is the default of each, and bit i of a mask is about source i.
 struct Modifiers {
-  /// A memory offset (two bytes for ds_*_2addr), a 16-bit immediate, a DPP control, an export target or a symbol. In a
-  /// branch, the index of the target block until code is laid out, and then the distance in dwords.
+  /// A memory offset (two bytes for ds_*_2addr), a 16-bit immediate, a DPP, SDWA or MFMA control, an export target or
+  /// a symbol. In a branch, the index of the target block until code is laid out, and then the distance in dwords.
   int32_t imm = 0;
 
   uint32_t neg : 3 = 0;
@@ -74,7 +79,7 @@ struct Modifiers {
   uint32_t tfe : 1 = 0;
   uint32_t format : 7 = 0; ///< of a typed buffer
   uint32_t dmask : 4 = 0;  ///< also an export's enabled channels
-  uint32_t dim : 3 = 0;
+  uint32_t dim : 3 = 0;    ///< before gfx10, only `da` is encoded, and it decodes as 1D or 1D array
   uint32_t unorm : 1 = 0;
   uint32_t r128 : 1 = 0;
   uint32_t a16 : 1 = 0;
@@ -83,6 +88,37 @@ struct Modifiers {
   uint32_t done : 1 = 0;
   uint32_t rowEnable : 1 = 0;
   uint32_t wait : 4 = 0; ///< wait_vdst of LdsDir, wait_exp of Vinterp
+
+  // What other generations need shares the bits of a field that the format has no use for.
+
+  /// The cache policy of gfx942. sc1 is also gfx90a's scc.
+  constexpr bool sc0() const { return glc; }
+  constexpr bool sc1() const { return dlc; }
+  constexpr bool nt() const { return slc; }
+  constexpr void setScopeBits(bool sc0, bool sc1, bool nt) { glc = sc0, dlc = sc1, slc = nt; }
+
+  /// The cache policy of gfx12. Immediates.h has the hints.
+  constexpr unsigned temporalHint() const { return glc | slc << 1 | dlc << 2; }
+  constexpr void setTemporalHint(unsigned hint) { glc = hint, slc = hint >> 1, dlc = hint >> 2; }
+  constexpr CacheScope scope() const { return static_cast<CacheScope>(omod); }
+  constexpr void setScope(CacheScope scope) { omod = static_cast<unsigned>(scope); }
+
+  /// A buffer's vaddr is a 64-bit address.
+  constexpr bool addr64() const { return a16; }
+  constexpr void setAddr64(bool set) { a16 = set; }
+  /// An image has layers or faces.
+  constexpr bool da() const { return dim >= 3 && dim != 6; }
+
+  /// An export's first two sources hold two 16-bit channels each.
+  constexpr bool compressed() const { return d16; }
+  constexpr void setCompressed(bool set) { d16 = set; }
+  /// An export's vm: EXEC tells which pixels live.
+  constexpr bool validMask() const { return unorm; }
+  constexpr void setValidMask(bool set) { unorm = set; }
+
+  /// wait_vm_vsrc:1 of gfx12's LdsDir, which then does not wait for memory instructions to read their VGPRs.
+  constexpr bool skipsVmemWait() const { return done; }
+  constexpr void setSkipsVmemWait(bool set) { done = set; }
 
   constexpr bool operator==(const Modifiers&) const = default;
 };
@@ -100,7 +136,7 @@ struct Inst {
   uint32_t location = 0; ///< in the module's table of source locations; 0 is none
   std::array<Operand, kMaxOperands> operands{};
 
-  /// Vop1, Vop2 and Vopc instructions start in the long form, which takes any operands, if they have one.
+  /// Vop1, Vop2, Vopc and Vop3 instructions start in the long form, which takes any operands, if they have one.
   static Inst make(Opcode opcode, std::initializer_list<Operand> defs, std::initializer_list<Operand> sources,
                    Modifiers mods = {});
 
@@ -112,6 +148,8 @@ struct Inst {
 
   /// An operand for a constant: inline if it can be, and otherwise this instruction's literal, which it sets.
   Operand constant(uint64_t bits, DataType type);
+  /// Likewise, with only the inline constants that the target has.
+  Operand constant(const Target& target, uint64_t bits, DataType type);
 
   bool operator==(const Inst&) const = default;
 };

@@ -17,10 +17,17 @@ namespace swell::mc {
   X(done) X(rowEnable) X(wait)
 
 enum class Field : uint8_t {
-  op, dst, carryOut, src0, src1, src2, src3, imm,
-  dppSrc,   ///< source 0 of a DPP instruction, whose src0 announces the DPP dword
+  op, dst, carryOut, src0, src1, src2, src3, src4, imm,
+  dppSrc,   ///< source 0 of a DPP or SDWA instruction, whose src0 announces the extra dword
   hasVaddr, ///< of a scratch instruction
-  nsa,      ///< an image instruction has a dword of further addresses
+  nsa,      ///< an image instruction's dwords of further addresses
+  moreAddresses,         ///< of gfx12's, a byte each
+  hasOffset, hasSoffset, ///< of a scalar memory instruction before gfx10
+  hasCarryOut,           ///< an SDWA comparison names its result
+  scalarSources,         ///< of an SDWA instruction, a bit each
+  agprData,              ///< a memory instruction's data, or an MFMA's C and result, are AGPRs
+  agprSources,           ///< likewise an MFMA's A and B, a bit each
+  secondTag,             ///< of a scaled MFMA, which is two instructions in one
 #define SWELL_FIELD(name) name,
   SWELL_PLAIN_MODIFIERS(SWELL_FIELD)
 #undef SWELL_FIELD
@@ -44,7 +51,7 @@ private:
   uint32_t values_[static_cast<size_t>(Field::none)] = {};
 };
 
-/// Bits `low` to `high` of an instruction hold a field's bits from `firstBit` up.
+/// Bits `low` to `high` of an instruction, all in one dword, hold a field's bits from `firstBit` up.
 struct Placement {
   Field field;
   uint8_t high, low;
@@ -56,50 +63,67 @@ struct Placement {
 /// A format, a variant of one or an extra dword.
 enum class Shape : uint8_t {
   // clang-format off
-  Pseudo, Sop1, Sop2, Sopk, Sopc, Sopp, Smem, Vop1, Vop2, Vopc, Vop3, Vop3p, Vinterp, LdsDir,
+  Pseudo, Sop1, Sop2, Sopk, Sopc, Sopp, Smem, Vop1, Vop2, Vopc, Vop3, Vop3p, Vinterp, Vintrp, LdsDir,
   Ds, Mubuf, Mtbuf, Mimg, Flat, Global, Scratch, Exp,
-  Vop3Carry, DualX, DualY, Dpp16, Dpp8, Count
+  Sample, Vop3Carry, Vop3Attribute, Vop3Table, Mfma, MfmaScaled, DualX, DualY, Dpp16, Dpp8, Sdwa, SdwaCompare, Count
   // clang-format on
 };
 static_assert(static_cast<int>(Shape::Exp) == static_cast<int>(Format::Exp), "each format is also a shape");
 
+/// The most that an instruction has.
+constexpr unsigned kMaxDwords = 5;
+
 struct Layout {
-  Shape shape;
-  uint8_t dwords;
-  uint32_t tag, tagMask; ///< the bits of the first dword that identify it
+  uint8_t dwords = 0;
+  uint32_t tag = 0, tagMask = 0; ///< the bits of the first dword that identify it
   std::span<const Placement> placements;
 
   /// Moves bits out of `fields`. Whatever stays behind does not fit.
-  uint64_t pack(Fields& fields) const {
-    uint64_t bits = tag;
+  void pack(Fields& fields, uint32_t* words) const {
+    words[0] |= tag;
     for (const Placement& place : placements) {
       const uint32_t part = fields[place.field] & place.fieldMask();
       fields[place.field] ^= part;
-      bits |= uint64_t{part >> place.firstBit} << place.low;
+      words[place.low / 32] |= part >> place.firstBit << place.low % 32;
     }
-    return bits;
   }
 
-  void unpack(uint64_t bits, Fields& fields) const {
+  void unpack(const uint32_t* words, Fields& fields) const {
     for (const Placement& place : placements)
-      fields[place.field] |= static_cast<uint32_t>(bits >> place.low << place.firstBit) & place.fieldMask();
+      fields[place.field] |= words[place.low / 32] >> place.low % 32 << place.firstBit & place.fieldMask();
   }
+};
+
+/// Between the numbers of scalar registers and a generation's codes for them.
+struct RegisterCodes {
+  static constexpr uint8_t kNone = 0xff;
+  std::array<uint8_t, reg::kExecHi + 1> codeOf, registerOf;
 };
 
 /// The layouts of one generation.
 struct Layouts {
   std::array<Layout, static_cast<size_t>(Shape::Count)> byShape;
-  std::span<const Shape> matchOrder;     ///< the first whose tag matches is an instruction's shape
-  uint16_t longVopc, longVop2, longVop1; ///< what the long form adds to a short opcode number
-  uint16_t firstVop3;                    ///< the lowest number of an instruction with only a long form
+  std::span<const Shape> matchOrder; ///< the first whose tag matches is an instruction's shape
+  uint16_t longVop1;                 ///< what the long form adds to a short opcode number
+  uint8_t noSaddr;                   ///< the code for no scalar address
+  RegisterCodes registers;
 
-  const Layout& operator[](Shape shape) const { return byShape[static_cast<size_t>(shape)]; }
+  constexpr Layout& operator[](Shape shape) { return byShape[static_cast<size_t>(shape)]; }
+  constexpr const Layout& operator[](Shape shape) const { return byShape[static_cast<size_t>(shape)]; }
 };
 
-const Layouts& layoutsOf(Generation generation);
+extern const std::array<Layouts, kGenerations> kLayouts;
+inline const Layouts& layoutsOf(Generation generation) { return kLayouts[static_cast<size_t>(generation)]; }
 
-/// The codes in src0 that announce a DPP dword.
-constexpr uint16_t kDpp8Code = 233, kDpp8FetchInactiveCode = 234, kDpp16Code = 250;
+/// What the long form adds to a Vop2 number. It adds nothing to a Vopc one.
+constexpr unsigned kLongVop2 = 256;
+
+/// The codes in src0 that announce an extra dword.
+constexpr uint16_t kDpp8Code = 233, kDpp8FetchInactiveCode = 234, kSdwaCode = 249, kDpp16Code = 250;
+/// gfx10.3's code in saddr for a scratch access with no address at all.
+constexpr uint16_t kNoScratchAddressCode = 127;
+/// The `secondTag` of a scaled MFMA.
+constexpr uint32_t kMfmaTag = 0xd3;
 
 /// In a short encoding, the bit of a 16-bit operand's VGPR number that selects the high half.
 constexpr unsigned kHighHalfBit = 0x80;

@@ -59,6 +59,6 @@ private:
 };
 
 /// Prints the immediate of a scalar instruction, symbolically where llvm-mc reads that back to the same bits.
-void printScalarImmediate(Line& line, Opcode opcode, uint16_t imm);
+void printScalarImmediate(Line& line, const Target& target, Opcode opcode, uint16_t imm);
 
 } // namespace swell::mc

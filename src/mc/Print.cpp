@@ -3,6 +3,7 @@
 #include "mc/Codec.h"
 #include "mc/Line.h"
 #include "mc/Operands.h"
+#include "mc/Syntax.h"
 
 #include <algorithm>
 
@@ -11,33 +12,13 @@ namespace {
 
 constexpr std::string_view kFloatConstants[] = {"0.5",  "-0.5", "1.0",  "-1.0",      "2.0",
                                                 "-2.0", "4.0",  "-4.0", "0.15915494"};
-constexpr std::string_view kApertures[] = {"src_shared_base", "src_shared_limit", "src_private_base",
-                                           "src_private_limit"};
-/// Indexed by SymbolRef.
-constexpr std::string_view kSymbolSuffixes[] = {
-    "", "@rel32@lo", "@rel32@hi", "@gotpcrel32@lo", "@gotpcrel32@hi", "@abs32@lo", "@abs32@hi"};
 constexpr std::string_view kOutputModifiers[] = {"", " mul:2", " mul:4", " div:2"};
-constexpr std::string_view kDimensions[] = {"1D",       "2D",       "3D",      "CUBE",
-                                            "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"};
-
-/// A run of values that print as a prefix and, if there are several, the distance from `base`.
-struct NamedRange {
-  uint16_t first, last, base;
-  std::string_view prefix;
-};
-
-constexpr NamedRange kDppControls[] = {{0x101, 0x10f, 0x100, "row_shl:"},    {0x111, 0x11f, 0x110, "row_shr:"},
-                                       {0x121, 0x12f, 0x120, "row_ror:"},    {0x140, 0x140, 0, "row_mirror"},
-                                       {0x141, 0x141, 0, "row_half_mirror"}, {0x150, 0x15f, 0x150, "row_share:"},
-                                       {0x160, 0x16f, 0x160, "row_xmask:"}};
-constexpr NamedRange kExportTargets[] = {
-    {0, 7, 0, "mrt"}, {8, 8, 0, "mrtz"}, {12, 16, 12, "pos"}, {20, 20, 0, "prim"}, {21, 22, 21, "dual_src_blend"}};
 
 class Printer {
 public:
   Printer(const Target& target, const Inst& inst, std::string_view name, Line& line)
-      : target_(target), inst_(inst), info_(inst.info()), mods_(inst.mods), shape_(shapeOf(info_, inst.encoding)),
-        name_(name), line_(line) {}
+      : target_(target), inst_(inst), info_(infoOf(target, inst.opcode)), mods_(inst.mods),
+        shape_(shapeOf(target, info_, inst)), name_(name), line_(line) {}
 
   void run() {
     printMnemonic();
@@ -67,9 +48,10 @@ private:
       return;
     }
     line_ << (info_.format == Format::Pseudo ? "; " : "") << info_.name;
-    const bool hasTwoForms =
-        info_.format >= Format::Vop1 && info_.format <= Format::Vopc && !info_.has(trait::ShortOnly);
-    if (mods_.dpp != Dpp::None)
+    const bool hasTwoForms = info_.hasTwoForms();
+    if (mods_.dpp == Dpp::Sdwa)
+      line_ << "_sdwa";
+    else if (mods_.dpp != Dpp::None)
       line_ << (isShortValu(shape_) ? "_dpp" : "_e64_dpp");
     else if (hasTwoForms && !isShortValu(shape_))
       line_ << "_e64";
@@ -93,20 +75,12 @@ private:
   }
 
   void printSpecialRegister(Operand operand) {
-    switch (operand.code) {
-    case reg::kVcc: line_ << (operand.dwords == 2 ? "vcc" : "vcc_lo"); return;
-    case reg::kVccHi: line_ << "vcc_hi"; return;
-    case reg::kNull: line_ << "null"; return;
-    case reg::kM0: line_ << "m0"; return;
-    case reg::kExec: line_ << (operand.dwords == 2 ? "exec" : "exec_lo"); return;
-    case reg::kExecHi: line_ << "exec_hi"; return;
-    case reg::kScc: line_ << "src_scc"; return;
-    default:
-      if (operand.code >= reg::kSharedBase && operand.code <= reg::kPrivateLimit)
-        line_ << kApertures[operand.code - reg::kSharedBase];
-      else
-        printTuple("invalid", operand.code, 1);
-    }
+    if (const NamedRange* pair = findRange(target_, kRegisterPairs, operand.code & ~1))
+      line_ << pair->prefix << (operand.dwords == 2 ? "" : operand.code % 2 == 0 ? "_lo" : "_hi");
+    else if (operand.code < reg::kVcc)
+      printTuple("s", operand.code, operand.dwords);
+    else
+      printNamed(kSingleRegisters, operand.code);
   }
 
   void printLiteral(const OperandInfo& slot) {
@@ -120,7 +94,7 @@ private:
     }
     // llvm-mc would turn a value that has an inline constant into that, unless it is told not to.
     const DataType type = isMix(inst_.opcode) ? DataType::F16 : slot.type;
-    const bool wouldInline = inlineConstantCode(inst_.literal, type) ||
+    const bool wouldInline = inlineConstantCode(target_, inst_.literal, type) ||
                              (type == DataType::F64 && inlineConstantCode(uint64_t{inst_.literal} << 32, type));
     if (wouldInline && slot.operandClass != OperandClass::Literal)
       line_ << "lit(" << Hex{inst_.literal} << ')';
@@ -135,8 +109,8 @@ private:
     if (!operand.present())
       line_ << "off";
     else if (reg::isVector(code))
-      printTuple("v", code - reg::kVgpr0, operand.dwords);
-    else if (code < reg::kVcc)
+      printTuple(reg::isAgpr(code) ? "a" : "v", code % reg::kVgpr0, operand.dwords);
+    else if (code < reg::kXnackMask)
       printTuple("s", code, operand.dwords);
     else if (inline_constant::isInteger(code))
       line_ << inline_constant::integerOf(code);
@@ -171,22 +145,17 @@ private:
   }
 
   void printNamed(std::span<const NamedRange> ranges, int value) {
-    for (const NamedRange& range : ranges) {
-      if (value >= range.first && value <= range.last) {
-        line_ << range.prefix;
-        if (range.first != range.last)
-          line_ << value - range.base;
-        return;
-      }
-    }
-    line_ << "invalid" << value;
+    const NamedRange* range = findRange(target_, ranges, value);
+    line_ << (range ? range->prefix : "invalid");
+    if (!range || range->first != range->last)
+      line_ << value - (range ? range->base : 0);
   }
 
   void printSalu() {
     const auto imm = static_cast<uint16_t>(mods_.imm);
     const bool immediateFirst = inst_.opcode == Opcode::s_setreg_b32 || inst_.opcode == Opcode::s_setreg_imm32_b32;
     if (immediateFirst)
-      printScalarImmediate(next(), inst_.opcode, imm);
+      printScalarImmediate(next(), target_, inst_.opcode, imm);
     for (unsigned slot = 0; slot < info_.numDefs + info_.numSources; ++slot) {
       const Operand operand = operandAt(inst_, info_, slot);
       if (!isAccumulator(info_, slot) && shape_ != Shape::Sopp)
@@ -197,55 +166,84 @@ private:
     else if (info_.has(trait::Branch))
       next().appendName(name_);
     else if (info_.has(trait::Immediate) && !immediateFirst && (inst_.opcode != Opcode::s_endpgm || imm != 0))
-      printScalarImmediate(next(), inst_.opcode, imm);
+      printScalarImmediate(next(), target_, inst_.opcode, imm);
   }
 
   bool isWritten(unsigned slot) const {
     if (info_.operands[slot].operandClass == OperandClass::LaneMask)
-      return !isDual() && !info_.has(trait::WritesExec | trait::ReadsVcc);
+      return !isDual() && !info_.has(trait::ReadsVcc) && !writesOnlyExec(info_);
     return !isAccumulator(info_, slot) && (slot != 1 || info_.numDefs != 2);
   }
+
+  bool hasHalfSuffixes() const { return info_.has(trait::OpSel) && target_.isIn(isa::Gfx11); }
 
   void printValuOperand(unsigned slot) {
     const OperandInfo& slotInfo = info_.operands[slot];
     Operand operand = operandAt(inst_, info_, slot);
     if (!operand.present() && slotInfo.operandClass == OperandClass::LaneMask)
       operand = Operand::of(reg::kVcc, target_.maskDwords());
-    const bool takesSigns = slot >= info_.numDefs && (shape_ != Shape::Vop3p || isMix(inst_.opcode));
+    const bool takesSigns = slot >= info_.numDefs && (info_.format != Format::Vop3p || isMix(inst_.opcode));
     const bool neg = takesSigns && mods_.neg & opSelBit(info_, slot);
     const bool abs = takesSigns && mods_.abs & opSelBit(info_, slot);
     // Before a constant, a minus sign would be part of it.
     const bool spellsNeg = neg && !abs && (operand.isLiteral() || operand.isInlineConstant());
+    const unsigned index = slot - info_.numDefs;
+    const bool extends = mods_.dpp == Dpp::Sdwa && index < 2 && sdwa::kSignExtend[index].in(mods_.imm);
     next();
+    printFlag(extends, "sext(");
     printFlag(neg, spellsNeg ? "neg(" : "-");
     printFlag(abs, "|");
     printValue(operand, slotInfo);
-    if (is16Bit(slotInfo.type) && operand.isVectorReg() && info_.has(trait::OpSel))
+    if (is16Bit(slotInfo.type) && operand.isVectorReg() && hasHalfSuffixes())
       line_ << (mods_.opSel & opSelBit(info_, slot) ? ".h" : ".l");
     printFlag(abs, "|");
-    printFlag(spellsNeg, ")");
+    printFlag(spellsNeg || extends, ")");
+  }
+
+  void printNumber(std::string_view name, unsigned value) {
+    if (value != 0)
+      line_ << ' ' << name << ':' << value;
   }
 
   /// op_sel is spelled out only where the suffixes of VGPRs do not say it all.
   void printOpSel() {
-    if (!info_.has(trait::OpSel))
+    if (isPermlaneSwap(inst_.opcode)) {
+      printNumber("bound_ctrl", mods_.opSel >> 1);
+      return printNumber("fi", mods_.opSel & 1);
+    }
+    if (hasByteSelect(target_, info_))
+      return printNumber("byte_sel", info_.selectors & 1 ? opSelForByte(info_, mods_.opSel) : mods_.opSel >> 2);
+    if (info_.selectors != 0 && info_.has(trait::CrossLane))
       return printList(" op_sel", mods_.opSel, 2);
-    unsigned unsaid = 0;
+    unsigned unsaid = hasHalfSuffixes() ? 0 : mods_.opSel;
     for (unsigned index = 0; index < info_.numSources; ++index)
       if (source(index).present() && !source(index).isVectorReg())
         unsaid |= mods_.opSel & 1U << index;
     if (unsaid == 0)
       return;
-    const unsigned result = mods_.opSel / kResultOpSel;
-    const unsigned sources =
-        info_.has(trait::TiedAccumulator) ? mods_.opSel % 4 | result << 2 : mods_.opSel % kResultOpSel;
-    printList(" op_sel", sources | result << info_.numSources, info_.numSources + 1);
+    const unsigned result = mods_.opSel / kResultOpSel, place = std::min(resultPlaceInOpSel(info_), 3U);
+    const bool hasTiedHalf = info_.has(trait::TiedAccumulator) && info_.selectors == 0;
+    const unsigned sources = hasTiedHalf ? mods_.opSel % 4 | result << 2 : mods_.opSel % kResultOpSel;
+    printList(" op_sel", sources | result << place, place + 1);
+  }
+
+  void printMfmaModifiers() {
+    if (isScaled(info_)) {
+      printList(" op_sel", mods_.opSel, 3);
+      printList(" op_sel_hi", mods_.opSelHi, 3);
+    }
+    for (const ImmediateField& field : {mfma::kCbsz, mfma::kAbid, mfma::kBlgp})
+      printNumber(field.name, field.in(mods_.imm));
+    if (mods_.neg != 0)
+      printList(" neg", mods_.neg, 3);
   }
 
   void printPackedModifiers() {
     const unsigned count = std::min<unsigned>(info_.numSources, 3), all = (1U << count) - 1;
     const bool mix = isMix(inst_.opcode);
-    if (mods_.opSel != 0)
+    if (isSparse(info_))
+      printNumber("index_key", mods_.opSel);
+    else if (mods_.opSel != 0)
       printList(" op_sel", mods_.opSel, count);
     if (info_.has(trait::OpSel) && info_.unit != Unit::Matrix && (mods_.opSelHi & all) != (mix ? 0 : all))
       printList(" op_sel_hi", mods_.opSelHi, count);
@@ -256,7 +254,6 @@ private:
   }
 
   void printDpp() {
-    constexpr int kLastQuadPermutation = 0xff;
     if (mods_.dpp == Dpp::Lanes8) {
       printList(" dpp8", mods_.imm, 8, 3);
     } else {
@@ -272,11 +269,43 @@ private:
     printFlag(mods_.fetchInactive, " fi:1");
   }
 
+  void printSdwa() {
+    using namespace sdwa;
+    if (shape_ != Shape::Vopc && !isFp8Source(inst_.opcode))
+      line_ << " dst_sel:" << kSdwaSelections[kResult.in(mods_.imm)]
+            << " dst_unused:" << kSdwaUnused[kUnused.in(mods_.imm)];
+    for (const ImmediateField& field : std::span(kSource, shape_ == Shape::Vop1 ? 1 : 2))
+      line_ << ' ' << field.name << ':' << kSdwaSelections[field.in(mods_.imm)];
+  }
+
+  void printAttribute() {
+    next() << "attr" << attribute::kNumber.in(mods_.imm) << '.' << "xyzw"[attribute::kChannel.in(mods_.imm)];
+  }
+
+  void printInterpolationOperands() {
+    printValuOperand(0);
+    if (info_.numSources == 0)
+      next() << kParameters[attribute::kParameter.in(mods_.imm) % std::size(kParameters)];
+    else
+      printValuOperand(1);
+    printAttribute();
+    if (info_.numSources == 2 && isWritten(2))
+      printValuOperand(2);
+    printFlag(shape_ == Shape::Vop3Attribute && attribute::kHigh.in(mods_.imm), " high");
+  }
+
   void printValu() {
-    for (unsigned slot = 0; slot < info_.numDefs + info_.numSources; ++slot)
-      if (isWritten(slot))
-        printValuOperand(slot);
-    if (shape_ == Shape::Vop3p)
+    if (info_.has(trait::Attribute))
+      printInterpolationOperands();
+    else
+      for (unsigned slot = 0; slot < info_.numDefs + info_.numSources; ++slot)
+        if (isWritten(slot))
+          printValuOperand(slot);
+    if (shape_ == Shape::Vop3Table)
+      printNumber("bitop3", mods_.imm);
+    if (info_.isMfma())
+      printMfmaModifiers();
+    else if (shape_ == Shape::Vop3p)
       printPackedModifiers();
     else if (mods_.opSel != 0)
       printOpSel();
@@ -284,7 +313,9 @@ private:
     printFlag(mods_.omod != 0, kOutputModifiers[mods_.omod]);
     if (shape_ == Shape::Vinterp)
       line_ << " wait_exp:" << mods_.wait;
-    if (mods_.dpp != Dpp::None)
+    if (mods_.dpp == Dpp::Sdwa)
+      printSdwa();
+    else if (mods_.dpp != Dpp::None)
       printDpp();
   }
 
@@ -294,21 +325,40 @@ private:
   }
 
   void printCachePolicy() {
-    printFlag(mods_.glc || (info_.isAtomic() && inst_.numDefs != 0), " glc");
-    printFlag(mods_.slc, " slc");
-    printFlag(mods_.dlc, " dlc");
+    const unsigned bits = mods_.temporalHint() | (info_.isAtomic() && inst_.numDefs != 0);
+    if (bits != 0 && target_.has(Feature::TemporalHints))
+      line_ << " th:" << temporalHintName(inst_);
+    else if (bits != 0)
+      for (unsigned index = 0; const std::string_view name : cacheBitNames(target_, info_))
+        if (bits >> index++ & 1)
+          line_ << ' ' << name;
+    if (mods_.scope() != CacheScope::ComputeUnit)
+      line_ << " scope:" << kScopes[static_cast<size_t>(mods_.scope())];
   }
+
+  /// A transfer that has an opcode number of its own goes without the flag.
+  void printLdsFlag() { printFlag(info_.has(trait::LdsTransfer) && info_.number > UINT8_MAX, " lds"); }
 
   /// The registers in the one data field of a buffer or image instruction.
   Operand data() const { return info_.has(trait::Stores) ? source(dataSourceOf(info_.format)) : inst_.operands[0]; }
 
+  void printPrefetch() {
+    if (source(0).present())
+      printOperand(source(0));
+    next() << Hex{mods_.imm};
+    printOperand(source(kSoffsetSource).present() ? source(kSoffsetSource) : Operand::of(reg::kNull));
+    next() << mods_.format;
+  }
+
   void printSmem() {
+    if (hasScalarMode(info_) && !info_.name.starts_with("s_atc"))
+      return printPrefetch();
+    if (hasScalarMode(info_))
+      next() << mods_.format;
+    else if (info_.numDefs != 0 || info_.has(trait::Stores))
+      printOperand(data());
     if (info_.numSources == 0)
       return;
-    if (info_.numDefs == 0)
-      next() << mods_.format;
-    else
-      printOperand(inst_.operands[0]);
     printOperand(source(0));
     const Operand soffset = source(kSoffsetSource);
     if (soffset.present() && soffset.code != reg::kNull) {
@@ -316,7 +366,7 @@ private:
       if (mods_.imm != 0)
         line_ << " offset:" << Hex{mods_.imm};
     } else {
-      next() << Hex{mods_.imm};
+      next() << Hex{target_.isIn(isa::Gfx67) ? mods_.imm / 4 : mods_.imm};
     }
     printCachePolicy();
   }
@@ -324,8 +374,11 @@ private:
   void printLdsDir() {
     printOperand(inst_.operands[0]);
     if (inst_.opcode == Opcode::lds_param_load)
-      next() << "attr" << (mods_.imm >> 2) << '.' << "xyzw"[mods_.imm & 3];
-    line_ << " wait_vdst:" << mods_.wait;
+      printAttribute();
+    if (target_.isIn(isa::Gfx12))
+      line_ << " wait_va_vdst:" << mods_.wait << " wait_vm_vsrc:" << int{mods_.skipsVmemWait()};
+    else
+      line_ << " wait_vdst:" << mods_.wait;
   }
 
   /// Prints the result and the sources that have a field of their own.
@@ -355,19 +408,29 @@ private:
     printMemoryOperands();
     printOffset();
     printCachePolicy();
+    printLdsFlag();
   }
 
   void printBuffer() {
     if (info_.numSources == 0)
-      return;
-    for (Operand operand : {data(), source(0), source(2), source(3)})
-      printOperand(operand);
+      return printCachePolicy();
+    if (!info_.has(trait::LdsTransfer))
+      printOperand(data());
+    if (info_.source(0).operandClass != OperandClass::Absent)
+      printOperand(source(0));
+    printOperand(source(2));
+    printOperand(source(kBufferSoffsetSource));
     if (info_.format == Format::Mtbuf)
       line_ << " format:" << mods_.format;
     printFlag(mods_.idxen, " idxen");
     printFlag(mods_.offen, " offen");
+    printFlag(mods_.addr64(), " addr64");
     printOffset();
+    if (info_.has(trait::Stores))
+      printLdsFlag();
     printCachePolicy();
+    if (!info_.has(trait::Stores))
+      printLdsFlag();
     printFlag(mods_.tfe, " tfe");
   }
 
@@ -390,13 +453,16 @@ private:
       printOperand(source(kSamplerSource));
     if (isRay(info_))
       return printFlag(mods_.a16, " a16");
-    line_ << " dmask:" << Hex{mods_.dmask} << " dim:SQ_RSRC_IMG_" << kDimensions[mods_.dim];
+    line_ << " dmask:" << Hex{mods_.dmask};
+    if (target_.isIn(isa::Rdna))
+      line_ << " dim:SQ_RSRC_IMG_" << kDimensions[mods_.dim];
     printFlag(mods_.unorm, " unorm");
     printCachePolicy();
     printFlag(mods_.r128, " r128");
     printFlag(mods_.a16, " a16");
     printFlag(mods_.tfe, " tfe");
     printFlag(mods_.lwe, " lwe");
+    printFlag(mods_.da() && target_.isIn(isa::Gcn), " da");
     printFlag(mods_.d16, " d16");
   }
 
@@ -404,8 +470,10 @@ private:
     line_ << ' ';
     printNamed(kExportTargets, mods_.imm);
     for (unsigned index = 0; index < info_.numSources; ++index)
-      printOperand(source(index));
+      printOperand(source(mods_.compressed() ? index / 2 : index));
     printFlag(mods_.done, " done");
+    printFlag(mods_.compressed(), " compr");
+    printFlag(mods_.validMask(), " vm");
     printFlag(mods_.rowEnable, " row_en");
   }
 

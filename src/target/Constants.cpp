@@ -57,6 +57,14 @@ std::optional<uint16_t> inlineConstantCode(uint64_t bits, DataType type) {
   return std::nullopt;
 }
 
+std::optional<uint16_t> inlineConstantCode(const Target& target, uint64_t bits, DataType type) {
+  const std::optional<uint16_t> code = inlineConstantCode(bits, type);
+  // Before gfx8, a floating-point constant always has 32 or 64 bits.
+  if (code && inline_constant::isFloat(*code) && is16Bit(type) && target.isIn(isa::Gfx67))
+    return std::nullopt;
+  return code == inline_constant::kLastFloat && !target.has(Feature::InverseTwoPi) ? std::nullopt : code;
+}
+
 uint64_t inlineConstantBits(uint16_t code, DataType type) {
   if (code >= inline_constant::kFirstFloat)
     return floatBits(kFloats[code - inline_constant::kFirstFloat], type);

@@ -9,12 +9,15 @@ using Reg = uint16_t;
 
 namespace reg {
 
+/// Pairs that take the place of SGPRs: FLAT_SCRATCH on gfx7 to gfx9, and XNACK_MASK on gfx8 and gfx9.
+constexpr Reg kXnackMask = 102, kFlatScratch = 104;
 constexpr Reg kVcc = 106, kVccHi = 107;
 constexpr Reg kTtmp0 = 108;
 constexpr Reg kNull = 124;
 constexpr Reg kM0 = 125;
 constexpr Reg kExec = 126, kExecHi = 127;
 constexpr Reg kSharedBase = 235, kSharedLimit = 236, kPrivateBase = 237, kPrivateLimit = 238;
+constexpr Reg kVccz = 251, kExecz = 252; ///< before gfx11
 constexpr Reg kScc = 253;
 constexpr Reg kVgpr0 = 256;
 constexpr Reg kAgpr0 = 512;
@@ -22,10 +25,12 @@ constexpr Reg kEnd = 768;
 
 constexpr Reg sgpr(unsigned index) { return static_cast<Reg>(index); }
 constexpr Reg vgpr(unsigned index) { return static_cast<Reg>(kVgpr0 + index); }
+constexpr Reg agpr(unsigned index) { return static_cast<Reg>(kAgpr0 + index); }
 
 /// An SGPR, VCC, a trap temporary, null, M0 or EXEC.
 constexpr bool isScalar(Reg reg) { return reg <= kExecHi; }
 constexpr bool isVector(Reg reg) { return reg >= kVgpr0 && reg < kEnd; }
+constexpr bool isAgpr(Reg reg) { return reg >= kAgpr0 && reg < kEnd; }
 
 } // namespace reg
 

@@ -1,6 +1,7 @@
 #include "Forms.h"
 
 #include "mc/Operands.h"
+#include "mc/Syntax.h"
 
 #include <algorithm>
 
@@ -33,29 +34,40 @@ void retie(Inst& inst) {
 
 /// Gives the instruction registers of the widths that its modifiers call for.
 Inst withRegisters(const Target& target, Inst inst, bool nonSequential = false) {
-  const InstructionInfo& info = inst.info();
+  const InstructionInfo& info = infoOf(target, inst.opcode);
+  const unsigned odd = !target.has(Feature::AlignedVgprTuples);
   inst.operands = {};
   inst.numDefs = info.numDefs;
   inst.numOperands = slotCount(info) - (info.format == Format::Mimg);
   for (unsigned slot = 0; slot < inst.numOperands; ++slot) {
     const OperandClass operandClass = info.operands[slot].operandClass;
     const unsigned dwords = dwordsOf(target, inst, slot, true);
-    const Reg code = operandClass == OperandClass::Literal    ? Operand::kLiteral
-                     : operandClass == OperandClass::LaneMask ? impliedMask(info)
-                     : operandClass >= OperandClass::Vgpr     ? reg::vgpr(5 + 21 * slot)
-                                                              : reg::sgpr(16 + 16 * slot);
+    const Reg code =
+        operandClass == OperandClass::Literal    ? Operand::kLiteral
+        : operandClass == OperandClass::LaneMask ? impliedMask(info)
+        : operandClass == OperandClass::Agpr || (info.isMfma() && slot % 3 == 0 && !(slot == 3 && isSparse(info)))
+            ? reg::agpr(4 + 34 * slot)
+        : operandClass >= OperandClass::Vgpr ? reg::vgpr(4 + odd + (info.unit == Unit::Matrix ? 34 : 20) * slot)
+                                             : reg::sgpr(16 + 16 * slot);
     if (dwords != 0)
       inst.operands[slot] = Operand::of(code, dwords);
     if (code == Operand::kLiteral)
       inst.literal = 0x1234;
   }
   if (info.format == Format::Mimg)
-    for (const unsigned dwords : imageAddressDwords(inst, nonSequential))
+    for (const unsigned dwords : imageAddressDwords(target, inst, nonSequential))
       if (dwords != 0)
-        inst.operands[inst.numOperands] = Operand::of(reg::vgpr(150 + 9 * inst.numOperands), dwords),
+        inst.operands[inst.numOperands] = Operand::of(reg::vgpr(130 + 6 * inst.numOperands), dwords),
         ++inst.numOperands;
+  if (info.format == Format::Scratch && !target.has(Feature::ScratchBothAddresses))
+    inst.sources()[kSaddrSource] = {};
   retie(inst);
   return inst;
+}
+
+void dropResult(Inst& inst) {
+  std::shift_left(inst.operands.begin(), inst.operands.end(), 1);
+  inst.numDefs = inst.mods.glc = 0, --inst.numOperands;
 }
 
 template <class Change>
@@ -66,9 +78,11 @@ void add(Forms& forms, Inst inst, Change change) {
 }
 
 void addOperandForms(Forms& forms, const Inst& base) {
-  constexpr uint16_t kCodes[] = {0,        7,          104,          reg::kVcc,      reg::kVccHi,   reg::kTtmp0,
-                                 reg::kM0, reg::kExec, reg::kExecHi, reg::vgpr(127), reg::vgpr(248)};
+  constexpr uint16_t kCodes[] = {0,           7,          104,          reg::kVcc,      reg::kVccHi,    reg::kTtmp0,
+                                 reg::kM0,    reg::kExec, reg::kExecHi, reg::vgpr(127), reg::vgpr(248), 102,
+                                 reg::agpr(6)};
   constexpr uint16_t kSourceCodes[] = {reg::kSharedBase,
+                                       reg::kVccz,
                                        inline_constant::kZero,
                                        inline_constant::kMinusOne - 1,
                                        inline_constant::kMinusSixteen,
@@ -105,11 +119,56 @@ void addValuModifierForms(Forms& forms, const Inst& base) {
   add(forms, base, [&](Inst& inst) { inst.mods.neg = inst.mods.abs = inst.mods.clamp = 1, inst.mods.omod = 1; });
 }
 
-void addValuForms(Forms& forms, const Inst& base) {
-  constexpr int kControls[] = {0x1b, 0x101, 0x11f, 0x128, 0x140, 0x141, 0x150, 0x16f};
-  const InstructionInfo& info = base.info();
+void addSdwaForms(Forms& forms, const Target& target, Inst base) {
+  using namespace sdwa;
+  const unsigned mask = sdwaMaskOf(infoOf(target, base.opcode)), variety = static_cast<unsigned>(base.opcode);
+  base.mods.dpp = Dpp::Sdwa, base.mods.imm = kWhole;
+  forms.push_back(base);
+  for (const auto& [field, value] : {std::pair{kResult, variety % 6},
+                                     {kUnused, 1 + variety % 2},
+                                     {kSource[0], variety % 5},
+                                     {kSource[1], variety % 6},
+                                     {kSignExtend[0], 1},
+                                     {kSignExtend[1], 1}})
+    if (field.mask() & mask)
+      add(forms, base, [&](Inst& inst) { inst.mods.imm = field.with(kWhole, value); });
+  addValuModifierForms(forms, base);
+  for (unsigned index = 0; index < base.numOperands; ++index)
+    for (const uint16_t code : {reg::sgpr(2), reg::kM0, inline_constant::kMinusOne})
+      add(forms, base, [&](Inst& inst) { inst.operands[index].code = code; });
+}
+
+void addMfmaForms(Forms& forms, const Target& target, const Inst& base) {
+  for (const unsigned imm : {2U, 4U, mfma::kAbid.with(1, 5), mfma::kBlgp.with(0, 3), mfma::kBlgp.with(1, 4)}) {
+    Inst inst = base;
+    inst.mods.imm = imm;
+    forms.push_back(withRegisters(target, inst));
+  }
+  if (isScaled(base.info()))
+    add(forms, base, [](Inst& inst) { inst.mods.opSelHi = 2; });
+}
+
+/// Moves all that can move between VGPRs and AGPRs.
+void addOtherFileForm(Forms& forms, const Target& target, const Inst& base) {
+  add(forms, base, [&](Inst& inst) {
+    for (unsigned slot = 0; slot < slotCount(base.info()); ++slot)
+      if (inst.operands[slot].present() && takesAgprs(target, base.opcode, slot))
+        inst.operands[slot].code ^= reg::kVgpr0 ^ reg::kAgpr0;
+  });
+}
+
+void addValuForms(Forms& forms, const Target& target, const Inst& base) {
+  constexpr int kControls[] = {0x1b, 0x101, 0x11f, 0x128, 0x140, 0x141, 0x150, 0x16f, 0x130, 0x13c, 0x143};
+  const InstructionInfo& info = infoOf(target, base.opcode);
   const unsigned variety = static_cast<unsigned>(base.opcode);
   addValuModifierForms(forms, base);
+  if (info.has(trait::Sdwa) && base.encoding == Encoding::Native)
+    addSdwaForms(forms, target, base);
+  if (info.isMfma())
+    addMfmaForms(forms, target, base);
+  if (info.has(trait::Attribute | trait::Immediate))
+    for (const int imm : {0x36, 0xc9, 0x107, 0x207})
+      add(forms, base, [&](Inst& inst) { inst.mods.imm = imm; });
   for (unsigned index = 0; index < info.numSources; ++index) {
     for (const uint16_t code : {reg::sgpr(2), inline_constant::kFirstFloat}) {
       Inst scalar = base;
@@ -129,7 +188,9 @@ void addValuForms(Forms& forms, const Inst& base) {
   row.mods.rowMask = 0xa, row.mods.bankMask = 3, row.mods.boundCtrl = variety / 8,
   row.mods.fetchInactive = variety / 16;
   lanes.mods.dpp = Dpp::Lanes8, lanes.mods.imm = 076543012, lanes.mods.fetchInactive = variety;
+  row.mods.fetchInactive &= target.has(Feature::DppRowShare);
   forms.insert(forms.end(), {row, lanes});
+  add(forms, row, [](Inst& inst) { inst.mods.imm = kFirstRowShare + 3; });
   if (info.has(trait::Dpp))
     addValuModifierForms(forms, variety % 4 == 0 ? lanes : row);
   if (info.format == Format::Vop3p && info.has(trait::OpSel) && info.unit != Unit::Matrix)
@@ -167,12 +228,15 @@ void addMemoryForms(Forms& forms, const Target& target, const Inst& base) {
   add(forms, base, [](Inst& inst) { inst.mods.slc = 1; });
   add(forms, base, [](Inst& inst) { inst.mods.dlc = 1; });
   add(forms, base, [](Inst& inst) { inst.mods.gds = 1; });
-  if (info.isAtomic() && info.format != Format::Ds) {
-    add(forms, base, [](Inst& inst) {
-      std::shift_left(inst.operands.begin(), inst.operands.end(), 1);
-      inst.numDefs = inst.mods.glc = 0, --inst.numOperands;
+  for (unsigned hint = 0; hint < 8 && target.has(Feature::TemporalHints); ++hint)
+    add(forms, base, [&](Inst& inst) {
+      inst.mods.setTemporalHint(hint | base.mods.glc);
+      inst.mods.setScope(static_cast<CacheScope>((hint + static_cast<unsigned>(inst.opcode)) % 4));
     });
-  }
+  if (info.format == Format::LdsDir)
+    add(forms, base, [](Inst& inst) { inst.mods.wait = 3, inst.mods.setSkipsVmemWait(true); });
+  if (info.isAtomic() && info.format != Format::Ds && base.numDefs != 0)
+    add(forms, base, dropResult);
   if (info.numSources == 0)
     return;
   for (unsigned index = 0; index < info.numSources; ++index) {
@@ -186,11 +250,21 @@ void addMemoryForms(Forms& forms, const Target& target, const Inst& base) {
         inst.mods.dmask ^= 1 << index;
     });
   }
+  if (info.format == Format::Scratch)
+    for (const Operand saddr : {Operand{}, Operand::of(9)})
+      add(forms, base, [&](Inst& inst) { inst.sources()[0] = {}, inst.sources()[kSaddrSource] = saddr; });
+  if (info.format == Format::Smem)
+    for (const int imm : {8, 1020, 1024, -8})
+      add(forms, base, [&](Inst& inst) {
+        inst.sources()[kSoffsetSource] = {}, inst.mods.imm = imm, inst.mods.format = hasScalarMode(info) ? 5 : 0;
+      });
   if (isBuffer(info.format)) {
-    for (unsigned choice = 1; choice < 5; ++choice) {
+    for (unsigned choice : {1, 2, 3, 4, 8}) {
       Inst inst = base;
       inst.mods.offen = choice, inst.mods.idxen = choice / 2, inst.mods.tfe = choice / 4;
+      inst.mods.setAddr64(choice == 8);
       inst.mods.format = info.format == Format::Mtbuf ? 13 * choice : 0;
+      inst.mods.glc = info.isAtomic();
       forms.push_back(withRegisters(target, inst));
     }
   }
@@ -199,6 +273,8 @@ void addMemoryForms(Forms& forms, const Target& target, const Inst& base) {
   if (info.format == Format::Exp) {
     add(forms, base, [](Inst& inst) { inst.mods.done = 1; });
     add(forms, base, [](Inst& inst) { inst.mods.rowEnable = 1; });
+    add(forms, base, [](Inst& inst) { inst.mods.setValidMask(true); });
+    add(forms, base, [](Inst& inst) { inst.mods.setCompressed(true), inst.operands[2] = inst.operands[3] = {}; });
   }
 }
 
@@ -206,48 +282,81 @@ void addImmediateForms(Forms& forms, const Inst& base) {
   const InstructionInfo& info = base.info();
   const auto addImmediate = [&](int imm) { add(forms, base, [&](Inst& inst) { inst.mods.imm = imm; }); };
   if (!info.has(trait::Immediate)) {
-    for (const int imm : {1, 8, 12, 20, 22, 130, 4095, 4096, 65535, (1 << 20) - 1, -1, -4096, -32768, -(1 << 20)})
+    for (const int imm : {1,
+                          9,
+                          12,
+                          16,
+                          20,
+                          22,
+                          40,
+                          130,
+                          2047,
+                          4095,
+                          4096,
+                          65535,
+                          (1 << 20) - 1,
+                          (1 << 23) - 1,
+                          -1,
+                          -2048,
+                          -4096,
+                          -32768,
+                          -(1 << 20),
+                          -(1 << 23)})
       addImmediate(imm);
     return;
   }
   for (int imm = 1; imm <= UINT16_MAX; imm += imm < 140 ? 1 : 131)
-    addImmediate(signedImmediateBits(info) != 0 ? static_cast<int16_t>(imm) : imm);
+    addImmediate(hasSignedImmediate(info) ? static_cast<int16_t>(imm) : imm);
 }
 
 } // namespace
 
 Inst plainForm(const Target& target, Opcode opcode) {
-  const InstructionInfo& info = infoOf(opcode);
-  Inst inst = Inst::make(opcode, {}, {});
+  const InstructionInfo& info = infoOf(target, opcode);
+  Inst inst{.opcode = opcode,
+            .encoding = info.hasTwoForms() || info.format == Format::Vop3 ? Encoding::Vop3 : Encoding::Native};
   inst.mods.glc = info.isAtomic() && info.format != Format::Ds;
   inst.mods.gds = info.has(trait::GdsOnly);
-  inst.mods.opSelHi = info.format == Format::Vop3p && !isMix(opcode) ? 7 : 0;
-  inst.mods.unorm = inst.mods.r128 = isRay(info);
+  inst.mods.opSelHi = info.format == Format::Vop3p && !isMix(opcode) && !info.isMfma() ? 7 : 0;
+  inst.mods.r128 = isRay(info);
+  inst.mods.unorm = isRay(info) && !target.isIn(isa::Gfx12);
   if (info.format == Format::Mimg || info.format == Format::Exp)
-    inst.mods.dmask = isRay(info) || info.format == Format::Exp ? 15 : opcode == Opcode::image_atomic_cmpswap ? 3 : 1;
-  if (opcode == Opcode::image_msaa_load)
+    inst.mods.dmask = isRay(info) || info.format == Format::Exp ? 15 : isImageCompareSwap(opcode) ? 3 : 1;
+  if (info.name == "image_msaa_load")
     inst.mods.dim = 6;
   inst = withRegisters(target, inst);
   if (info.name.starts_with("s_waitcnt_") && info.numSources != 0)
     inst.operands[0].code = reg::kNull;
+  if (info.name.find("barrier_") != std::string_view::npos && info.numSources != 0)
+    inst.sources()[0].code = reg::kM0;
+  if (opcode == Opcode::v_writelane_b32 && target.constantBusLimit() == 1)
+    inst.sources()[1].code = reg::kM0;
+  if (info.has(trait::NeverReturns))
+    dropResult(inst);
   return inst;
 }
 
 std::vector<Inst> formsOf(const Target& target, Opcode opcode) {
-  const InstructionInfo& info = infoOf(opcode);
+  const InstructionInfo& info = infoOf(target, opcode);
   Forms bases = {plainForm(target, opcode)};
-  if (bases[0].encoding == Encoding::Vop3)
+  if (info.hasTwoForms())
     add(bases, bases[0], [](Inst& inst) { inst.encoding = Encoding::Native; });
   Forms forms = bases;
   for (const Inst& base : bases) {
     addOperandForms(forms, base);
     if (info.isValu())
-      addValuForms(forms, base);
+      addValuForms(forms, target, base);
     else
       addImmediateForms(forms, base);
     if (info.format == Format::Smem || info.format >= Format::LdsDir)
       addMemoryForms(forms, target, base);
+    if (target.has(Feature::Agprs) && base.numDefs == info.numDefs)
+      addOtherFileForm(forms, target, base);
   }
+  // Before gfx11, these are other ways to ask for the short form.
+  if (!target.isIn(isa::Rdna3Up))
+    std::erase_if(forms,
+                  [](const Inst& inst) { return inst.encoding == Encoding::Vop3 && inst.mods.dpp != Dpp::None; });
   return forms;
 }
 

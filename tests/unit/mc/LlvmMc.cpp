@@ -35,8 +35,8 @@ Run run(const Target& target, const std::vector<std::string>& lines, const std::
   }
   const std::string command =
       SWELL_LLVM_TOOLS "/llvm-mc -triple=amdgcn -show-encoding -mcpu=" + std::string(target.processor->name) +
-      (target.waveSize == 64 ? " -mattr=+wavefrontsize64 " : " ") + flags + " <" + stem + ".in >" + stem + ".out 2>" +
-      stem + ".err";
+      (target.waveSize == 64 && target.has(Feature::Wave32) ? " -mattr=+wavefrontsize64 " : " ") + flags + " <" + stem +
+      ".in >" + stem + ".out 2>" + stem + ".err";
   const int status = std::system(command.c_str());
   EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) <= 1) << command;
 

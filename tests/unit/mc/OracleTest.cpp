@@ -2,6 +2,7 @@
 #include "Forms.h"
 #include "LlvmMc.h"
 #include "mc/Codec.h"
+#include "mc/Operands.h"
 #include "support/Error.h"
 
 #include <gtest/gtest.h>
@@ -26,6 +27,15 @@ std::string textOf(const Target& target, std::span<const Inst> code) {
   return text;
 }
 
+/// Before gfx10, an image instruction's bits tell neither its dimension nor how many addresses it has.
+Inst asDecoded(const Target& target, Inst inst) {
+  if (inst.info().format == Format::Mimg && target.isIn(isa::Gcn)) {
+    inst.mods.dim = inst.mods.da() ? 4 : 0;
+    inst.sources()[kImageAddressSource].dwords = imageAddressDwords(target, inst, false)[0];
+  }
+  return inst;
+}
+
 /// Gathers instructions, so that one run of llvm-mc judges them all.
 class Comparison {
 public:
@@ -38,7 +48,8 @@ public:
     EXPECT_EQ(encodedDwords(target_, code), words.size()) << text;
     const std::optional<Decoded> decoded = decode(target_, words);
     EXPECT_TRUE(decoded && decoded->dwords == words.size() &&
-                std::ranges::equal(std::span(decoded->insts.data(), decoded->count), code))
+                std::ranges::equal(std::span(decoded->insts.data(), decoded->count), code, {}, {},
+                                   [&](const Inst& inst) { return asDecoded(target_, inst); }))
         << "decodes to something else: " << text;
     EXPECT_FALSE(decode(target_, std::span(words).first(words.size() - 1))) << "decodes though cut short: " << text;
     lines_.push_back(text);
@@ -63,21 +74,65 @@ private:
   std::vector<Words> expected_;
 };
 
-class EachWaveSize : public testing::TestWithParam<const char*> {
-protected:
-  const Target target = Target::parse("gfx1100", GetParam());
+struct Sample {
+  const char* cpu;
+  const char* attributes = "";
+  /// A processor whose run covers most of the opcodes, which are then left out.
+  const char* beside = nullptr;
 };
-INSTANTIATE_TEST_SUITE_P(Oracle, EachWaveSize, testing::Values("+wavefrontsize32", "+wavefrontsize64"));
 
-TEST_P(EachWaveSize, EveryFormOfEveryOpcode) {
+/// Every instruction set but the generic ones, which are intersections of others.
+constexpr Sample kSamples[] = {{"gfx600", "", "gfx700"},
+                               {"gfx700"},
+                               {"gfx803"},
+                               {"gfx810", "", "gfx803"},
+                               {"gfx900", "", "gfx908"},
+                               {"gfx908"},
+                               {"gfx90a"},
+                               {"gfx942", "", "gfx950"},
+                               {"gfx950"},
+                               {"gfx1010", "+wavefrontsize64", "gfx1030"},
+                               {"gfx1013", "", "gfx1030"},
+                               {"gfx1030"},
+                               {"gfx1100"},
+                               {"gfx1100", "+wavefrontsize64", "gfx1100"},
+                               {"gfx1150", "", "gfx1100"},
+                               {"gfx1200"},
+                               {"gfx1200", "+wavefrontsize64", "gfx1200"}};
+
+class EachTarget : public testing::TestWithParam<Sample> {
+protected:
+  /// Beside another run, those that it lacks, those of unusual widths and a sample of the rest.
+  std::vector<Opcode> opcodesToVary() const {
+    std::vector<Opcode> opcodes = opcodesOf(target);
+    if (GetParam().beside)
+      std::erase_if(opcodes, [&, other = Target::parse(GetParam().beside)](Opcode opcode) {
+        return hasInstruction(other, opcode) && infoOf(opcode).unit != Unit::Matrix &&
+               static_cast<unsigned>(opcode) % 7 != 0;
+      });
+    return opcodes;
+  }
+
+  const Target target = Target::parse(GetParam().cpu, GetParam().attributes);
+};
+INSTANTIATE_TEST_SUITE_P(Oracle, EachTarget, testing::ValuesIn(kSamples), [](const auto& sample) {
+  return std::string(sample.param.cpu) + (*sample.param.attributes ? "_wave64" : "");
+});
+
+TEST_P(EachTarget, EveryFormOfEveryOpcode) {
   Comparison comparison(target);
   for (Opcode opcode : opcodesOf(target)) {
-    EXPECT_EQ(encodingObstacle(target, plainForm(target, opcode)), "") << infoOf(opcode).name;
+    const Inst plain = plainForm(target, opcode);
+    const std::string_view obstacle = encodingObstacle(target, plain);
+    EXPECT_EQ(obstacle, "") << textOf(target, {&plain, 1});
+    if (obstacle.empty())
+      comparison.expectSameBytes({&plain, 1});
+  }
+  for (Opcode opcode : opcodesToVary())
     for (const Inst& inst : formsOf(target, opcode))
       if (encodingObstacle(target, inst).empty())
         comparison.expectSameBytes({&inst, 1});
-  }
-  comparison.finish(50'000);
+  comparison.finish(GetParam().beside ? 4'000 : 30'000);
 }
 
 // The test above shows that no row claims too much. This one shows that none claims too little.

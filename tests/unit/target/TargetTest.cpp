@@ -8,7 +8,7 @@ namespace {
 
 std::string errorFor(std::string_view cpu) {
   try {
-    Target::parse(cpu);
+    requirePorted(*Target::parse(cpu).processor);
   } catch (const Error& error) {
     return error.what();
   }
@@ -30,9 +30,9 @@ TEST(Target, AbilitiesNamedByFrontEndsChangeNothing) {
 }
 
 TEST(Target, SaysWhyAProcessorIsRefused) {
-  EXPECT_TRUE(errorFor("gfx906").starts_with("processor 'gfx906' is not supported yet"));
+  EXPECT_EQ(errorFor("gfx1250"), "processor 'gfx1250' is not supported");
   EXPECT_EQ(errorFor("gxf1102"), "unknown processor 'gxf1102'; did you mean 'gfx1102'?");
-  EXPECT_TRUE(errorFor("pentium").starts_with("unknown processor 'pentium'; Swell supports gfx1100"));
+  EXPECT_TRUE(errorFor("pentium").starts_with("unknown processor 'pentium'; processors have names such as"));
   EXPECT_EQ(errorFor("gfx1100:xnack+"), "processor 'gfx1100' has no setting 'xnack+'");
 }
 
