@@ -5,6 +5,7 @@
 #include "ReaderGuard.h"
 #include "driver/Reader.h"
 #include "support/Error.h"
+#include "target/Target.h"
 
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
@@ -40,6 +41,8 @@ void printTimes(const StageTimes& times, unsigned instructions) {
   if (isSameFile(line.input, line.output))
     fail(line.output + ": the output would replace the input");
   preferHugePages();
+  for (const std::string_view attribute : unknownAttributes(line.compile.import.attributes))
+    llvm::errs() << "swell: warning: ignoring '" << attribute << "' in -mattr, which names no feature\n";
   llvm::LLVMContext context;
   StageTimes times;
   const std::unique_ptr<llvm::MemoryBuffer> contents = readFile(line.input);

@@ -111,19 +111,23 @@ TEST(ScalarCode, AComparisonWritesExecIfItsMaskIsDead) {
 }
 
 TEST(ScalarCode, ComparisonsAreInTheOrderThatTheirRelationsAssume) {
+  // The constant comparisons of 16-bit integers, which only gfx8 and gfx9 have, are never selected.
+  const auto find = [target = Target::parse("gfx1100")](std::string_view name) {
+    const std::optional<Opcode> opcode = findOpcode(name);
+    return opcode && hasInstruction(target, *opcode) ? opcode : std::nullopt;
+  };
   const std::map<std::string, std::string> floatOpposites = {{"f", "t"},    {"lt", "nlt"}, {"eq", "neq"}, {"le", "nle"},
                                                              {"gt", "ngt"}, {"lg", "nlg"}, {"ge", "nge"}, {"o", "u"}};
   const std::map<std::string, std::string> integerOpposites = {{"f", "t"}, {"lt", "ge"}, {"eq", "ne"}, {"le", "gt"}};
   for (const std::string type : {"_f16", "_f32", "_f64", "_i16", "_u16", "_i32", "_u32", "_i64", "_u64"}) {
     for (const auto& [one, other] : type[1] == 'f' ? floatOpposites : integerOpposites) {
-      const std::optional<Opcode> first = findOpcode("v_cmp_" + one + type),
-                                  second = findOpcode("v_cmp_" + other + type);
+      const std::optional<Opcode> first = find("v_cmp_" + one + type), second = find("v_cmp_" + other + type);
       EXPECT_EQ(first ? negationOf(*first) : std::nullopt, second);
       EXPECT_EQ(second ? negationOf(*second) : std::nullopt, first);
     }
   }
   for (const InstructionInfo& info : kInstructions)
-    if (info.name.starts_with("v_cmp_"))
+    if (info.name.starts_with("v_cmp_") && find(info.name))
       EXPECT_EQ(infoOf(writingExec(*findOpcode(info.name))).name, std::string(info.name).insert(5, "x"));
 }
 
