@@ -19,10 +19,13 @@ bool isOutsideCompute(const InstructionInfo& info) {
          info.format == Format::LdsDir || info.has(trait::GdsOnly) || std::ranges::count(kNames, info.name) != 0;
 }
 
+/// Those of the processors that the emulator runs.
 template <class Visit>
 void forEachOpcode(Visit visit) {
+  const Target target = Target::parse("gfx1100");
   for (size_t i = 0; i < kInstructions.size(); ++i)
-    visit(static_cast<Opcode>(i), kInstructions[i]);
+    if (hasInstruction(target, static_cast<Opcode>(i)) || canBeDualY(static_cast<Opcode>(i)))
+      visit(static_cast<Opcode>(i), kInstructions[i]);
 }
 
 TEST(Semantics, CoverEveryComputeInstruction) {
