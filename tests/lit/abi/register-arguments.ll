@@ -1,5 +1,4 @@
 ; Arguments and results in registers, between Swell's code and llc's.
-; The callees compare nothing: in wave64, llc's would not wait before reading a mask that its caller had read as one.
 ; RUN: %execute
 
 %narrow = type { <3 x half>, <4 x i8>, i1, i64, <2 x i16> }
@@ -28,7 +27,7 @@ define amdgpu_kernel void @call_extended(ptr addrspace(1) %out) {
 }
 
 ; LAUNCH: call_rotate 320 --arg data
-; LET: rotated = lambda d: d[2:6] + d[0:2] + bytes(2) + d[9:12] + d[8:9] + bytes([d[12] & 1, 0, 0, 0]) + d[16:24] + d[26:28] + d[24:26] + bytes(4)
+; LET: rotated = lambda d: d[2:6] + d[0:2] + bytes(2) + d[9:12] + d[8:9] + bytes([~d[12] & 1, 0, 0, 0]) + d[16:24] + d[26:28] + d[24:26] + bytes(4)
 ; EXPECT: out == words(b"".join(rotated(data[32 * i:]) for i in lanes))
 define amdgpu_kernel void @call_rotate(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
@@ -70,8 +69,7 @@ define hidden signext i8 @extended(i8 signext %a, i16 zeroext %b, i1 zeroext %c,
   %ta = ashr i32 %scaled, 8
   %tb = lshr i32 %b32, 9
   %td = shl i32 %d32, 2
-  %e32 = zext i1 %e to i32
-  %te = shl i32 %e32, 4
+  %te = select i1 %e, i32 16, i32 0
   %s1 = add i32 %ta, %tb
   %s2 = add i32 %s1, %c32
   %s3 = add i32 %s2, %td
@@ -83,10 +81,11 @@ define hidden signext i8 @extended(i8 signext %a, i16 zeroext %b, i1 zeroext %c,
 define hidden %narrow @rotate(<3 x half> %a, <4 x i8> %b, i1 %c, i64 %d, <2 x i16> %e) {
   %ra = shufflevector <3 x half> %a, <3 x half> poison, <3 x i32> <i32 1, i32 2, i32 0>
   %rb = shufflevector <4 x i8> %b, <4 x i8> poison, <4 x i32> <i32 1, i32 2, i32 3, i32 0>
+  %rc = xor i1 %c, true
   %re = shufflevector <2 x i16> %e, <2 x i16> poison, <2 x i32> <i32 1, i32 0>
   %r0 = insertvalue %narrow poison, <3 x half> %ra, 0
   %r1 = insertvalue %narrow %r0, <4 x i8> %rb, 1
-  %r2 = insertvalue %narrow %r1, i1 %c, 2
+  %r2 = insertvalue %narrow %r1, i1 %rc, 2
   %r3 = insertvalue %narrow %r2, i64 %d, 3
   %r4 = insertvalue %narrow %r3, <2 x i16> %re, 4
   ret %narrow %r4

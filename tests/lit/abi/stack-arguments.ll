@@ -9,7 +9,7 @@ declare hidden { <32 x i32>, i32 } @large(i32)
 
 ; The i64 is half in v30 and half on the stack.
 ; LAUNCH: call_many 40
-; EXPECT: out == [30 + 3 * i + 1000 - i + 64 + 2 + 9 for i in lanes]
+; EXPECT: out == [30 + 3 * i + 1000 - i + 64 * (i & 1) + 2 + 9 for i in lanes]
 define amdgpu_kernel void @call_many(ptr addrspace(1) %out) {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %id64 = zext i32 %id to i64
@@ -17,7 +17,8 @@ define amdgpu_kernel void @call_many(ptr addrspace(1) %out) {
   %wide = add i64 %scaled, 1000
   %negative = sub i32 0, %id
   %byte = trunc i32 %negative to i8
-  %result = call i32 @many(<30 x i32> splat (i32 1), i64 %wide, i8 signext %byte, i1 true, half 2.0, <2 x i8> <i8 8, i8 9>)
+  %odd = trunc i32 %id to i1
+  %result = call i32 @many(<30 x i32> splat (i32 1), i64 %wide, i8 signext %byte, i1 %odd, half 2.0, <2 x i8> <i8 8, i8 9>)
   %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id
   store i32 %result, ptr addrspace(1) %slot
   ret void
