@@ -1,5 +1,6 @@
 #include "opt/Optimize.h"
 
+#include "analysis/Cfg.h"
 #include "analysis/Divergence.h"
 #include "opt/Passes.h"
 
@@ -7,6 +8,10 @@ namespace swell {
 
 void optimize(ir::Function& fn) {
   analyzeDivergence(fn);
+  if (opt::combineAtomics(fn)) {
+    normalizeCfg(fn);
+    analyzeDivergence(fn);
+  }
   opt::splitAddresses(fn);
   // Within one block the builder has numbered values already, and the selector will delete dead code.
   if (fn.blocks.size() > 1) {

@@ -5,6 +5,9 @@
 
 namespace swell::opt {
 
+/// Lets one lane do an atomic addition for its wave. If it says that it did, control flow must be analyzed again.
+bool combineAtomics(ir::Function& fn);
+
 /// Splits addresses into the uniform base, the lane offset and the constant that the hardware adds for nothing.
 void splitAddresses(ir::Function& fn);
 

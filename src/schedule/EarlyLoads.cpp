@@ -1,7 +1,7 @@
 #include "schedule/EarlyLoads.h"
 
 #include "analysis/Aliasing.h"
-#include "schedule/Barriers.h"
+#include "schedule/Nodes.h"
 
 #include <algorithm>
 

@@ -1,26 +1,25 @@
-// An order that needs few registers.
+// An order that needs few registers, for code that was emitted breadth first: all addresses, then all loads, then all
+// conversions.
 //
-// Front ends tend to emit code breadth first: all addresses, then all loads, then all conversions. Here an instruction
-// keeps its place only if it has side effects or frees as many registers as it takes. Any other waits until one that is
-// placed needs it. So what consumes accumulators keeps the order that the front end chose, and what feeds it comes just
-// in time.
+// An instruction keeps its place only if it has side effects or frees as many registers as it takes. Any other waits
+// until one that is placed needs it. So what consumes accumulators keeps the order that the front end chose, and what
+// feeds it comes just in time.
 #pragma once
 
 #include "analysis/Aliasing.h"
+#include "schedule/Nodes.h"
 #include "schedule/Pressure.h"
 
 namespace swell::sched {
 
 class LazyOrder {
 public:
-  LazyOrder(const ir::Function& fn, const PressureMeter& meter);
+  LazyOrder(const ir::Function& fn, const PressureMeter& meter) : meter_(meter), values_(fn.values.size()) {}
 
-  std::vector<ir::Inst*> order(ir::BlockId block);
+  std::vector<ir::Inst*> order(ir::BlockId block, std::span<ir::Inst* const> insts);
 
 private:
-  /// An instruction and those glued to it.
-  struct Node {
-    std::span<ir::Inst* const> insts;
+  struct NodeState {
     uint32_t depth = 0; ///< the longest chain of waiting nodes that it needs
     bool placed = false;
   };
@@ -29,17 +28,16 @@ private:
     uint32_t usesLeft = 0;
   };
 
-  void visit(uint32_t node);
+  void visit(uint32_t index);
   bool isWaiting(ir::Value value) const;
   bool freesEnough(const Node& node);
   void place(uint32_t root);
   void placeLoads(uint8_t regions);
-  void placeAllBefore(uint32_t node);
 
-  const ir::Function& fn_;
   const PressureMeter& meter_;
   std::vector<ValueState> values_;
   std::vector<Node> nodes_;
+  std::vector<NodeState> states_;
   std::array<std::vector<uint32_t>, region::kCount> waitingLoads_;
   uint32_t firstWaiting_ = 0;
   std::vector<uint32_t> stack_;

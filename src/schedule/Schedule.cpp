@@ -1,6 +1,7 @@
 #include "schedule/Schedule.h"
 
 #include "schedule/EarlyLoads.h"
+#include "schedule/GreedyOrder.h"
 #include "schedule/LazyOrder.h"
 
 namespace swell {
@@ -22,27 +23,51 @@ Pressure limitOf(const RegisterBudget& budget) {
   return {budget.freeVgprs - vgprSlack(budget.freeVgprs), budget.sgprs - kSgprSlack};
 }
 
+/// Tries ever more thorough orders, for as long as a block is over the limit.
+class PressureRelief {
+public:
+  PressureRelief(Function& fn, PressureMeter& meter) : fn_(fn), meter_(meter), limit_(limitOf(fn.budget)) {}
+
+  Profile run(BlockId block) {
+    Profile profile = meter_.measure(block, fn_.blocks[block].insts);
+    attempt(lazy_, block, profile);
+    attempt(greedy_, block, profile);
+    return profile;
+  }
+
+private:
+  template <class Order>
+  void attempt(std::optional<Order>& orderer, BlockId block, Profile& best) {
+    // No order changes what is live at either end.
+    const Pressure floor = max(limit_, max(best.at[fn_.blocks[block].phis().size()], best.at.back()));
+    if (best.peak.fitsIn(floor))
+      return;
+    std::vector<Inst*>& insts = fn_.blocks[block].insts;
+    std::vector<Inst*> order = (orderer ? *orderer : orderer.emplace(fn_, meter_)).order(block, insts);
+    if (Profile profile = meter_.measure(block, order); excess(profile.peak, limit_) < excess(best.peak, limit_)) {
+      best = std::move(profile);
+      insts = std::move(order);
+    }
+  }
+
+  Function& fn_;
+  PressureMeter& meter_;
+  Pressure limit_;
+  std::optional<LazyOrder> lazy_;
+  std::optional<GreedyOrder> greedy_;
+};
+
 } // namespace
 
 void schedule(Function& fn) {
   RegisterBudget& budget = fn.budget;
   budget.freeVgprs = std::min(budget.freeVgprs, budget.vgprs);
   PressureMeter meter(fn);
-  std::optional<LazyOrder> lazy;
+  PressureRelief relief(fn, meter);
   std::vector<Profile> profiles;
   Pressure peak;
-  for (BlockId id = 0; id < fn.blocks.size(); ++id) {
-    Profile& profile = profiles.emplace_back(meter.measure(id, fn.blocks[id].insts));
-    if (!profile.peak.fitsIn(limitOf(budget))) {
-      std::vector<Inst*> order = (lazy ? *lazy : lazy.emplace(fn, meter)).order(id);
-      if (Profile other = meter.measure(id, order);
-          excess(other.peak, limitOf(budget)) < excess(profile.peak, limitOf(budget))) {
-        profile = std::move(other);
-        fn.blocks[id].insts = std::move(order);
-      }
-    }
-    peak = max(peak, profile.peak);
-  }
+  for (BlockId id = 0; id < fn.blocks.size(); ++id)
+    peak = max(peak, profiles.emplace_back(relief.run(id)).peak);
 
   const unsigned needed = std::min<unsigned>(peak.vgprs, budget.vgprs);
   budget.freeVgprs =

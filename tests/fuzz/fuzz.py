@@ -18,7 +18,14 @@ from random import Random
 from generate import generate
 from program import constant
 
-PASSES = ["", "mem2reg", "mem2reg", "sroa,simplifycfg", "sroa,instcombine<no-verify-fixpoint>,simplifycfg,gvn", "default<O2>"]
+PASSES = [
+    "",
+    "mem2reg",
+    "mem2reg",
+    "sroa,simplifycfg",
+    "sroa,instcombine<no-verify-fixpoint>,simplifycfg,gvn",
+    "default<O2>",
+]
 
 
 def generation(processor):
@@ -44,8 +51,9 @@ class Case:
         text = self.program.text().replace("BUFFER_FLAGS", str(self.buffer_flags))
         if not self.passes:
             return text
-        return subprocess.run(["opt-22", "-S", f"-passes={self.passes}"], input=text, text=True, capture_output=True,
-                              check=True).stdout
+        return subprocess.run(
+            ["opt-22", "-S", f"-passes={self.passes}"], input=text, text=True, capture_output=True, check=True
+        ).stdout
 
     def fault(self):
         """What is wrong, if anything."""
@@ -55,9 +63,23 @@ class Case:
             source.write_text(self.text())
             inputs.write_bytes(self.program.inputs)
             output.write_bytes(bytes(len(expected)))
-            for command in ([*self.options.compiler, *self.flags, "-filetype=hsaco", source, "-o", code],
-                            [*self.options.runner, code, "--kernel", "fuzz", "--groups", "1", "--group-size",
-                             str(self.program.lanes), "--arg", f"inout:{output}:{output}", "--arg", f"in:{inputs}"]):
+            for command in (
+                [*self.options.compiler, *self.flags, "-filetype=hsaco", source, "-o", code],
+                [
+                    *self.options.runner,
+                    code,
+                    "--kernel",
+                    "fuzz",
+                    "--groups",
+                    "1",
+                    "--group-size",
+                    str(self.program.lanes),
+                    "--arg",
+                    f"inout:{output}:{output}",
+                    "--arg",
+                    f"in:{inputs}",
+                ],
+            ):
                 try:
                     done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=120)
                 except subprocess.TimeoutExpired:
@@ -70,12 +92,13 @@ class Case:
 
     def reduce(self, fault):
         """Deletes statements and simplifies expressions for as long as a fault of the same kind remains."""
+
         def keeps_fault(items, index, replacement):
-            old = items[index:index + 1]
-            items[index:index + 1] = replacement
+            old = items[index : index + 1]
+            items[index : index + 1] = replacement
             if (self.fault() or "")[:12] == fault[:12]:
                 return True
-            items[index:index + len(replacement)] = old
+            items[index : index + len(replacement)] = old
             return False
 
         blocks = [block for function in reversed(self.program.functions) for block in reversed(function.blocks)]

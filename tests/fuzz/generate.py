@@ -58,7 +58,9 @@ class FunctionGenerator:
     def assignment(self, depth):
         variable = self.random.choice(self.visible)
         fresh = self.random.random() < 0.5
-        type_, uniform = (self.random.choice(TYPES), self.some_uniformity()) if fresh else (variable.type, variable.uniform)
+        type_, uniform = (
+            (self.random.choice(TYPES), self.some_uniformity()) if fresh else (variable.type, variable.uniform)
+        )
         value = self.expressions.make(type_, uniform)
         self.block.statements.append((self.variable(type_, uniform) if fresh else variable).assign(value))
 
@@ -122,9 +124,9 @@ class FunctionGenerator:
 
     def digest(self):
         """Of a random share of the variables, so that some die early."""
-        total = constant("i32", 0)
         share = self.random.choice([0.3, 1])
         sums = self.variable("i32", False, visible=False)
+        self.block.statements.append(sums.assign(constant("i32", 1)))
         for variable in self.visible:
             if self.random.random() < share:
                 bits = variable.read()
@@ -135,7 +137,9 @@ class FunctionGenerator:
         return sums.read()
 
     def body(self, size):
-        self.block.statements.append(self.variable("i32", False).assign(binary("mul", LANE_ID, constant("i32", 0x9E3779B1))))
+        self.block.statements.append(
+            self.variable("i32", False).assign(binary("mul", LANE_ID, constant("i32", 0x9E3779B1)))
+        )
         for _ in range(self.random.choice([3, 3, 8, 30])):
             type_, uniform = self.random.choice(TYPES), self.some_uniformity()
             value = self.expressions.load_input(type_, uniform, 1)
@@ -165,7 +169,11 @@ def generate(seed, flat=True):
     generator = FunctionGenerator(random, Function("fuzz"), functions[:], flat)
     digest = generator.body(random.choice([5, 15, 30, 60]))
     last = LANE_BYTES - 4
-    generator.block.statements.append(Statement(
-        f"$p = getelementptr i8, ptr addrspace(1) %global, i32 {last}; store i32 $0, ptr addrspace(1) $p", [digest],
-        lambda lane, bits: write_bytes(lane.memory["global"], last, "i32", bits)))
+    generator.block.statements.append(
+        Statement(
+            f"$p = getelementptr i8, ptr addrspace(1) %global, i32 {last}; store i32 $0, ptr addrspace(1) $p",
+            [digest],
+            lambda lane, bits: write_bytes(lane.memory["global"], last, "i32", bits),
+        )
+    )
     return Program([*functions, generator.function], random.choice([32, 50, 64, 70]), random.randbytes(INPUT_BYTES))

@@ -1,7 +1,7 @@
 """A program that can both print itself as LLVM IR and run, one lane at a time, on the host.
 
-Every value is a bit pattern, held as an unsigned integer. Variables are allocas, so any statement may be deleted and any
-edge moved without making the program invalid.
+Every value is a bit pattern, held as an unsigned integer. Variables are allocas, so any statement may be deleted and
+any edge moved without making the program invalid.
 """
 
 import re
@@ -27,6 +27,7 @@ def signed(bits, size):
 @dataclass
 class Lane:
     """What one lane can see."""
+
     inputs: bytes
     index: int
     memory: dict = field(default_factory=lambda: {space: bytearray(LANE_BYTES) for space in SPACES})
@@ -75,12 +76,19 @@ class Variable:
     uniform: bool  # as far as the generator can tell
 
     def read(self):
-        return Expression(self.type, f"$r = load {self.type}, ptr addrspace(5) %{self.name}", [],
-                          lambda lane: lane.variables.get(self, 0))
+        return Expression(
+            self.type,
+            f"$r = load {self.type}, ptr addrspace(5) %{self.name}",
+            [],
+            lambda lane: lane.variables.get(self, 0),
+        )
 
     def assign(self, value):
-        return Statement(f"store {self.type} $0, ptr addrspace(5) %{self.name}", [value],
-                         lambda lane, bits: lane.variables.__setitem__(self, bits))
+        return Statement(
+            f"store {self.type} $0, ptr addrspace(5) %{self.name}",
+            [value],
+            lambda lane, bits: lane.variables.__setitem__(self, bits),
+        )
 
 
 @dataclass
@@ -94,7 +102,9 @@ class Statement:
 @dataclass(eq=False)
 class Block:
     statements: list = field(default_factory=list)
-    selector: Expression | None = None  # an i1 takes targets[0] if true; an i32 is an index, and the last is the default
+    selector: Expression | None = (
+        None  # an i1 takes targets[0] if true; an i32 is an index, and the last is the default
+    )
     targets: list = field(default_factory=list)  # none: return
 
 
@@ -122,14 +132,20 @@ class Function:
     def write(self, writer):
         if self.result:
             parameters = "".join(f", {p.type} %{p.name}.in" for p in self.parameters)
-            writer.lines.append(f"define internal {self.result.type} @{self.name}({CONTEXT}{parameters}) noinline #0 {{")
+            writer.lines.append(
+                f"define internal {self.result.type} @{self.name}({CONTEXT}{parameters}) noinline #0 {{"
+            )
         else:
-            writer.lines.append(f"define amdgpu_kernel void @{self.name}(ptr addrspace(1) %out, ptr addrspace(1) %in) #0 {{")
+            writer.lines.append(
+                f"define amdgpu_kernel void @{self.name}(ptr addrspace(1) %out, ptr addrspace(1) %in) #0 {{"
+            )
             writer.lines += KERNEL_PROLOGUE.splitlines()
         for variable in self.variables:
             first = f"%{variable.name}.in" if variable in self.parameters else "zeroinitializer"
-            writer.lines += [f"  %{variable.name} = alloca {variable.type}, addrspace(5)",
-                             f"  store {variable.type} {first}, ptr addrspace(5) %{variable.name}"]
+            writer.lines += [
+                f"  %{variable.name} = alloca {variable.type}, addrspace(5)",
+                f"  store {variable.type} {first}, ptr addrspace(5) %{variable.name}",
+            ]
         writer.lines.append("  br label %b0")
         labels = {block: f"b{index}" for index, block in enumerate(self.blocks)}
         for block in self.blocks:
@@ -170,8 +186,10 @@ class Program:
 
     def text(self):
         writer = Writer()
-        writer.lines += ['target triple = "amdgcn-amd-amdhsa"',
-                         f"@lds = internal addrspace(3) global [{self.lanes * LANE_BYTES} x i8] poison, align 16"]
+        writer.lines += [
+            'target triple = "amdgcn-amd-amdhsa"',
+            f"@lds = internal addrspace(3) global [{self.lanes * LANE_BYTES} x i8] poison, align 16",
+        ]
         for function in self.functions:
             function.write(writer)
         writer.lines.append(f'attributes #0 = {{ nounwind convergent "amdgpu-flat-work-group-size"="1,{self.lanes}" }}')
