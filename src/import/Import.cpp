@@ -41,7 +41,6 @@ Importer::Importer(const llvm::Module& input, const ImportOptions& options, ir::
     output.target = Target::parse(options.cpu, options.attributes);
   else
     fail("no processor is given by -mcpu, and there is no function to name one");
-  requirePorted(*output.target.processor);
 }
 
 Importer::~Importer() = default;

@@ -194,7 +194,6 @@ void ModulePlan::chooseTargets() {
       else
         function.target = Target::parse(options.cpu.empty() ? cpu.getValueAsString() : llvm::StringRef(options.cpu),
                                         features.getValueAsString().str() + "," + options.attributes);
-      requirePorted(*function.target.processor);
       if (previous != nullptr && previous->target.processor != function.target.processor)
         fail("its processor differs from that of '" + previous->source->getName().str() + "'");
       function.bounds = LaunchBounds::of(*function.source, function.target);

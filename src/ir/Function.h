@@ -31,7 +31,7 @@ struct Block {
   BlockList preds, succs;
 
   bool neverEmpty = false; ///< needs no branch around it: some lane always enters it, or it is harmless without
-  bool wholeWave = false;  ///< its first instruction turns all lanes on, and the one before its terminator restores EXEC
+  bool wholeWave = false; ///< its first instruction turns all lanes on, and the one before its terminator restores EXEC
 
   // Set by `normalizeCfg`.
   BlockId idom = kNone;
@@ -41,7 +41,7 @@ struct Block {
   /// Bit i: lanes that take successor i wait there, and the wave goes on with the others. If any bit is set, a Branch
   /// needs its condition as a lane mask; otherwise the whole wave branches.
   uint8_t deferredEdges = 0;
-  bool masked = false; ///< has a deferred incoming edge, so its phis choose lane by lane
+  bool masked = false;    ///< has a deferred incoming edge, so its phis choose lane by lane
   bool lanesWait = false; ///< other lanes of this function may be waiting elsewhere while it runs
 
   /// The per-wave graph, set by `flow`: the order in which blocks really run. SGPRs and masks live on this one.
@@ -69,6 +69,7 @@ struct RegisterBudget {
   uint16_t vgprs = 256;     ///< a hard limit: beyond it, spill
   uint16_t sgprs = 106;     ///< likewise, without VCC
   uint16_t freeVgprs = 256; ///< so many cost no occupancy; the scheduler raises it to what it had to use
+  uint16_t agprs = 0;       ///< the most AGPRs; in a unified file they count among `vgprs` and `freeVgprs` too
 };
 
 class Function {
@@ -82,7 +83,7 @@ public:
   std::optional<Shader> shader;
   bool hasGraphicsConvention = false;   ///< it is callable, as amdgpu_gfx
   bool callsGraphicsConvention = false; ///< so is one of its callees
-  std::vector<SymbolId> callees; ///< of all its Calls
+  std::vector<SymbolId> callees;        ///< of all its Calls
   RegisterBudget budget;
   Allocation allocation; ///< set by `allocateRegisters`
   uint32_t ldsBytes = 0;
@@ -90,7 +91,7 @@ public:
   const std::vector<Symbol>* symbols = nullptr;
   bool usesQuads = false;     ///< has a Kill, Demote, IsLive or WholeQuad, or takes derivatives with helper lanes
   bool usesWholeWave = false; ///< has a WholeWave or a SetInactive, or loads attributes from LDS
-  bool allocated = false; ///< every slot has its register
+  bool allocated = false;     ///< every slot has its register
 
   /// The first is the entry, which has no predecessor.
   std::vector<Block> blocks;
@@ -103,6 +104,10 @@ public:
   bool isPixelShader() const { return shader && shader->stage == ShaderStage::Ps; }
   /// Whether its Return ends the wave.
   bool endsWave() const { return kernel || (shader && !shader->hasEpilog); }
+
+  /// Without Feature::ArchitectedScratch, the first of four reserved SGPRs that describe this wave's scratch. A
+  /// shader's are the last that it may use, since its arguments start at s0.
+  Reg scratchDescriptor() const { return reg::sgpr(shader ? budget.sgprs / 4 * 4 - 4 : 0); }
 
   /// Whether its caller expects to keep the register.
   bool mustPreserve(Reg where) const {

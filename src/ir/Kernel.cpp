@@ -4,11 +4,11 @@
 
 namespace swell::ir {
 
-KernelRegisters KernelRegisters::assign(const Target& target, HiddenInputs inputs) {
+KernelRegisters KernelRegisters::assign(const Target& target, HiddenInputs inputs, unsigned preloadedDwords) {
   using enum HiddenInput;
   inputs.add(GroupIdX);
   KernelRegisters registers;
-  unsigned next = 0;
+  unsigned next = target.has(Feature::ArchitectedScratch) ? 0 : 4;
   auto place = [&](HiddenInput input, unsigned dwords) {
     if (!inputs.has(input))
       return;
@@ -16,16 +16,20 @@ KernelRegisters KernelRegisters::assign(const Target& target, HiddenInputs input
     next += dwords;
   };
 
-  for (HiddenInput input : {DispatchPtr, QueuePtr, KernargPtr, DispatchId})
+  for (HiddenInput input : {DispatchPtr, QueuePtr, KernargPtr, DispatchId, FlatScratchInit})
     place(input, 2);
+  registers.firstPreloaded = reg::sgpr(next);
+  next += preloadedDwords;
   if (target.has(Feature::UserSgprInit16Bug) && target.waveSize == 32) {
     const unsigned systemSgprs = 1 + inputs.has(GroupIdY) + inputs.has(GroupIdZ);
     next = std::max(next, 16 - systemSgprs);
   }
   registers.userSgprs = static_cast<uint8_t>(next);
-  for (HiddenInput input : {GroupIdX, GroupIdY, GroupIdZ})
-    place(input, 1);
+  if (!target.has(Feature::ArchitectedGroupIds))
+    for (HiddenInput input : {GroupIdX, GroupIdY, GroupIdZ})
+      place(input, 1);
   registers.sgprs = static_cast<uint8_t>(next);
+  registers.scratchWaveOffset = reg::sgpr(next);
 
   const bool packed = target.has(Feature::PackedWorkItemIds);
   for (unsigned dimension = 0; dimension < 3; ++dimension)

@@ -18,6 +18,7 @@ namespace swell::ir {
 enum class HiddenInput : uint8_t {
   // clang-format off
   DispatchPtr, QueuePtr, KernargPtr, DispatchId,
+  FlatScratchInit, ///< a kernel's alone, for its prologue
   GroupIdX, GroupIdY, GroupIdZ,
   ItemIdX, ItemIdY, ItemIdZ,
   ImplicitArgPtr, ///< an input of other functions only: a kernel derives it from KernargPtr
@@ -38,6 +39,8 @@ private:
 
 /// Where the hardware puts the inputs that a kernel asks for. GroupIdX and ItemIdX are there even if it does not, and
 /// so is ItemIdY if it asks for ItemIdZ. With Feature::PackedWorkItemIds all three ids are in v0.
+/// Without Feature::ArchitectedScratch, s[0:3] hold the scratch descriptor. With Feature::ArchitectedGroupIds, the
+/// work-group ids take no SGPRs.
 struct KernelRegisters {
   std::array<Reg, static_cast<size_t>(HiddenInput::Count)> first{}; ///< meaningful for those asked for
   uint8_t userSgprs = 0;                                            ///< with any padding
@@ -45,7 +48,10 @@ struct KernelRegisters {
   uint8_t itemDimensions = 1;                                       ///< how many of the work-item ids are set up
   uint8_t vgprs = 1;                                                ///< that hold them
 
-  static KernelRegisters assign(const Target& target, HiddenInputs inputs);
+  Reg firstPreloaded = 0;    ///< holds the first dword of the arguments
+  Reg scratchWaveOffset = 0; ///< follows `sgprs`, if the kernel uses scratch that is not architected
+
+  static KernelRegisters assign(const Target& target, HiddenInputs inputs, unsigned preloadedDwords = 0);
   Reg operator[](HiddenInput input) const { return first[static_cast<size_t>(input)]; }
 };
 
@@ -72,8 +78,9 @@ struct Kernel {
   HiddenInputs inputs;
   uint32_t kernargBytes = 0;
   uint32_t kernargAlignment = 4;
+  uint32_t preloadedDwords = 0; ///< so many of the arguments' first dwords arrive in SGPRs
   uint32_t maxGroupLanes = 1024;
-  uint32_t maxWaves = 0; ///< per SIMD, if the source asks that no more run at once
+  uint32_t maxWaves = 0;                 ///< per SIMD, if the source asks that no more run at once
   std::vector<KernelArgument> arguments; ///< explicit, then hidden
 
   std::optional<Extent> requiredGroupSize;
@@ -84,6 +91,10 @@ struct Kernel {
   std::string vectorTypeHint;
   std::string enqueueSymbol; ///< the variable through which other kernels enqueue this one
   std::string_view kind;     ///< "init" or "fini" if the loader runs it
+
+  KernelRegisters registers(const Target& target) const {
+    return KernelRegisters::assign(target, inputs, preloadedDwords);
+  }
 };
 
 } // namespace swell::ir

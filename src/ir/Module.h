@@ -74,13 +74,17 @@ struct FloatMode {
 /// What a function needs of the hardware. Until the driver has added its callees' needs, they are its own alone.
 struct Resources {
   uint16_t sgprs = 0; ///< the highest used plus one, without VCC
-  uint16_t vgprs = 0;
+  uint16_t vgprs = 0; ///< without AGPRs
+  uint16_t agprs = 0;
   uint16_t spilledSgprs = 0;
   uint16_t spilledVgprs = 0;
   uint32_t scratchBytes = 0; ///< per lane
   uint32_t ldsBytes = 0;     ///< static
   bool usesVcc = false;
-  bool dynamicStack = false; ///< `scratchBytes` is only a guess
+  bool dynamicStack = false;    ///< `scratchBytes` is only a guess
+  bool usesFlatScratch = false; ///< its prologue sets FLAT_SCRATCH
+
+  bool usesScratch() const { return scratchBytes != 0 || dynamicStack; }
 };
 
 /// Falls through to the next block unless it ends in s_branch, s_setpc_b64 or s_endpgm. Only its last two instructions
@@ -100,6 +104,9 @@ struct MachineFunction {
   std::optional<Shader> shader;
   std::vector<SymbolId> callees;
   std::vector<MachineBlock> blocks;
+  /// Of a kernel with preloaded arguments: loads them where the firmware does not. It comes before the blocks, and
+  /// must end by skipping to them.
+  std::vector<mc::Inst> preloadFallback;
 
   /// Whether the hardware starts it, rather than a call.
   bool isEntryPoint() const { return kernel || shader; }

@@ -137,15 +137,6 @@ constexpr Alias kMarketingNames[] = {{"tahiti", "gfx600"},    {"pitcairn", "gfx6
                                      {"tonga", "gfx802"},     {"fiji", "gfx803"},     {"polaris10", "gfx803"},
                                      {"polaris11", "gfx803"}, {"tongapro", "gfx805"}, {"stoney", "gfx810"}};
 
-/// How the names begin of the processors that the compiler's passes handle.
-constexpr std::string_view kPorted[] = {
-    "gfx110",
-};
-
-bool isPorted(const Processor& processor) {
-  return std::ranges::any_of(kPorted, [&](std::string_view prefix) { return processor.name.starts_with(prefix); });
-}
-
 } // namespace
 
 std::span<const Processor> allProcessors() { return kProcessors; }
@@ -160,16 +151,6 @@ const Processor* findProcessor(std::string_view name) {
 const Processor* findProcessorByElfMachine(unsigned machine) {
   const Processor* found = std::ranges::find(kProcessors, machine, &Processor::elfMachine);
   return found == std::end(kProcessors) ? nullptr : found;
-}
-
-void requirePorted(const Processor& processor) {
-  if (isPorted(processor))
-    return;
-  std::string supported;
-  for (const Processor& other : kProcessors)
-    if (isPorted(other))
-      supported.append(supported.empty() ? "" : ", ").append(other.name);
-  fail("processor '" + std::string(processor.name) + "' is not supported yet; Swell supports " + supported);
 }
 
 } // namespace swell

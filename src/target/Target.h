@@ -93,8 +93,6 @@ std::span<const Processor> allProcessors();
 /// Also by a marketing name.
 const Processor* findProcessor(std::string_view name);
 const Processor* findProcessorByElfMachine(unsigned machine);
-/// Fails unless the compiler's passes can make code for this processor.
-void requirePorted(const Processor& processor);
 
 /// The entries of an -mattr list that name no feature of LLVM's, and which `Target::parse` passes over.
 std::vector<std::string_view> unknownAttributes(std::string_view attributes);

@@ -8,7 +8,7 @@ namespace {
 
 std::string errorFor(std::string_view cpu) {
   try {
-    requirePorted(*Target::parse(cpu).processor);
+    Target::parse(cpu);
   } catch (const Error& error) {
     return error.what();
   }
