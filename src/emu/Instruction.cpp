@@ -114,9 +114,14 @@ void prepareSources(Instruction& instruction) {
 void listRegisters(Instruction& instruction) {
   // A 16-bit load names its old result as a source, but merges into it only when the data returns.
   const bool isLoad = instruction.semantics->memory.access == Access::Load && instruction.isVectorMemory();
-  for (unsigned i = 0; i < instruction.inst.sources().size(); ++i)
-    if (isRegister(instruction.source(i)) && !(isLoad && i == 1))
-      instruction.reads.add(instruction.source(i));
+  const bool isImage = instruction.info->format == Format::Mimg;
+  for (unsigned i = 0; i < instruction.inst.sources().size(); ++i) {
+    mc::Operand source = instruction.source(i);
+    if (isImage && i == 1 && instruction.mods().r128)
+      source.dwords = 4;
+    if (isRegister(source) && !(isLoad && i == (isImage ? 0 : 1)))
+      instruction.reads.add(source);
+  }
   for (mc::Operand def : instruction.inst.defs())
     if (isRegister(def))
       instruction.writes.add(def);

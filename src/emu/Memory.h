@@ -10,6 +10,8 @@
 
 namespace swell::emu {
 
+class ImageServer;
+
 /// Flat addresses with these high halves reach LDS and scratch.
 constexpr uint32_t kSharedAperture = 0x0001'0000;
 constexpr uint32_t kPrivateAperture = 0x0002'0000;
@@ -69,6 +71,11 @@ public:
   }
 
   unsigned lane = 0; ///< that is making a vector access
+
+  bool isMapped(uint64_t address) { return find(address) != nullptr; }
+
+  /// If set, it answers image instructions, and no texel is touched.
+  ImageServer* imageServer = nullptr;
 
 protected:
   /// Called for an access that starts outside every region. A subclass that serves it returns true.

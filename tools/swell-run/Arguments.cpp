@@ -11,8 +11,6 @@
 namespace swell::run {
 namespace {
 
-constexpr uint64_t kMaxBufferBytes = uint64_t{1} << 36;
-
 struct ScalarType {
   llvm::StringLiteral name;
   uint8_t bytes;
@@ -69,6 +67,8 @@ ArgumentSpec parseArgument(std::string_view text) {
   const auto [kind, rest] = llvm::StringRef(text).split(':');
   if (text == "null")
     return emu::NullArgument{};
+  if (const std::optional<DescriptorSpec> descriptor = parseDescriptor(text))
+    return DescriptorArray{*descriptor};
   if (kind == "hex")
     return hexBytes(rest);
   if (kind == "local")

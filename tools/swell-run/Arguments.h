@@ -1,6 +1,7 @@
 // The --arg specifications of swell-run, and the files behind them.
 #pragma once
 
+#include "Images.h"
 #include "emu/Launch.h"
 
 #include <stdexcept>
@@ -20,7 +21,12 @@ struct BufferSpec {
   uint64_t bytes = 0; ///< if there is no input
 };
 
-using ArgumentSpec = std::variant<emu::Argument, BufferSpec>;
+constexpr uint64_t kMaxBufferBytes = uint64_t{1} << 36;
+
+/// A pointer to descriptors that lie one after another.
+using DescriptorArray = std::vector<DescriptorSpec>;
+
+using ArgumentSpec = std::variant<emu::Argument, BufferSpec, DescriptorArray>;
 
 /// Touches no file.
 ArgumentSpec parseArgument(std::string_view text);

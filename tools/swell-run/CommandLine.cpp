@@ -11,6 +11,7 @@ Runs a kernel from a linked AMD GPU code object on the CPU, and stops at anythin
 
 options:
   --arg SPEC                 the next kernel argument; see below
+  --element SPEC             one more image or sampler in the last argument, which is then an array of them
   --dynamic-lds BYTES        LDS beyond the kernel's static size (default 0)
   --dynamic-stack BYTES      extra scratch for each lane of a kernel with an unbounded stack (default 16384)
   --global-offset X[,Y[,Z]]  OpenCL's global work offset (default 0)
@@ -28,6 +29,30 @@ SPEC is one of:
   null                       a null pointer
   hex:BYTES                  a value given as its bytes in memory order, such as hex:0000803f
   TYPE:VALUE                 a number, where TYPE is i8, u8, i16, u16, i32, u32, i64, u64, f16, f32 or f64
+  image:KEY=VALUE,...        a pointer to an image's descriptor, as OpenCL has it; 64 bytes in an array
+  sampler[:KEY=VALUE,...]    a pointer to a sampler's descriptor; 16 bytes in an array
+
+An image's keys, with the default first:
+  format                     the components' bits, lowest first, and their type, such as 8_8_8_8_unorm or 32_float:
+                             unorm, snorm, uscaled, sscaled, uint, sint, float or srgb (required)
+  type                       2d, 1d, 3d, cube, 1darray, 2darray, 2dmsaa, 2darraymsaa or buffer
+  size                       such as 640x480, ending in the layers or faces if there are any (default one texel)
+  in, out                    the files of the texels (default zeros, and read-only)
+  levels, samples            the number of mip levels, or of samples in a texel (default 1)
+  swizzle                    each channel's source, such as zyx1 (default the components in order, then 0, 0, 1)
+  first-level, first-layer   where the view starts (default 0)
+  resident, warn-lod         how many bytes exist, for tfe, and the level below which lwe warns
+
+A sampler's keys:
+  coordinates                normalized or texels
+  address                    clamp, wrap, mirror, border, half-border, mirror-once, mirror-border or
+                             mirror-half-border; X/Y/Z gives one for each axis
+  filter                     nearest or linear; MAGNIFY/MINIFY gives one for each
+  mip                        none, nearest or linear
+  reduce                     blend, min or max
+  border                     transparent, black or white
+  compare                    never, lt, eq, le, gt, ne, ge or always
+  min-lod, max-lod, bias     levels of detail (default 0, 15 and 0)
 
 Exit status: 0 on success, 1 for a bad input or a fault in the kernel (no file is then written), 2 for bad usage.
 )";
@@ -55,6 +80,14 @@ struct Value {
   }
 };
 
+void addElement(Command& command, Value value) {
+  auto* array = command.arguments.empty() ? nullptr : std::get_if<DescriptorArray>(&command.arguments.back());
+  const std::optional<DescriptorSpec> element = parseDescriptor(value.text);
+  if (!array || !element || element->index() != array->front().index())
+    throw UsageError("--element takes an image after an image, or a sampler after a sampler");
+  array->push_back(*element);
+}
+
 enum class Form : uint8_t { Flag, Optional, Required };
 
 struct Option {
@@ -70,6 +103,7 @@ constexpr Option kOptions[] = {
     {"--group-size",       Form::Required, [](Command& c, Value v) { v.readExtent(c.launch, c.launch.groupSize, 1); }},
     {"--global-offset",    Form::Optional, [](Command& c, Value v) { v.readExtent(c.launch, c.launch.globalOffset, 0); }},
     {"--arg",              Form::Optional, [](Command& c, Value v) { c.arguments.push_back(parseArgument(v.text)); }},
+    {"--element",          Form::Optional, addElement},
     {"--dynamic-lds",      Form::Optional, [](Command& c, Value v) { c.launch.dynamicLdsBytes = v.number(); }},
     {"--dynamic-stack",    Form::Optional, [](Command& c, Value v) { c.launch.dynamicStackBytes = v.number(); }},
     {"--stats",            Form::Optional, [](Command& c, Value v) { c.statistics = v.text; }},

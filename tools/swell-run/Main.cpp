@@ -14,27 +14,70 @@ struct Output {
   const emu::Region* buffer;
 };
 
-/// Allocates the buffers, and returns those to be saved.
-std::vector<Output> bindArguments(Command& command, emu::Memory& memory) {
-  std::vector<Output> outputs;
-  std::vector<emu::Argument>& arguments = command.launch.arguments;
-  for (const ArgumentSpec& spec : command.arguments) {
-    const auto* buffer = std::get_if<BufferSpec>(&spec);
-    if (!buffer) {
-      arguments.push_back(std::get<emu::Argument>(spec));
-      continue;
+/// Puts buffers, images and descriptors in memory.
+class Binder {
+public:
+  Binder(emu::Memory& memory, Generation generation) : memory_(memory), generation_(generation) {}
+
+  std::vector<emu::Argument> bind(std::span<const ArgumentSpec> specs) {
+    std::vector<emu::Argument> arguments;
+    for (const ArgumentSpec& spec : specs) {
+      name_ = "argument " + std::to_string(arguments.size());
+      arguments.push_back(std::visit([&](const auto& kind) { return argumentFor(kind); }, spec));
     }
-    const bool hasInput = !buffer->input.empty(), hasOutput = !buffer->output.empty();
-    const emu::Region& region = memory.allocate(
-        hasInput ? readFile(buffer->input) : std::vector<uint8_t>(buffer->bytes), hasOutput,
-        "argument " + std::to_string(arguments.size()) + " (" + (hasInput ? buffer->input : buffer->output) + ")");
-    const auto pointer = std::bit_cast<std::array<uint8_t, 8>>(region.address);
-    arguments.emplace_back(emu::ValueArgument(pointer.begin(), pointer.end()));
-    if (hasOutput)
-      outputs.push_back({buffer->output, &region});
+    return arguments;
   }
-  return outputs;
-}
+
+  /// The buffers to be saved.
+  const std::vector<Output>& outputs() const { return outputs_; }
+
+private:
+  static emu::Argument pointer(uint64_t address) {
+    const auto bytes = std::bit_cast<std::array<uint8_t, 8>>(address);
+    return emu::ValueArgument(bytes.begin(), bytes.end());
+  }
+
+  static emu::Argument argumentFor(const emu::Argument& argument) { return argument; }
+
+  emu::Argument argumentFor(const BufferSpec& buffer) { return pointer(allocate(buffer, contentsOf(buffer))); }
+
+  emu::Argument argumentFor(const DescriptorArray& array) {
+    std::vector<uint8_t> bytes;
+    for (const DescriptorSpec& spec : array)
+      std::ranges::copy(std::visit([&](const auto& kind) { return objectFor(kind); }, spec), std::back_inserter(bytes));
+    return pointer(memory_.allocate(std::move(bytes), /*writable=*/false, "the descriptors of " + name_).address);
+  }
+
+  std::vector<uint8_t> objectFor(const emu::Sampler& sampler) const { return samplerObject(sampler, generation_); }
+
+  std::vector<uint8_t> objectFor(const ImageSpec& spec) {
+    const BufferSpec buffer{spec.input, spec.output, spec.bytes()};
+    std::vector<uint8_t> texels = contentsOf(buffer);
+    if (texels.size() != spec.bytes())
+      fail("'" + spec.input + "' has " + std::to_string(texels.size()) + " bytes, and the image of " + name_ + " has " +
+           std::to_string(spec.bytes()));
+    texels.resize(std::min<uint64_t>(texels.size(), spec.residentBytes));
+    return imageObject(spec, allocate(buffer, std::move(texels)), generation_);
+  }
+
+  static std::vector<uint8_t> contentsOf(const BufferSpec& buffer) {
+    return buffer.input.empty() ? std::vector<uint8_t>(buffer.bytes) : readFile(buffer.input);
+  }
+
+  uint64_t allocate(const BufferSpec& buffer, std::vector<uint8_t> contents) {
+    const std::string& file = buffer.input.empty() ? buffer.output : buffer.input;
+    const emu::Region& region =
+        memory_.allocate(std::move(contents), !buffer.output.empty(), file.empty() ? name_ : name_ + " (" + file + ")");
+    if (region.writable)
+      outputs_.push_back({buffer.output, &region});
+    return region.address;
+  }
+
+  emu::Memory& memory_;
+  Generation generation_;
+  std::string name_;
+  std::vector<Output> outputs_;
+};
 
 std::string statisticsJson(const emu::Outcome& outcome) {
   return "{\n  \"waves\": " + std::to_string(outcome.waves) +
@@ -42,12 +85,10 @@ std::string statisticsJson(const emu::Outcome& outcome) {
          ",\n  \"cycles\": " + std::to_string(outcome.cycles) + "\n}\n";
 }
 
-emu::Outcome runKernel(const Command& command, emu::Memory& memory) {
-  const std::vector<uint8_t> file = readFile(command.code);
+/// Names the code object in the errors of a step.
+auto blamingCode(const Command& command, auto step) {
   try {
-    const emu::CodeObject object(file, memory);
-    const emu::Kernel kernel = object.kernel(command.kernel);
-    return emu::dispatch(object, kernel, emu::prepareGrid(kernel, command.launch, memory), memory, command.options);
+    return step();
   } catch (const Error& error) {
     fail(command.code + ": " + error.what());
   }
@@ -59,11 +100,17 @@ void run(Command command) {
     return;
   }
   emu::Memory memory;
-  const std::vector<Output> outputs = bindArguments(command, memory);
-  const emu::Outcome outcome = runKernel(command, memory);
+  const std::vector<uint8_t> file = readFile(command.code);
+  const emu::CodeObject object = blamingCode(command, [&] { return emu::CodeObject(file, memory); });
+  const emu::Kernel kernel = blamingCode(command, [&] { return object.kernel(command.kernel); });
+  Binder binder(memory, kernel.target.generation());
+  command.launch.arguments = binder.bind(command.arguments);
+  const emu::Outcome outcome = blamingCode(command, [&] {
+    return emu::dispatch(object, kernel, emu::prepareGrid(kernel, command.launch, memory), memory, command.options);
+  });
   for (const std::string& warning : outcome.warnings)
     std::fprintf(stderr, "swell-run: warning: %s: %s\n", command.code.c_str(), warning.c_str());
-  for (const auto& [path, buffer] : outputs)
+  for (const auto& [path, buffer] : binder.outputs())
     writeFile(path, {reinterpret_cast<const char*>(buffer->bytes.data()), buffer->bytes.size()});
   if (!command.statistics.empty())
     writeFile(command.statistics, statisticsJson(outcome));

@@ -1,13 +1,10 @@
-// Buffer descriptors and data formats.
-// Source: "RDNA 3 Instruction Set Architecture", 9.3 to 9.6 and 10.7.
+// Buffer descriptors.
+// Source: "RDNA 3 Instruction Set Architecture", 9.4 to 9.6.
 #pragma once
 
-#include "emu/semantics/Values.h"
+#include "emu/image/DataFormat.h"
 
 namespace swell::emu {
-
-/// Up to four dwords of one lane, or the bytes of one element of memory.
-using Dwords = std::array<u32, 4>;
 
 class BufferDescriptor {
 public:
@@ -16,9 +13,9 @@ public:
   u64 base() const { return words_[0] | u64{words_[1] & 0xffff} << 32; }
   u32 stride() const { return extractField(words_[1], 16, 14); }
   u32 records() const { return words_[2]; }
-  unsigned format() const { return extractField(words_[3], 12, 6); }
-  /// 0 and 1 are those constants, and 4 to 7 are the components in memory.
-  unsigned selector(unsigned component) const { return extractField(words_[3], 3 * component, 3); }
+  /// As a typed instruction has it; 0 if the buffer is unbound.
+  unsigned format(Generation generation) const;
+  Swizzle selectors() const { return Swizzle::fromBits(words_[3]); }
   bool addsLane() const { return extractField(words_[3], 23, 1); }
   bool isBuffer() const { return words_[3] >> 30 == 0; }
 
@@ -30,28 +27,6 @@ private:
   bool isInRange(u32 index, u64 end, u32 scalarOffset) const;
 
   Dwords words_;
-};
-
-enum class Numeric : u8 { Unorm, Snorm, Uscaled, Sscaled, Uint, Sint, Float };
-
-struct DataFormat {
-  std::array<u8, 4> widths; ///< in bits, from x on; 0 for a component that is not stored
-  Numeric numeric;
-
-  /// Empty for the invalid format, which marks an unbound resource.
-  static std::optional<DataFormat> fromCode(unsigned code);
-
-  unsigned bytes() const { return (widths[0] + widths[1] + widths[2] + widths[3]) / 8; }
-  unsigned components() const { return 4 - std::ranges::count(widths, 0); }
-  bool isInteger() const { return numeric == Numeric::Uint || numeric == Numeric::Sint; }
-  u32 one() const { return isInteger() ? 1 : toBits(1.0f); }
-
-  /// From memory to 32-bit components, and back.
-  Dwords unpack(const Dwords& element) const;
-  Dwords pack(const Dwords& components) const;
-  /// From a 32-bit component to the 16 bits that a d16 instruction has, and back.
-  u16 narrow(u32 component) const;
-  u32 widen(u16 component) const;
 };
 
 } // namespace swell::emu

@@ -10,7 +10,7 @@ std::optional<Semantics> findRow(std::span<const Semantics> rows, Opcode opcode)
 std::optional<Semantics> semanticsOf(Opcode opcode) {
   for (const auto family :
        {scalarSemantics, controlSemantics, integerSemantics, floatSemantics, conversionSemantics, comparisonSemantics,
-        crossLaneSemantics, matrixSemantics, scalarMemorySemantics, vectorMemorySemantics})
+        crossLaneSemantics, matrixSemantics, scalarMemorySemantics, vectorMemorySemantics, imageSemantics})
     if (std::optional<Semantics> semantics = family(opcode))
       return semantics;
   return std::nullopt;

@@ -20,10 +20,6 @@ struct Location {
   u64 address = 0;
 };
 
-u64 join(const Dwords& data, unsigned index, unsigned dwords) {
-  return dwords == 1 ? data[index] : data[2 * index] | u64{data[2 * index + 1]} << 32;
-}
-
 /// One lane's part in one instruction.
 class LaneAccess {
 public:
@@ -36,7 +32,7 @@ public:
   Dwords source(unsigned index) const {
     const mc::Operand operand = instruction.source(index);
     Dwords data{};
-    for (unsigned i = 0; i < operand.dwords; ++i)
+    for (unsigned i = 0; i < std::min<unsigned>(operand.dwords, data.size()); ++i)
       data[i] = vgpr(operand, i);
     return data;
   }
@@ -51,7 +47,8 @@ public:
     if (!result.present())
       return;
     if (operation.half == MemoryOperation::Half::None) {
-      for (unsigned i = 0; i < result.dwords; ++i)
+      // A buffer is always resident, so the status of tfe keeps what the program put there.
+      for (unsigned i = 0; i + instruction.mods().tfe < result.dwords; ++i)
         vgpr(result, i) = data[i];
       return;
     }
@@ -136,8 +133,8 @@ private:
 
 template <void (*Run)(const LaneAccess&)>
 void forActiveLanes(Wave& wave, const Instruction& instruction) {
-  if (instruction.mods().gds || instruction.mods().tfe)
-    fault("unsupported", instruction.mods().gds ? "the global data share is not emulated" : "tfe is not emulated");
+  if (instruction.mods().gds)
+    fault("unsupported", "the global data share is not emulated");
   if (instruction.def(0).present() &&
       (instruction.mods().glc || instruction.semantics->memory.access == Access::Atomic))
     wave.notePoll();
@@ -235,7 +232,7 @@ public:
   /// Each dword of a wide load or store is checked by itself.
   void transferRaw() const {
     const MemoryOperation& operation = access_.operation;
-    const bool isBound = buffer_.format() != 0 || buffer_.addsLane();
+    const bool isBound = bufferFormat() != 0 || buffer_.addsLane();
     if (operation.bytes <= 4 || operation.access == Access::Atomic)
       return access_.transfer(isBound ? locate(0, operation.bytes) : Location{});
     Dwords data = access_.source(kData);
@@ -245,9 +242,10 @@ public:
   }
 
   void transferFormatted() const {
-    const std::optional<DataFormat> format =
-        DataFormat::fromCode(isTyped() ? access_.instruction.mods().format : buffer_.format());
-    if (!format || buffer_.format() == 0)
+    const std::optional<DataFormat> format = DataFormat::fromCode(
+        access_.wave.target.generation(), isTyped() ? access_.instruction.mods().format : bufferFormat(),
+        DataFormat::kBufferLayoutBits);
+    if (!format || bufferFormat() == 0)
       return setComponents({});
     const Location location = locate(0, format->bytes());
     if (location.address % std::min(format->bytes(), 4u) != 0)
@@ -260,11 +258,11 @@ public:
   }
 
 private:
-  static constexpr unsigned kSelectOne = 1, kSelectX = 4;
-
+  unsigned bufferFormat() const { return buffer_.format(access_.wave.target.generation()); }
   bool isTyped() const { return access_.instruction.info->format == Format::Mtbuf; }
   bool hasHalves() const { return access_.operation.half != MemoryOperation::Half::None; }
-  unsigned selector(unsigned component) const { return isTyped() ? kSelectX + component : buffer_.selector(component); }
+  bool packsHalves() const { return hasHalves() && !access_.wave.target.has(Feature::UnpackedD16); }
+  Swizzle selectors() const { return isTyped() ? Swizzle{} : buffer_.selectors(); }
 
   Location locate(u32 displacement, unsigned bytes) const {
     const std::optional<u64> address = buffer_.address(index_, offset_ + displacement, scalarOffset_, bytes);
@@ -273,7 +271,7 @@ private:
 
   /// The VGPR of a component, and the place in it.
   std::pair<u32&, unsigned> slot(mc::Operand registers, unsigned component) const {
-    if (!hasHalves())
+    if (!packsHalves())
       return {access_.vgpr(registers, component), 0};
     return {access_.vgpr(registers, component / 2), 16 * (component % 2) + access_.halfShift()};
   }
@@ -282,30 +280,27 @@ private:
     const mc::Operand result = access_.instruction.def(0);
     for (unsigned i = 0; result.present() && i < access_.operation.components; ++i) {
       const auto [vgpr, shift] = slot(result, i);
-      vgpr = (hasHalves() ? vgpr & ~(0xffffu << shift) : 0) | values[i] << shift;
+      vgpr = (packsHalves() ? vgpr & ~(0xffffu << shift) : 0) | values[i] << shift;
     }
   }
 
   void loadFormatted(const DataFormat& format, Location location) const {
-    const Dwords stored = format.unpack(access_.read(location, format.bytes()));
-    Dwords values;
-    for (unsigned i = 0; i < values.size(); ++i) {
-      const u32 value = selector(i) >= kSelectX     ? stored[selector(i) - kSelectX]
-                        : selector(i) == kSelectOne ? format.one()
-                                                    : 0;
-      values[i] = hasHalves() ? format.narrow(value) : value;
-    }
+    Dwords values = selectors().toChannels(format.unpack(access_.read(location, format.bytes())), format.numeric);
+    if (hasHalves())
+      for (u32& value : values)
+        value = narrow(value, format.numeric);
     setComponents(values);
   }
 
   void storeFormatted(const DataFormat& format, Location location) const {
-    Dwords stored{};
-    for (unsigned i = access_.operation.components; i-- > 0;) {
+    Dwords values{};
+    for (unsigned i = 0; i < access_.operation.components; ++i) {
       const auto [vgpr, shift] = slot(access_.instruction.source(kData), i);
-      if (selector(i) >= kSelectX)
-        stored[selector(i) - kSelectX] = hasHalves() ? format.widen(static_cast<u16>(vgpr >> shift)) : vgpr;
+      values[i] = hasHalves() ? widen(static_cast<u16>(vgpr >> shift), format.numeric) : vgpr;
     }
-    access_.write(location, format.bytes(), format.pack(stored));
+    if (access_.wave.target.has(Feature::BroadcastComponents))
+      std::fill(values.begin() + access_.operation.components, values.end(), values[0]);
+    access_.write(location, format.bytes(), format.pack(selectors().toComponents(values)));
   }
 
   const LaneAccess& access_;

@@ -44,12 +44,6 @@ kernel vopd_banks
   .long 0xca100104, 0x02020100 // v_dual_mov_b32 v2, v4 :: v_dual_mov_b32 v3, v0
   s_endpgm
 
-// RUN: %breaks image 2>&1 | FileCheck %s --check-prefix=IMAGE
-// IMAGE: unsupported: image_load is not emulated
-kernel image
-  image_load v1, v0, s[8:15] dmask:1 dim:SQ_RSRC_IMG_1D
-  s_endpgm
-
 // RUN: %breaks wild_jump 2>&1 | FileCheck %s --check-prefix=WILD-JUMP
 // WILD-JUMP: bad-jump: control passes to 0x10, where there is no code
 // WILD-JUMP-NEXT: s_setpc_b64 s[4:5]
