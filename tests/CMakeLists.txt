@@ -10,6 +10,7 @@ foreach(name IN LISTS folders)
   add_test(NAME unit.${name} COMMAND ${name}_test)
 endforeach()
 target_compile_definitions(mc_test PRIVATE SWELL_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
+target_compile_definitions(target_test PRIVATE SWELL_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 target_link_libraries(regalloc_test PRIVATE swell_flow)
 
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)

@@ -281,7 +281,7 @@ private:
       valid_ &= staysInFile(first, dwords);
       inst_.operands[inst_.numOperands++] = Operand::of(first, dwords);
     }
-    valid_ &= extraDwords_ <= fields_[Field::nsa];
+    valid_ &= extraDwords_ <= fields_[Field::nsa] && (extraDwords_ != 0) == (fields_[Field::nsa] != 0);
     extraDwords_ = fields_[Field::nsa];
   }
 

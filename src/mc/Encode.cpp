@@ -114,7 +114,9 @@ private:
         if (isAccumulator(info_, slot) && is16Bit(info_.operands[slot].type))
           fields_[Field::opSel] &= ~opSelBit(info_, slot);
       } else if (operand.present()) {
-        fields_[field] = codeOf(operand) & (holdsVgprNumber(shape_, field, info_, slot) ? kRegisterNumberMask : ~0U);
+        // The old data of a load with tfe has no class of its own.
+        const bool isNumber = holdsVgprNumber(shape_, field, info_, slot) || (field == Field::dst && inst_.mods.tfe);
+        fields_[field] = codeOf(operand) & (isNumber ? kRegisterNumberMask : ~0U);
         if (reg::isAgpr(operand.code))
           markAgpr(field);
         if (halvesInNumbers && inst_.mods.opSel & opSelBit(info_, slot)) {

@@ -155,9 +155,6 @@ Obstacle checkMfma(const Use& use) {
     return "the result must be in AGPRs";
   if (use.info.has(trait::EarlyClobber) && addend.overlaps(result) && addend != result)
     return "C overlaps a part of the result";
-  for (const Operand scale : {use.source(3), use.source(4)})
-    if (isScaled(use.info) && !scale.isVectorReg() && !scale.isInlineConstant())
-      return "a scale must be a VGPR or an inline constant";
   const unsigned imm = use.inst.mods.imm;
   const MatrixElement element = matrixShapeOf(use.inst.opcode).a;
   if (element == MatrixElement::Chosen)

@@ -125,7 +125,8 @@ Obstacle checkLiteral(const Use& use, unsigned index) {
   if ((is16Bit(type) || isMix(inst.opcode) || isAlignAmount || readsHalfOfFp8s(use)) && inst.literal > UINT16_MAX &&
       !hasNegative16(inst, type))
     return "the literal must fit 16 bits";
-  if (inst.opcode == Opcode::v_dot2acc_f32_f16 && inlineConstantCode(inst.literal, type))
+  if ((inst.opcode == Opcode::v_dot2acc_f32_f16 || inst.opcode == Opcode::v_pk_fmac_f16) &&
+      inlineConstantCode(inst.literal, type))
     return "the literal must be an inline constant";
   return {};
 }

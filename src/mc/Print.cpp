@@ -153,7 +153,7 @@ private:
 
   void printSalu() {
     const auto imm = static_cast<uint16_t>(mods_.imm);
-    const bool immediateFirst = inst_.opcode == Opcode::s_setreg_b32 || inst_.opcode == Opcode::s_setreg_imm32_b32;
+    const bool immediateFirst = hasImmediateFirst(inst_.opcode);
     if (immediateFirst)
       printScalarImmediate(next(), target_, inst_.opcode, imm);
     for (unsigned slot = 0; slot < info_.numDefs + info_.numSources; ++slot) {
@@ -170,9 +170,7 @@ private:
   }
 
   bool isWritten(unsigned slot) const {
-    if (info_.operands[slot].operandClass == OperandClass::LaneMask)
-      return !isDual() && !info_.has(trait::ReadsVcc) && !writesOnlyExec(info_);
-    return !isAccumulator(info_, slot) && (slot != 1 || info_.numDefs != 2);
+    return mc::isWritten(info_, slot) && !(isDual() && info_.operands[slot].operandClass == OperandClass::LaneMask);
   }
 
   bool hasHalfSuffixes() const { return info_.has(trait::OpSel) && target_.isIn(isa::Gfx11); }
@@ -351,7 +349,7 @@ private:
   }
 
   void printSmem() {
-    if (hasScalarMode(info_) && !info_.name.starts_with("s_atc"))
+    if (isPrefetch(info_))
       return printPrefetch();
     if (hasScalarMode(info_))
       next() << mods_.format;

@@ -2,8 +2,7 @@
 // Source: LLVM's "AMDGPU Instruction Operand Syntax" and "AMDGPU Instruction Modifiers".
 #pragma once
 
-#include "mc/Immediates.h"
-#include "mc/Inst.h"
+#include "mc/Operands.h"
 
 #include <bit>
 #include <span>
@@ -96,7 +95,13 @@ inline constexpr NamedRange kHardwareRegisters[] = {
     named(24, "HW_REG_HW_ID2", isa::Rdna),
     named(hwreg::kShaderCycles, "HW_REG_SHADER_CYCLES", isa::Gfx1030 | isa::Gfx11),
     named(hwreg::kShaderCycles, "HW_REG_SHADER_CYCLES_LO", isa::Gfx12),
-    named(hwreg::kShaderCyclesHi, "HW_REG_SHADER_CYCLES_HI", isa::Gfx12)};
+    named(hwreg::kShaderCyclesHi, "HW_REG_SHADER_CYCLES_HI", isa::Gfx12),
+    named(hwreg::kMode, "HW_REG_WAVE_MODE", isa::Gfx12),
+    named(hwreg::kStatus, "HW_REG_WAVE_STATUS", isa::Gfx12),
+    named(5, "HW_REG_WAVE_GPR_ALLOC", isa::Gfx12),
+    named(6, "HW_REG_WAVE_LDS_ALLOC", isa::Gfx12),
+    named(23, "HW_REG_WAVE_HW_ID1", isa::Gfx12),
+    named(24, "HW_REG_WAVE_HW_ID2", isa::Gfx12)};
 
 /// Those that take no operation.
 inline constexpr NamedRange kMessages[] = {named(1, "MSG_INTERRUPT"),
@@ -158,6 +163,20 @@ inline std::string_view temporalHintName(const Inst& inst) {
   if (hint == temporal_hint::kLastUse && inst.mods.scope() == CacheScope::System)
     return info.isAtomic() ? "" : bypassHintOf(info);
   return temporalHintsOf(info)[hint];
+}
+
+constexpr bool hasImmediateFirst(Opcode opcode) {
+  return opcode == Opcode::s_setreg_b32 || opcode == Opcode::s_setreg_imm32_b32;
+}
+constexpr bool isPrefetch(const InstructionInfo& info) {
+  return hasScalarMode(info) && !info.name.starts_with("s_atc");
+}
+
+/// Whether the text names this operand of a VALU instruction. That of a VOPD half also leaves out VCC.
+constexpr bool isWritten(const InstructionInfo& info, unsigned slot) {
+  if (info.operands[slot].operandClass == OperandClass::LaneMask)
+    return !info.has(trait::ReadsVcc) && !writesOnlyExec(info);
+  return !isAccumulator(info, slot) && (slot != 1 || info.numDefs != 2);
 }
 
 /// gfx12 writes the opSel of its fp8 conversions as byte_sel. That of a source has its two bits exchanged.

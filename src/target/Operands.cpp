@@ -48,9 +48,9 @@ bool takesAgprs(const Target& target, Opcode opcode, unsigned slot) {
   const InstructionInfo& info = infoOf(opcode);
   if (!target.has(Feature::Agprs) || info.operands[slot].operandClass != OperandClass::Vgpr)
     return false;
-  const bool isIndices = info.has(trait::TiedAccumulator) && slot == 3;
+  // Neither the indices of a sparse instruction nor the scales of a scaled one.
   if (info.unit == Unit::Matrix)
-    return !isIndices;
+    return slot < 3 || slot == (info.has(trait::TiedAccumulator) ? 4 : 3);
   if (!target.has(Feature::UnifiedVgprFile) || info.format < Format::Ds || info.format == Format::Exp)
     return false;
   // llvm-mc lacks some forms of these two.

@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 namespace swell::mc {
@@ -27,7 +28,7 @@ protected:
   }
   std::string_view obstacle(const Inst& inst) const { return encodingObstacle(target, inst); }
 
-  const Target target = Target::parse("gfx1100");
+  Target target = Target::parse("gfx1100");
 };
 
 TEST_F(Codec, ASymbolIsALiteralEvenWithASmallAddend) {
@@ -97,22 +98,48 @@ TEST_F(Codec, ShortFormsReachOnlyLowHalfRegisters) {
   EXPECT_FALSE(fitsShortEncoding(Inst::make(Opcode::v_cmp_eq_u32, {s(0)}, {v(1), v(2)})));
 }
 
+TEST_F(Codec, RefusesWhatTheGenerationLacks) {
+  const Operand vcc = Operand::of(reg::kVcc, 2);
+  const std::pair<const char*, Inst> illegal[] = {
+      {"gfx900", Inst::make(Opcode::v_add_co_u32, {v(0), Operand::of(reg::kNull, 2)}, {v(1), v(2)})},
+      {"gfx900", Inst::make(Opcode::v_fma_f32, {v(0)}, {v(1), v(2), Operand::of(Operand::kLiteral)})},
+      {"gfx900", Inst::make(Opcode::v_cndmask_b32, {v(0)}, {s(0), v(1), vcc})},
+      {"gfx900", Inst::make(Opcode::v_fmac_f32, {v(0)}, {v(1), v(2), v(0)})},
+      {"gfx900", Inst::make(Opcode::scratch_load_b32, {v(0)}, {v(1), {}, s(0)})},
+      {"gfx908", Inst::make(Opcode::global_atomic_add_f32, {v(0)}, {v(2, 2), v(1), {}})},
+      {"gfx90a", Inst::make(Opcode::global_load_b64, {v(1, 2)}, {v(2, 2), {}, {}})},
+      {"gfx803", Inst::make(Opcode::s_load_b32, {s(0)}, {s(2, 2), s(4)}, {.imm = 4})},
+      {"gfx803", Inst::make(Opcode::flat_load_b32, {v(0)}, {v(2, 2), {}, {}}, {.imm = 4})},
+      {"gfx600", Inst::make(Opcode::s_load_b32, {s(0)}, {s(2, 2), {}}, {.imm = 1024})},
+      {"gfx700", Inst::make(Opcode::s_load_b32, {s(0)}, {s(2, 2), {}}, {.imm = 2})},
+      {"gfx1200", Inst::make(Opcode::buffer_load_b32, {v(0)}, {{}, {}, s(0, 4), Operand::of(inline_constant::kZero)})},
+  };
+  for (const auto& [cpu, inst] : illegal)
+    EXPECT_NE(encodingObstacle(Target::parse(cpu), inst), "") << cpu << ' ' << inst.info().name;
+}
+
 TEST_F(Codec, ArbitraryBitsDecodeSafely) {
   std::mt19937 random(1);
-  unsigned encodable = 0;
-  for (unsigned round = 0; round < 100'000; ++round) {
-    const std::array<uint32_t, 3> bits = {uint32_t(random()), uint32_t(random()), uint32_t(random())};
-    const std::optional<Decoded> decoded = decode(target, bits);
-    if (!decoded || decoded->count != 1)
-      continue;
-    const Inst& inst = decoded->insts[0];
-    const std::string before = text(inst);
-    if (obstacle(inst).empty()) {
-      ++encodable;
-      EXPECT_EQ(text(decode(target, words(inst))->insts[0]), before);
+  for (const char* cpu :
+       {"gfx600", "gfx700", "gfx803", "gfx908", "gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1200"}) {
+    target = Target::parse(cpu);
+    unsigned encodable = 0;
+    for (unsigned round = 0; round < 30'000; ++round) {
+      std::array<uint32_t, 5> bits;
+      std::ranges::generate(bits, std::ref(random));
+      const std::optional<Decoded> decoded = decode(target, bits);
+      if (!decoded || decoded->count != 1)
+        continue;
+      const Inst& inst = decoded->insts[0];
+      const std::string before = text(inst);
+      if (obstacle(inst).empty()) {
+        ++encodable;
+        const std::optional<Decoded> again = decode(target, words(inst));
+        EXPECT_EQ(again ? text(again->insts[0]) : "", before);
+      }
     }
+    EXPECT_GT(encodable, 3'000U);
   }
-  EXPECT_GT(encodable, 10'000U);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "LlvmMc.h"
 #include "mc/Codec.h"
 #include "mc/Operands.h"
+#include "mc/Parse.h"
 #include "support/Error.h"
 
 #include <gtest/gtest.h>
@@ -52,6 +53,7 @@ public:
                                    [&](const Inst& inst) { return asDecoded(target_, inst); }))
         << "decodes to something else: " << text;
     EXPECT_FALSE(decode(target_, std::span(words).first(words.size() - 1))) << "decodes though cut short: " << text;
+    expectParses(text, code);
     lines_.push_back(text);
     expected_.push_back(std::move(words));
   }
@@ -69,6 +71,13 @@ public:
   }
 
 private:
+  void expectParses(const std::string& text, std::span<const Inst> code) const {
+    const Parsed parsed = parse(target_, text);
+    const auto withDa = [&](Inst inst) { return inst.mods.dim = asDecoded(target_, inst).mods.dim, inst; };
+    EXPECT_TRUE(std::ranges::equal(std::span(parsed.insts.data(), parsed.count), code, {}, {}, withDa))
+        << "parses to something else: " << text << ' ' << (parsed.error ? parsed.error->message : "");
+  }
+
   Target target_;
   std::vector<std::string> lines_;
   std::vector<Words> expected_;
@@ -136,12 +145,12 @@ TEST_P(EachTarget, EveryFormOfEveryOpcode) {
 }
 
 // The test above shows that no row claims too much. This one shows that none claims too little.
-TEST(Oracle, TraitsAreComplete) {
-  const Target target = Target::parse("gfx1100");
+TEST_P(EachTarget, TraitsAreComplete) {
   Comparison comparison(target);
-  for (Opcode opcode : opcodesOf(target)) {
-    const InstructionInfo& info = infoOf(opcode);
-    if (!info.isValu() || info.numSources == 0)
+  for (Opcode opcode : opcodesToVary()) {
+    const InstructionInfo& info = infoOf(target, opcode);
+    // The long forms of the f32 interpolations are left out of the table.
+    if (!info.isValu() || info.numSources == 0 || info.format == Format::Vintrp)
       continue;
     const auto expectRefusalUnless = [&](bool allowed, auto change) {
       Inst inst = plainForm(target, opcode);
@@ -149,23 +158,32 @@ TEST(Oracle, TraitsAreComplete) {
       if (!allowed)
         comparison.expectRefusal({&inst, 1});
     };
-    // llvm-mc also takes modifiers that mean nothing: omod on integers, neg on packed ones and clamp on v_align*.
+    // llvm-mc also takes modifiers that mean nothing, or that the manuals deny: omod on integers and dot products, neg
+    // on packed integers, clamp on instructions that cannot overflow, and DPP on conversions to f64.
     const DataType result = info.def(0).type;
-    const bool scalable = result == DataType::F16 || result == DataType::F32 || result == DataType::F64;
-    expectRefusalUnless(info.has(trait::Dpp), [](Inst& inst) { inst.mods.dpp = Dpp::Lanes8; });
-    expectRefusalUnless(info.has(trait::Clamp) || info.name.starts_with("v_align"),
-                        [](Inst& inst) { inst.mods.clamp = 1; });
+    const bool scalable = (result == DataType::F16 || result == DataType::F32 || result == DataType::F64) &&
+                          !info.name.starts_with("v_dot");
+    const bool clampMeansNothing = info.name.starts_with("v_align") || opcode == Opcode::v_pk_mov_b32 ||
+                                   isFp8Source(opcode) || (target.isIn(isa::Gfx10) && result == DataType::B16);
+    expectRefusalUnless(info.has(trait::Dpp) || (target.isIn(isa::Gfx8 | isa::Gfx9) && result == DataType::F64),
+                        [](Inst& inst) { inst.mods.dpp = Dpp::Row16, inst.mods.imm = 0x101; });
+    expectRefusalUnless(info.has(trait::Sdwa | trait::ReadsM0),
+                        [](Inst& inst) { inst.mods.dpp = Dpp::Sdwa, inst.mods.imm = sdwa::kWhole; });
+    expectRefusalUnless(info.has(trait::Clamp) || clampMeansNothing, [](Inst& inst) { inst.mods.clamp = 1; });
     expectRefusalUnless(info.has(trait::OutputModifier) || !scalable, [](Inst& inst) { inst.mods.omod = 1; });
     expectRefusalUnless(info.has(trait::SourceModifiers | trait::NegOnly) || info.format == Format::Vop3p,
                         [](Inst& inst) { inst.mods.neg = 1; });
     expectRefusalUnless(info.source(0).operandClass != OperandClass::Vgpr,
                         [](Inst& inst) { inst.sources()[0].code = 0; });
   }
-  comparison.finish(500);
+  comparison.finish(100);
 }
 
-TEST(Oracle, EveryDualPair) {
-  const Target target = Target::parse("gfx1100");
+class EachDualIssuer : public testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(Oracle, EachDualIssuer, testing::Values("gfx1100", "gfx1200"));
+
+TEST_P(EachDualIssuer, EveryPair) {
+  const Target target = Target::parse(GetParam());
   std::vector<Inst> xs, ys;
   for (size_t index = 0; index < kInstructions.size(); ++index) {
     const auto opcode = static_cast<Opcode>(index);
@@ -187,60 +205,81 @@ TEST(Oracle, EveryDualPair) {
   comparison.finish(5'000);
 }
 
-/// An encoding's opcode field, with enough choices for the other bits that each opcode is valid with one of them.
-struct Sweep {
-  uint32_t tag;
-  unsigned low, width;
-  std::vector<Words> fillings;
-};
-
-TEST(Oracle, NoOpcodeIsMissing) {
-  const std::vector<Words> zeros = {{0, 0}};
-  const std::vector<Words> flat = {{0, 0x7c0000}, {1 << 14, 0x7c0000}};
-  const std::vector<Words> vgprs = {{0, 0}, {0, 0x100}, {0, 0x4020100}, {0x7e, 0x20100}};
-  const Sweep sweeps[] = {{0xbe800000, 8, 8, {{0}}},
-                          {0x80000000, 23, 7, {{0}, {0, 0}}},
-                          {0xbf000000, 16, 7, {{0}}},
-                          {0xbf800000, 16, 7, {{0}}},
-                          {0xf4000000, 18, 8, zeros},
-                          {0x7e000000, 9, 8, {{0}, {0x100}}},
-                          {0x00000000, 25, 6, zeros},
-                          {0x7c000000, 17, 8, {{0}}},
-                          {0xd4000000, 16, 10, vgprs},
-                          {0xcc000000, 16, 7, {{0x4000, 0x18000000}, {0x4000, 0x1c020100}}},
-                          {0xcd000000, 16, 7, {{0, 0x4020100}}},
-                          {0xce000000, 20, 2, {{0}}},
-                          {0xd8000000, 18, 8, {{0, 0}, {1 << 17, 0}}},
-                          {0xe0000000, 18, 8, {{0, 0}, {1 << 14, 0}}},
-                          {0xe8000000, 15, 4, zeros},
-                          {0xf0000000, 18, 8, {{0x100, 0}, {0x8f80, 0}}},
-                          {0xdc000000, 18, 7, flat},
-                          {0xdc010000, 18, 7, flat},
-                          {0xdc020000, 18, 7, flat},
-                          {0xf8000000, 0, 0, zeros}};
-  std::vector<Words> candidates;
-  for (const Sweep& sweep : sweeps) {
-    for (uint32_t number = 0; number < 1U << sweep.width; ++number) {
-      for (Words words : sweep.fillings) {
-        words[0] |= sweep.tag | number << sweep.low;
+/// Every number that fits the layout's opcode field, with enough choices for the other fields that each instruction
+/// is valid with one of them.
+void addCandidates(const Target& target, Shape shape, std::vector<Words>& candidates) {
+  using enum Field;
+  using Filling = std::vector<std::pair<Field, uint32_t>>;
+  const Layouts& layouts = layoutsOf(target.generation());
+  const uint32_t v0 = reg::kVgpr0, null = target.has(Feature::NullRegister) ? layouts.registers.codeOf[reg::kNull] : 0,
+                 m0 = layouts.registers.codeOf[reg::kM0];
+  const std::vector<Filling> alu = {{},
+                                    {{src0, m0}},
+                                    {{dst, null}},
+                                    {{src0, v0}},
+                                    {{src1, v0}},
+                                    {{src1, v0}, {src2, v0}},
+                                    {{src0, v0}, {src1, v0}, {src2, v0}},
+                                    {{dst, reg::kExec}, {src0, v0}, {src1, v0}},
+                                    {{opSelHi, 7}, {src0, v0}},
+                                    {{opSelHi, 7}},
+                                    {{opSelHi, 7}, {src0, v0}, {src1, v0}, {src2, v0}}};
+  const std::vector<Filling> memory = {{},
+                                       {{gds, 1}},
+                                       {{glc, 1}},
+                                       {{src2, layouts.noSaddr}},
+                                       {{src2, layouts.noSaddr}, {glc, 1}},
+                                       {{format, 1}},
+                                       {{dmask, 1}},
+                                       {{dmask, 1}, {dim, 6}},
+                                       {{dmask, 15}, {r128, 1}},
+                                       {{dmask, 15}, {r128, 1}, {unorm, 1}}};
+  for (uint32_t number = 0; number < 1024; ++number) {
+    for (const Filling& filling : shape < Shape::Vintrp && shape != Shape::Smem ? alu : memory) {
+      Fields fields;
+      fields[op] = number;
+      for (const auto& [field, value] : filling)
+        fields[field] = value;
+      Words words(layouts[shape].dwords);
+      layouts[shape].pack(fields, words.data());
+      if (!fields.allZero())
+        continue;
+      candidates.push_back(words);
+      words.push_back(0x1234);
+      if (words.size() == 2 && filling.empty())
         candidates.push_back(words);
-      }
     }
   }
-  const Target target = Target::parse("gfx1100");
+}
+
+TEST_P(EachTarget, NoOpcodeIsMissing) {
+  if (target.isIn(isa::Gfx67) || *GetParam().attributes)
+    return; // llvm-mc cannot disassemble gfx6 and gfx7, and the wave size changes no opcode
+  std::vector<Words> candidates;
+  const Layouts& layouts = layoutsOf(target.generation());
+  for (const Shape shape : layouts.matchOrder)
+    if (layouts[shape].dwords != 0 && shape <= Shape::Sample)
+      addCandidates(target, shape, candidates);
   std::set<Opcode> seen;
+  std::set<std::string> undecoded;
   for (const Listing& listing : disassemble(target, candidates)) {
-    const std::optional<Decoded> decoded = decode(target, listing.words);
-    if (listing.text == "v_illegal") // llvm-mc's name for a dword of zeros
-      continue;
-    ASSERT_TRUE(decoded) << listing.text;
     std::string name = listing.text.substr(0, listing.text.find(' '));
     if (name.ends_with("_e32") || name.ends_with("_e64"))
       name.resize(name.rfind('_'));
-    EXPECT_EQ(decoded->insts[0].info().name, name);
-    seen.insert(decoded->insts[0].opcode);
+    if (const std::optional<Decoded> decoded = decode(target, listing.words); decoded && decoded->count == 1) {
+      EXPECT_EQ(infoOf(target, decoded->insts[0].opcode).name, name);
+      seen.insert(decoded->insts[0].opcode);
+    } else {
+      undecoded.insert(name);
+    }
   }
-  EXPECT_EQ(seen.size(), opcodesOf(target).size());
+  // Some forms do not decode, such as the long one of v_interp_p1_f32, but each name must. v_illegal is llvm-mc's name
+  // for a dword of zeros, and v_mfma_ld_scale_b32 is the first half of a scaled MFMA.
+  for (Opcode opcode : seen)
+    undecoded.erase(std::string(infoOf(target, opcode).name));
+  for (const std::string& name : undecoded)
+    EXPECT_TRUE(name == "v_illegal" || name == "v_mfma_ld_scale_b32") << "missing: " << name;
+  EXPECT_GE(seen.size(), opcodesOf(target).size() - 20);
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 // What llvm-mc cannot check of the instruction table.
 #include "target/Instructions.h"
+#include "target/Costs.h"
+#include "target/Matrices.h"
 #include "target/Register.h"
 
 #include <gtest/gtest.h>
@@ -22,6 +24,38 @@ TEST(Instructions, SwappingTwiceChangesNothing) {
 TEST(Instructions, AreFoundByName) {
   EXPECT_EQ(findOpcode("v_add_f32"), Opcode::v_add_f32);
   EXPECT_EQ(findOpcode("v_add_f32_e32"), std::nullopt);
+}
+
+TEST(Instructions, AreFoundByNumberOnEachProcessor) {
+  for (const Processor& processor : allProcessors()) {
+    const Target target = Target::parse(processor.name);
+    for (size_t index = 0; index < kInstructions.size(); ++index) {
+      const auto opcode = static_cast<Opcode>(index);
+      const InstructionInfo& info = infoOf(target, opcode);
+      if (hasInstruction(target, opcode))
+        EXPECT_EQ(findOpcode(target, info.format, info.number), opcode) << processor.name << ' ' << info.name;
+    }
+  }
+}
+
+TEST(Matrices, ShapesAgreeWithOperands) {
+  for (size_t index = 0; index < kInstructions.size(); ++index) {
+    const InstructionInfo& info = kInstructions[index];
+    if (info.unit != Unit::Matrix)
+      continue;
+    const MatrixShape& shape = matrixShapeOf(static_cast<Opcode>(index));
+    ASSERT_EQ(shape.opcode, static_cast<Opcode>(index));
+    if (info.isMfma())
+      EXPECT_EQ(info.def(0).dwords * 32 * 64, shape.m * shape.n * shape.blocks * bitsOf(shape.c)) << info.name;
+  }
+}
+
+TEST(Matrices, PassesDependOnTheProcessorAndTheFormats) {
+  const Target gfx950 = Target::parse("gfx950");
+  EXPECT_EQ(mfmaPasses(Target::parse("gfx90a"), Opcode::v_mfma_f32_32x32x8_f16), 16U);
+  EXPECT_EQ(issueCostOf(gfx950, Opcode::v_mfma_f32_32x32x8_f16).issue, 8U);
+  EXPECT_EQ(mfmaPasses(gfx950, Opcode::v_mfma_f32_16x16x128_f8f6f4, 4, 0), 8U);
+  EXPECT_EQ(mfmaPasses(gfx950, Opcode::v_mfma_f32_16x16x128_f8f6f4, 4, 2), 4U);
 }
 
 TEST(Constants, CodesAndBitsAreInverses) {

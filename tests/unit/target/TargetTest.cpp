@@ -36,6 +36,21 @@ TEST(Target, SaysWhyAProcessorIsRefused) {
   EXPECT_EQ(errorFor("gfx1100:xnack+"), "processor 'gfx1100' has no setting 'xnack+'");
 }
 
+TEST(Target, HasSettingsInItsId) {
+  EXPECT_EQ(Target::parse("gfx90a").id(), "gfx90a");
+  EXPECT_TRUE(Target::parse("gfx90a").has(Feature::Xnack));
+  const Target target = Target::parse("gfx90a:xnack-", "+sramecc");
+  EXPECT_EQ(target.id(), "gfx90a:sramecc+:xnack-");
+  EXPECT_FALSE(target.has(Feature::Xnack));
+  EXPECT_EQ(Target::fromElfFlags(target.elfFlags())->id(), target.id());
+  EXPECT_EQ(Target::parse("gfx1030", "+xnack").id(), "gfx1030");
+  EXPECT_THROW(Target::parse("gfx900", "+wavefrontsize32"), Error);
+}
+
+TEST(Target, KnowsWhichAttributesLlvmKnows) {
+  EXPECT_EQ(unknownAttributes("+cumode,,-dot7-insts,+cumod"), std::vector<std::string_view>{"+cumod"});
+}
+
 TEST(Target, FindsProcessorsByElfMachine) {
   EXPECT_EQ(findProcessorByElfMachine(0x46), findProcessor("gfx1101"));
   EXPECT_EQ(findProcessorByElfMachine(0), nullptr);
