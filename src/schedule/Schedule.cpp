@@ -3,6 +3,7 @@
 #include "schedule/EarlyLoads.h"
 #include "schedule/GreedyOrder.h"
 #include "schedule/LazyOrder.h"
+#include "schedule/Pipelines.h"
 
 namespace swell {
 namespace {
@@ -28,11 +29,9 @@ class PressureRelief {
 public:
   PressureRelief(Function& fn, PressureMeter& meter) : fn_(fn), meter_(meter), limit_(limitOf(fn.budget)) {}
 
-  Profile run(BlockId block) {
-    Profile profile = meter_.measure(block, fn_.blocks[block].insts);
+  void run(BlockId block, Profile& profile) {
     attempt(lazy_, block, profile);
     attempt(greedy_, block, profile);
-    return profile;
   }
 
 private:
@@ -62,12 +61,18 @@ private:
 void schedule(Function& fn) {
   RegisterBudget& budget = fn.budget;
   budget.freeVgprs = std::min(budget.freeVgprs, budget.vgprs);
+  const std::vector<bool> pipelined = buildPipelines(fn);
   PressureMeter meter(fn);
   PressureRelief relief(fn, meter);
   std::vector<Profile> profiles;
   Pressure peak;
-  for (BlockId id = 0; id < fn.blocks.size(); ++id)
-    peak = max(peak, profiles.emplace_back(relief.run(id)).peak);
+  for (BlockId id = 0; id < fn.blocks.size(); ++id) {
+    Profile& profile = profiles.emplace_back(meter.measure(id, fn.blocks[id].insts));
+    // An order that was asked for is worth occupancy, but not spills.
+    if (!pipelined[id] || profile.peak.vgprs > budget.vgprs)
+      relief.run(id, profile);
+    peak = max(peak, profile.peak);
+  }
 
   const unsigned needed = std::min<unsigned>(peak.vgprs, budget.vgprs);
   budget.freeVgprs =
@@ -75,7 +80,8 @@ void schedule(Function& fn) {
 
   EarlyLoads loads(fn, meter, limitOf(budget));
   for (BlockId id = 0; id < fn.blocks.size(); ++id)
-    loads.run(fn.blocks[id].insts, profiles[id].at);
+    if (!pipelined[id])
+      loads.run(fn.blocks[id].insts, profiles[id].at);
 }
 
 } // namespace swell
