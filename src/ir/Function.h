@@ -72,6 +72,24 @@ struct RegisterBudget {
   uint16_t agprs = 0;       ///< the most AGPRs; in a unified file they count among `vgprs` and `freeVgprs` too
 };
 
+/// Where an entry point finds the descriptor of its scratch, on a target that needs one.
+struct ScratchSource {
+  enum class Kind : uint8_t {
+    Given,       ///< in s[0:3]
+    Base,        ///< `pointer` is a pair that holds its first half
+    BaseAddress, ///< `pointer` is a pair that points to its first half
+    Table,       ///< it is at `offset` in PAL's global table, whose address has its low half in `pointer`
+    Symbols,     ///< the loader puts its first half in `symbol` and the one after it
+  };
+
+  Kind kind = Kind::Given;
+  Reg pointer = 0;
+  Reg waveOffset = 0; ///< holds what to add to the descriptor's base
+  uint32_t offset = 0;
+  std::optional<uint32_t> tableHigh; ///< by default that of the program counter
+  SymbolId symbol = 0;
+};
+
 class Function {
 public:
   std::string name;
@@ -85,6 +103,7 @@ public:
   bool callsGraphicsConvention = false; ///< so is one of its callees
   std::vector<SymbolId> callees;        ///< of all its Calls
   RegisterBudget budget;
+  ScratchSource scratchSource;
   Allocation allocation; ///< set by `allocateRegisters`
   uint32_t ldsBytes = 0;
   uint32_t frameBytes = 0; ///< incoming stack arguments and allocas; spill slots come after them
@@ -105,9 +124,11 @@ public:
   /// Whether its Return ends the wave.
   bool endsWave() const { return kernel || (shader && !shader->hasEpilog); }
 
-  /// Without Feature::ArchitectedScratch, the first of four reserved SGPRs that describe this wave's scratch. A
-  /// shader's are the last that it may use, since its arguments start at s0.
-  Reg scratchDescriptor() const { return reg::sgpr(shader ? budget.sgprs / 4 * 4 - 4 : 0); }
+  /// Without Feature::ArchitectedScratch, the first of four reserved SGPRs that describe this wave's scratch. An entry
+  /// point that must build the descriptor has other inputs from s0 on, and so puts it in the last that it may use.
+  Reg scratchDescriptor() const {
+    return reg::sgpr(scratchSource.kind == ScratchSource::Kind::Given ? 0 : budget.sgprs / 4 * 4 - 4);
+  }
 
   /// Whether its caller expects to keep the register.
   bool mustPreserve(Reg where) const {

@@ -8,7 +8,7 @@ KernelRegisters KernelRegisters::assign(const Target& target, HiddenInputs input
   using enum HiddenInput;
   inputs.add(GroupIdX);
   KernelRegisters registers;
-  unsigned next = target.has(Feature::ArchitectedScratch) ? 0 : 4;
+  unsigned next = 0;
   auto place = [&](HiddenInput input, unsigned dwords) {
     if (!inputs.has(input))
       return;
@@ -16,6 +16,7 @@ KernelRegisters KernelRegisters::assign(const Target& target, HiddenInputs input
     next += dwords;
   };
 
+  place(ScratchDescriptor, 4);
   for (HiddenInput input : {DispatchPtr, QueuePtr, KernargPtr, DispatchId, FlatScratchInit})
     place(input, 2);
   registers.firstPreloaded = reg::sgpr(next);

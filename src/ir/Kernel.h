@@ -17,6 +17,7 @@ namespace swell::ir {
 /// Values that a function gets without declaring them, in the order of the SGPRs in which a kernel finds them.
 enum class HiddenInput : uint8_t {
   // clang-format off
+  ScratchDescriptor, ///< a kernel's alone; other functions find it in the same place without asking
   DispatchPtr, QueuePtr, KernargPtr, DispatchId,
   FlatScratchInit, ///< a kernel's alone, for its prologue
   GroupIdX, GroupIdY, GroupIdZ,
@@ -39,8 +40,7 @@ private:
 
 /// Where the hardware puts the inputs that a kernel asks for. GroupIdX and ItemIdX are there even if it does not, and
 /// so is ItemIdY if it asks for ItemIdZ. With Feature::PackedWorkItemIds all three ids are in v0.
-/// Without Feature::ArchitectedScratch, s[0:3] hold the scratch descriptor. With Feature::ArchitectedGroupIds, the
-/// work-group ids take no SGPRs.
+/// With Feature::ArchitectedGroupIds, the work-group ids take no SGPRs.
 struct KernelRegisters {
   std::array<Reg, static_cast<size_t>(HiddenInput::Count)> first{}; ///< meaningful for those asked for
   uint8_t userSgprs = 0;                                            ///< with any padding

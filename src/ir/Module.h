@@ -104,8 +104,8 @@ struct MachineFunction {
   std::optional<Shader> shader;
   std::vector<SymbolId> callees;
   std::vector<MachineBlock> blocks;
-  /// Of a kernel with preloaded arguments: loads them where the firmware does not. It comes before the blocks, and
-  /// must end by skipping to them.
+  /// Of a kernel with preloaded arguments: finished code that loads them, for firmware that does not. The blocks start
+  /// 256 bytes after it does.
   std::vector<mc::Inst> preloadFallback;
 
   /// Whether the hardware starts it, rather than a call.

@@ -14,10 +14,10 @@ constexpr FeatureSet with(auto... features) { return {features...}; }
 
 constexpr FeatureSet kFastDouble = with(FastFma, HalfRateDouble);
 constexpr FeatureSet kGcn = with(CuMode, IeeeMode, InOrderVgprWrites, NullExport, GcnWaitStates, StaleVcczBug);
-constexpr FeatureSet kBeforeGfx9 = kGcn | with(Gds, LdsNeedsM0, TrigNeedsFract);
+constexpr FeatureSet kBeforeGfx9 = kGcn | with(Gds, LdsNeedsM0, MinMaxKeepsDenormals, TrapNeedsQueue, TrigNeedsFract);
 constexpr FeatureSet kGfx67 = kBeforeGfx9 | with(Addr64, BufferClampBug, ScalarLoadVcczBug);
-constexpr FeatureSet kGfx6 =
-    kGfx67 | with(DivScaleConditionBug, DsOffsetBug, InterpReadLaneHazard, ScalarLoadSgprHazard, StoreDataExportCount);
+constexpr FeatureSet kGfx6 = kGfx67 | with(DivScaleConditionBug, DsOffsetBug, FrexpBug, InterpReadLaneHazard,
+                                           ScalarLoadSgprHazard, StoreDataExportCount);
 constexpr FeatureSet kGfx7 = kGfx67 | with(UnalignedBuffers, WideStoreHazard);
 
 constexpr FeatureSet kSinceGfx8 = with(FastDenormals, InverseTwoPi, UnalignedBuffers);
