@@ -82,14 +82,16 @@ private:
       state_.exposed = kSgprsAndVcc;
     if (indexesSgprs)
       state_.writtenBySalu |= state_.exposed;
+    ScalarSet exposes = 0;
     if (info.isValu())
       for (unsigned index = 0; index < info.numSources; ++index)
         if (info.source(index).operandClass == rule_.readAs)
-          state_.exposed |=
+          exposes |=
               scalarsOf(index < inst.sources().size() ? inst.sources()[index] : vccOf(fn_.target)) & kSgprsAndVcc;
     if (isAlu(info)) {
-      (info.isValu() ? state_.writtenByValu : state_.writtenBySalu) |= writes & state_.exposed;
-      state_.exposed &= ~writes;
+      (info.isValu() ? state_.writtenByValu : state_.writtenBySalu) |= writes & (state_.exposed | exposes);
+      // A carry that goes in and out of one register leaves it exposed to the next write too.
+      state_.exposed = (state_.exposed & ~writes) | exposes;
     }
   }
 
