@@ -1,5 +1,6 @@
 #include "select/Operands.h"
 
+#include "analysis/Dominators.h"
 #include "select/Form.h"
 
 #include <algorithm>
@@ -13,6 +14,8 @@ namespace {
 
 /// A copy that has not been read for so many instructions is made anew, so that it does not hold a register meanwhile.
 constexpr uint32_t kMaxIdle = 200;
+/// How many SGPRs may hold constants throughout one loop.
+constexpr unsigned kMaxHoisted = 16;
 constexpr unsigned kCacheBits = 7;
 
 Source asSource(std::span<const Value> tuple) {
@@ -25,11 +28,11 @@ bool isAllConstant(std::span<const Value> tuple) {
 
 class Legalizer {
 public:
-  explicit Legalizer(Function& fn) : fn_(fn) {}
+  explicit Legalizer(Function& fn) : fn_(fn), endClocks_(fn.blocks.size()), hoisted_(fn.loops.size()) {}
 
   void run() {
     for (block_ = 0; block_ < fn_.blocks.size(); ++block_) {
-      clock_ += kMaxIdle + 1;
+
       out_.clear();
       for (Inst* inst : fn_.blocks[block_].insts) {
         ++clock_;
@@ -40,6 +43,7 @@ public:
       }
       if (out_.size() != fn_.blocks[block_].insts.size())
         fn_.blocks[block_].insts = out_;
+      endClocks_[block_] = clock_;
     }
   }
 
@@ -48,6 +52,7 @@ private:
     uint64_t key = 0; ///< of the whole tuple that the copy was made for
     Inst* copy = nullptr;
     uint32_t lastRead = 0;
+    uint32_t loop = kNone; ///< throughout which it is live anyway
   };
 
   void legalize(Inst& inst) {
@@ -181,8 +186,9 @@ private:
     return key;
   }
   Shared& entryFor(uint64_t key) { return shared_[key >> (64 - kCacheBits)]; }
+  bool isLiveInLoop(const Shared& entry) const { return entry.loop != kNone && fn_.loops[entry.loop].contains(block_); }
   bool isCurrent(const Shared& entry, uint64_t key) const {
-    return entry.key == key && clock_ - entry.lastRead <= kMaxIdle;
+    return entry.key == key && entry.copy != nullptr && (clock_ - entry.lastRead <= kMaxIdle || isLiveInLoop(entry));
   }
   bool isShared(std::span<const Value> tuple) {
     const uint64_t key = keyOf(Bank::Vgpr, tuple);
@@ -201,12 +207,54 @@ private:
     Shared unshared;
     Shared& entry = tuple[0].tied ? unshared : entryFor(key);
     if (!isCurrent(entry, key) || !std::ranges::equal(entry.copy->operands(), wrong) ||
-        fn_.bankOf(entry.copy->result()) != bank)
+        fn_.bankOf(entry.copy->result()) != bank || !makeAvailable(entry, wrong.size() == tuple.size())) {
       entry = {key, &addCopy(bank, wrong, wrong.size() == tuple.size())};
+      if (bank == Bank::Sgpr && !tuple[0].tied && isAllConstant(tuple))
+        hoistFromLoop(entry);
+    }
     entry.lastRead = clock_;
     for (unsigned next = 0; Value& value : tuple)
       if (needsCopy(value, bank))
         value.set(entry.copy->result(next++));
+  }
+
+  /// A copy in another block serves if it dominates this one. One of constants can move up until it does.
+  bool makeAvailable(const Shared& entry, bool isWholeTuple) {
+    Inst& copy = *entry.copy;
+    if (copy.block == block_ || isLiveInLoop(entry))
+      return true;
+    if (!isWholeTuple || fn_.usesQuads || fn_.blocks[block_].wholeWave || fn_.blocks[copy.block].wholeWave)
+      return false;
+    const BlockId home = commonDominator(fn_, copy.block, block_);
+    if (!fn_.loopContains(home, block_) || !fn_.loopContains(home, copy.block))
+      return false;
+    if (home == copy.block)
+      return true;
+    if (!isAllConstant(copy.operands()) || clock_ - endClocks_[home] > kMaxIdle || fn_.blocks[home].wholeWave)
+      return false;
+    std::erase(fn_.blocks[copy.block].insts, &copy);
+    moveToEndOf(home, copy);
+    return true;
+  }
+
+  /// The copy has just been added. Calls would clobber it.
+  void hoistFromLoop(Shared& entry) {
+    const uint32_t loop = fn_.blocks[block_].loop;
+    if (loop == kNone || !fn_.callees.empty() || hoisted_[loop] + entry.copy->numResults > kMaxHoisted)
+      return;
+    hoisted_[loop] += entry.copy->numResults;
+    entry.loop = loop;
+    out_.erase(out_.begin() + --groupStart_);
+    moveToEndOf(fn_.loops[loop].preheader(), *entry.copy);
+  }
+
+  void moveToEndOf(BlockId block, Inst& copy) {
+    std::vector<Inst*>& insts = fn_.blocks[block].insts;
+    auto place = insts.end() - 1;
+    while ((*place)->has(flag::Glued))
+      --place;
+    copy.block = block;
+    insts.insert(place, &copy);
   }
 
   Inst& addCopy(Bank bank, std::span<const Value> values, bool isTuple = false) {
@@ -228,6 +276,8 @@ private:
   uint32_t clock_ = 0;
   size_t groupStart_ = 0; ///< where the instruction in hand, or what it is glued to, goes
   std::vector<Inst*> out_;
+  std::vector<uint32_t> endClocks_; ///< by block
+  std::vector<uint8_t> hoisted_;    ///< by loop
   std::array<Shared, 1 << kCacheBits> shared_;
 };
 
