@@ -4,7 +4,7 @@
 #include "select/LdsPairs.h"
 #include "select/Operands.h"
 #include "select/Patterns.h"
-#include "select/Products.h"
+#include "select/Siblings.h"
 
 #include <algorithm>
 #include <ranges>
@@ -152,7 +152,7 @@ void selectBlock(Selection& s, BlockId block) {
 } // namespace swell::isel
 
 void swell::selectInstructions(ir::Function& fn) {
-  isel::joinProducts(fn);
+  isel::joinSiblings(fn);
   isel::Selection selection(fn);
   for (ir::BlockId block = fn.blocks.size(); block-- != 0;)
     isel::selectBlock(selection, block);

@@ -1,7 +1,7 @@
 // Instruction selection.
 //
 // A backward sweep deletes what is dead and gives each remaining operation the largest pattern that its operands' use
-// counts make worthwhile. Each block's operands are then made encodable, going forward so that copies are shared.
+// counts make worthwhile. Operands are then made encodable, going forward so that copies are shared.
 //
 // Needs:      `assignBanks`.
 // Guarantees: - Only machine instructions are left, and the generic operations that GenericOps.def lists first. A

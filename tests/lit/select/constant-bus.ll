@@ -28,3 +28,24 @@ define double @doubles(double %x) {
   %inline = fadd double %register, -4.0
   ret double %inline
 }
+
+; CHECK-LABEL: {{^}}outside_loop:
+; CHECK: s_mov_b32 {{.*}} 0x9999999a
+; CHECK: [[LOOP:\.LBB[0-9_]+]]:
+; CHECK-NOT: 0x9999999a
+; CHECK: s_cbranch_{{.*}} [[LOOP]]
+define double @outside_loop(double %x, i32 inreg %count) {
+entry:
+  br label %loop
+
+loop:
+  %index = phi i32 [0, %entry], [%next, %loop]
+  %value = phi double [%x, %entry], [%scaled, %loop]
+  %scaled = fmul double %value, 0.1
+  %next = add i32 %index, 1
+  %done = icmp eq i32 %next, %count
+  br i1 %done, label %exit, label %loop
+
+exit:
+  ret double %scaled
+}
