@@ -170,7 +170,6 @@ void selectCompare(Selection& s, Inst& inst) {
     return finishSelect(s, inst, s.forMask(s_cselect_b32, s_cselect_b64), inverted, s.fn.exec(), imm(0));
   }
   foldDpp(s, form);
-  noteLowReads(s, inst, form);
   s.finish(inst, form);
 }
 

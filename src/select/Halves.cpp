@@ -1,5 +1,4 @@
-// 16-bit values. They are computed as dwords until it shows that only a half is read. Where two are put into one dword,
-// the load or arithmetic that makes one writes it in place if it can.
+// Putting two 16-bit values into one dword. Where it can, the load or arithmetic that makes one writes it in place.
 #include "select/Patterns.h"
 
 #include "ir/fold/Simplifier.h"
@@ -11,23 +10,6 @@ using namespace ir;
 namespace {
 
 constexpr unsigned kResultIsHigh = 1 << 3;
-
-struct NarrowRow {
-  Op wide, narrow;
-  bool isSigned;
-};
-
-constexpr NarrowRow kNarrowRows[] = {
-    {Op::v_min_i32, Op::v_min_i16, true},    {Op::v_max_i32, Op::v_max_i16, true},
-    {Op::v_min3_i32, Op::v_min3_i16, true},  {Op::v_max3_i32, Op::v_max3_i16, true},
-    {Op::v_med3_i32, Op::v_med3_i16, true},  {Op::v_min_u32, Op::v_min_u16, false},
-    {Op::v_max_u32, Op::v_max_u16, false},   {Op::v_min3_u32, Op::v_min3_u16, false},
-    {Op::v_max3_u32, Op::v_max3_u16, false}, {Op::v_med3_u32, Op::v_med3_u16, false},
-};
-
-/// The low half of their result depends only on the low halves of their sources.
-constexpr Op kHalfPreserving[] = {Op::v_cndmask_b32, Op::v_add_nc_u32, Op::v_sub_nc_u32, Op::v_add3_u32,
-                                  Op::v_and_b32,     Op::v_or_b32,     Op::v_xor_b32};
 
 /// A load in this block that has no reader but the Pack, and can fill either half.
 Inst* narrowLoadOf(const Selection& s, Half half) {
@@ -124,34 +106,6 @@ Half halfOf(const Selection& s, Value value) {
   if (field && field->offset % 16 == 0 && field->width >= 16)
     return {field->source, field->offset == 16};
   return {value.plain()};
-}
-
-void narrowToHalf(const Selection& s, const Inst& inst, Form& form) {
-  if (!s.uses.onlyLowHalfIsRead(inst.result()))
-    return;
-  const NarrowRow* row = std::ranges::find(kNarrowRows, form.op, &NarrowRow::wide);
-  if (row == std::end(kNarrowRows))
-    return;
-  uint32_t zeros = ~0U;
-  unsigned signBits = 32;
-  for (unsigned i = 0; i < form.count; ++i) {
-    zeros &= s.fn.knownZero(form.sources[i].lo);
-    signBits = std::min(signBits, s.fn.signBits(form.sources[i].lo));
-  }
-  // What is narrower still has an extension that must stay.
-  if ((row->isSigned ? signBits - 1 : std::countl_one(zeros)) == 16)
-    form.op = row->narrow;
-}
-
-void noteLowReads(Selection& s, const Inst& inst, const Form& form) {
-  const InstructionInfo& info = form.info();
-  const bool preserves = s.uses.onlyLowHalfIsRead(inst.result()) && !form.mods.clamp &&
-                         std::ranges::find(kHalfPreserving, form.op) != std::end(kHalfPreserving);
-  if (!preserves && !info.has(trait::OpSel))
-    return;
-  for (unsigned i = 0; i < info.numSources; ++i)
-    if (preserves || (is16Bit(info.source(i).type) && (form.mods.opSel >> i & 1) == 0))
-      s.uses.noteLowRead(form.sources[i].lo);
 }
 
 void selectPack(Selection& s, Inst& inst) {

@@ -220,7 +220,6 @@ Form integerForm(const Selection& s, const Inst& inst) {
     form = fusedForm(s, inst);
   if (!form)
     form = plainForm(inst);
-  narrowToHalf(s, inst, form);
   foldSourceModifiers(s, form);
   return form;
 }

@@ -241,8 +241,6 @@ void selectStore(Selection& s, Inst& inst) {
   if (bytes >= 4)
     return finishAccess(s, inst, kStores[bytes / 4 - 1][inst.access.space], {}, inst.data());
   const Half half = storedHalf(s, inst.data()[0], bytes);
-  if (!half.high)
-    s.uses.noteLowRead(half.dword);
   finishAccess(s, inst, kNarrowStores[half.high][bytes - 1][inst.access.space], {}, {&half.dword, 1});
 }
 

@@ -29,10 +29,6 @@ struct Half {
 };
 /// Where the low 16 bits of a value come from.
 Half halfOf(const Selection& s, ir::Value value);
-/// Turns a minimum or maximum whose high half nothing reads into a 16-bit one, which needs no extended operands.
-void narrowToHalf(const Selection& s, const ir::Inst& inst, Form& form);
-/// Records the sources of which a vector instruction, about to replace `inst`, needs only the low half.
-void noteLowReads(Selection& s, const ir::Inst& inst, const Form& form);
 void selectPack(Selection& s, ir::Inst& inst);
 
 // Modifiers.cpp

@@ -17,7 +17,6 @@ namespace {
 
 void finishVector(Selection& s, Inst& inst, Form form) {
   foldDpp(s, form);
-  noteLowReads(s, inst, form);
   s.finish(inst, form);
 }
 
@@ -59,13 +58,6 @@ void selectMachine(Selection& s, Inst& inst) {
   s.keep(inst);
 }
 
-void selectPhi(Selection& s, Inst& inst) {
-  if (s.uses.onlyLowHalfIsRead(inst.result()))
-    for (const Value& operand : inst.operands())
-      s.uses.noteLowRead(operand);
-  s.keep(inst);
-}
-
 /// Each lane's VGPR already keeps the last value that the lane gave it.
 void selectLoopValue(Selection& s, Inst& inst) {
   const Value value = inst.operand(0);
@@ -88,9 +80,6 @@ void selectArithmetic(Selection& s, Inst& inst) {
     return selectPack(s, inst);
   if (inst.has(flag::Scalar))
     return selectScalar(s, inst);
-  if (s.uses.onlyLowHalfIsRead(inst.result()))
-    if (const Half half = halfOf(s, inst.result()); half.dword != inst.result() && !half.high && s.isVgpr(half.dword))
-      return s.forward(inst, half.dword);
   if (selectWithCarry(s, inst))
     return;
   if (inst.op == Op::Abs)
@@ -102,7 +91,7 @@ void selectInstruction(Selection& s, Inst& inst) {
   if (inst.isMachine())
     return selectMachine(s, inst);
   switch (inst.op) {
-  case Op::Phi: return selectPhi(s, inst);
+  case Op::Phi:
   case Op::Copy:
   case Op::Undefined:
   case Op::Inputs:

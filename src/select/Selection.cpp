@@ -86,7 +86,7 @@ void Selection::drop(Inst& inst) {
 }
 
 void Selection::forward(Inst& inst, Value with) {
-  uses.inherit(with, inst.result());
+  uses.retain(with, uses.count(inst.result()));
   replacements.add(inst.result(), with);
   drop(inst);
 }

@@ -15,26 +15,14 @@ public:
   bool onlyFeedsSums(ir::Value value) const { return !states_[value.id()].hasOtherUser; }
   /// The index of its definition within the block, before selection.
   unsigned position(ir::Value value) const { return states_[value.id()].position; }
-  /// Whether all its readers have been selected, and ignore its high half.
-  bool onlyLowHalfIsRead(ir::Value value) const { return states_[value.id()].lowReads == states_[value.id()].count; }
   bool isDead(const ir::Inst& inst) const { return !hasUsedResult(inst) && inst.isRemovable(); }
 
   /// Makes room for the values that have been added to the function.
   void grow() { states_.resize(fn_.values.size()); }
   void takePosition(ir::Value value, ir::Value from) { states_[value.id()].position = position(from); }
-  void retain(ir::Value value) {
+  void retain(ir::Value value, unsigned times = 1) {
     if (value.isTemp())
-      ++states_[value.id()].count;
-  }
-  /// Says of one use by a selected instruction that it ignores the high half.
-  void noteLowRead(ir::Value value) {
-    if (value.isTemp())
-      ++states_[value.id()].lowReads;
-  }
-  /// Gives `to` the uses of `from` as well.
-  void inherit(ir::Value to, ir::Value from) {
-    states_[to.id()].count += states_[from.id()].count;
-    states_[to.id()].lowReads += states_[from.id()].lowReads;
+      states_[value.id()].count += times;
   }
   /// Also releases the operands of what dies with it.
   void release(ir::Value value) {
@@ -45,7 +33,6 @@ public:
 private:
   struct State {
     uint32_t count = 0;
-    uint32_t lowReads = 0;
     uint32_t position : 31 = 0;
     uint32_t hasOtherUser : 1 = 0;
   };
