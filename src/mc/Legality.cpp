@@ -131,6 +131,15 @@ Obstacle checkLiteral(const Use& use, unsigned index) {
   return {};
 }
 
+/// The commonest operand by far, in which there is nothing more to check.
+bool isPlainVgpr(const Use& use, unsigned slot) {
+  const Operand operand = use.at(slot);
+  const OperandInfo& wanted = use.info.operands[slot];
+  return operand.dwords == 1 && wanted.dwords == 1 && operand.isVectorReg() && !operand.isAgpr() &&
+         (wanted.operandClass == OperandClass::Vgpr || wanted.operandClass == OperandClass::VectorSource) &&
+         use.info.isValu() && !use.info.has(trait::TiedAccumulator);
+}
+
 Obstacle checkOperand(const Use& use, unsigned slot, bool hasSaddr) {
   const InstructionInfo& info = use.info;
   const Operand operand = use.at(slot);
@@ -207,7 +216,8 @@ Obstacle findIllegalUse(const Use& use) {
   const bool hasSaddr = use.source(kSaddrSource).present() && use.source(kSaddrSource).code != reg::kNull;
   const unsigned slots = info.numDefs + (info.format == Format::Mimg ? kImageAddressSource : info.numSources);
   for (unsigned slot = 0; slot < slots; ++slot)
-    if (const Obstacle obstacle = checkOperand(use, slot, hasSaddr); !obstacle.empty())
+    if (const Obstacle obstacle = isPlainVgpr(use, slot) ? Obstacle{} : checkOperand(use, slot, hasSaddr);
+        !obstacle.empty())
       return obstacle;
   if (info.isValu())
     return checkValu(use);

@@ -180,6 +180,8 @@ private:
     Operand operand = operandAt(inst_, info_, slot);
     if (!operand.present() && slotInfo.operandClass == OperandClass::LaneMask)
       operand = Operand::of(reg::kVcc, target_.maskDwords());
+    if (isUnmodified_ && !is16Bit(slotInfo.type))
+      return printOperand(operand, slotInfo);
     const bool takesSigns = slot >= info_.numDefs && (info_.format != Format::Vop3p || isMix(inst_.opcode));
     const bool neg = takesSigns && mods_.neg & opSelBit(info_, slot);
     const bool abs = takesSigns && mods_.abs & opSelBit(info_, slot);
@@ -299,6 +301,8 @@ private:
       for (unsigned slot = 0; slot < info_.numDefs + info_.numSources; ++slot)
         if (isWritten(slot))
           printValuOperand(slot);
+    if (isUnmodified_ && shape_ <= Shape::Vop3)
+      return;
     if (shape_ == Shape::Vop3Table)
       printNumber("bitop3", mods_.imm);
     if (info_.isMfma())
@@ -482,6 +486,7 @@ private:
   const Shape shape_;
   const std::string_view name_;
   Line& line_;
+  const bool isUnmodified_ = mods_ == Modifiers{};
   bool started_ = false;
 };
 
