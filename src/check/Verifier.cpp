@@ -89,10 +89,24 @@ private:
     for (unsigned i = 0; i < inst.numOperands; ++i)
       if (inst.operands()[i].isTemp())
         checkUse(inst, inst.operand(i), inst.op == Op::Phi ? block.preds[i] : block_);
+    if (inst.isMachine() && inst.info().format == Format::Mimg)
+      checkImageData(inst);
     if (level_ >= IrLevel::Banked)
       checkBanks(inst);
     if (level_ >= IrLevel::Selected)
       require(inst.isMachine() || inst.op <= Op::Return, "no generic operation may outlive selection");
+  }
+
+  void checkImageData(const Inst& inst) const {
+    const InstructionInfo& info = inst.info();
+    if (info.numDefs != 0 && info.def(0).dwords != 0)
+      return;
+    const unsigned channels =
+        (info.imageTraits & image_trait::Gather) != 0 ? 4 : std::max(std::popcount(inst.mods.dmask), 1);
+    const bool isPacked = inst.mods.d16 && !fn_.target.has(Feature::UnpackedD16);
+    const unsigned dwords = (isPacked ? (channels + 1) / 2 : channels) + (inst.mods.tfe || inst.mods.lwe);
+    require((info.has(trait::Stores) ? tupleLength(inst.operands(), 0) : inst.numResults) == dwords,
+            "an image instruction's data must be as wide as its mask");
   }
 
   void checkUse(const Inst& inst, Value value, BlockId where) const {

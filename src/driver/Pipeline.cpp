@@ -5,6 +5,7 @@
 #include "check/Hazards.h"
 #include "check/Verifier.h"
 #include "check/Waits.h"
+#include "finalize/Epilog.h"
 #include "finalize/Finalize.h"
 #include "flow/Flow.h"
 #include "flow/PixelModes.h"
@@ -98,6 +99,7 @@ MachineFunction compileFunction(Function& fn, const PipelineOptions& options, St
     checkWaits(code);
     checkHazards(code);
   });
+  fallIntoEpilog(code);
   return code;
 }
 

@@ -56,8 +56,10 @@ private:
     const std::string subject = requestedTriple_.empty() ? "the IR is for '" : "-mtriple asks for '";
     if (!triple.isAMDGCN())
       refuse(subject + triple.str() + "', which is not an AMD GPU; Swell compiles for " + kDefaultTriple);
-    if (triple.getOS() != llvm::Triple::AMDHSA)
-      refuse(subject + triple.str() + "', whose ABI is not supported yet; Swell compiles for " + kDefaultTriple);
+    constexpr std::array kSystems = {llvm::Triple::AMDHSA, llvm::Triple::Mesa3D, llvm::Triple::AMDPAL,
+                                     llvm::Triple::UnknownOS};
+    if (!llvm::is_contained(kSystems, triple.getOS()))
+      refuse(subject + triple.str() + "', whose operating system is none of amdhsa, mesa3d and amdpal");
   }
 
   /// The target's layout replaces whatever the module says, before alignments are derived from it.

@@ -197,6 +197,8 @@ private:
     board_.issue(queues);
     for (Operand def : inst.defs())
       board_.attach(def, queues & ~kLateReaders);
+    if (inst.mods.lwe) // the status word is spelled only there
+      board_.attach(mc::sourceOf(inst, mc::kImageDataSource), queues & ~kLateReaders);
     if ((queues & kLateReaders) != 0) {
       for (Operand source : inst.sources())
         board_.attach(source, kLateReaders);

@@ -11,7 +11,7 @@ namespace {
 
 using namespace ir;
 
-constexpr int32_t kNullExportTarget = 9;
+constexpr int32_t kColorExportTarget = 0, kDepthExportTarget = 8, kNullExportTarget = 9;
 
 /// A helper lane's own scratch memory is part of its computation.
 bool isForLiveLanesOnly(const Inst& inst) {
@@ -154,15 +154,21 @@ private:
     builder_.setBlock(join);
   }
 
-  /// The hardware waits for a pixel shader's last export, even from a wave that has no pixel left.
+  /// The hardware waits for a pixel shader's last export, even from a wave that has no pixel left. From
+  /// gfx10, a shader that never exports is excused.
   BlockId graveyard() {
     if (graveyard_ != kNone)
       return graveyard_;
     graveyard_ = fn_.addBlock();
-    if (fn_.isPixelShader()) {
+    const bool exports = fn_.isPixelShader() &&
+                         (fn_.shader->exportsColor || fn_.shader->exportsDepth || !fn_.target.has(Feature::Wave32));
+    if (exports) {
       fn_.append(graveyard_, fn_.create(fn_.target.waveSize == 32 ? Op::s_mov_b32 : Op::s_mov_b64, {fn_.exec()}, {Value::boolean(false)}));
       Inst& last = fn_.create(Op::exp, 0, 4);
-      last.mods.imm = fn_.target.has(Feature::NullExport) ? kNullExportTarget : 0;
+      last.mods.imm = fn_.target.has(Feature::NullExport) ? kNullExportTarget
+                      : fn_.shader->exportsColor          ? kColorExportTarget
+                                                          : kDepthExportTarget;
+      last.mods.setValidMask(fn_.target.has(Feature::NullExport));
       last.mods.done = 1;
       fn_.append(graveyard_, last);
     }

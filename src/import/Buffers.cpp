@@ -96,7 +96,7 @@ bool lowerBufferAccess(FunctionState& state, const llvm::CallInst& call) {
   if (rule == nullptr)
     return false;
   if (call.getType()->isAggregateType())
-    unsupported("a buffer load that reports texture faults");
+    unsupported("the intrinsic " + call.getCalledOperand()->getName().str());
 
   // The operands are any data, the resource, any index, the two offsets, and the auxiliary bits.
   unsigned next = call.arg_size() - 4 - rule->hasIndex;

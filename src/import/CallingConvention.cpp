@@ -11,22 +11,20 @@ using ir::Value;
 
 constexpr unsigned kArgumentVgprs = 31;
 constexpr unsigned kResultVgprs = 32;
+constexpr unsigned kGraphicsArgumentVgprs = 32, kGraphicsResultVgprs = 40;
+constexpr uint32_t kGraphicsArgumentSgprs = (1U << 30) - (1U << 4);
 constexpr uint32_t kArgumentSgprs = (1U << 30) - 1;
 /// llc finds LDS through a table, which this register indexes.
 constexpr unsigned kLdsKernelIdSgpr = 15;
 
 bool isPassedPacked(Shape shape) { return shape.isNarrowVector() && shape.elementBits == 16; }
 
-unsigned passedDwords(Shape shape) { return isPassedPacked(shape) ? shape.packedDwords() : shape.components(); }
-
-unsigned passedDwords(llvm::Type* type, const llvm::DataLayout& layout) {
-  unsigned dwords = 0;
-  forEachMember(type, layout, [&](Shape shape, uint64_t) { dwords += passedDwords(shape); });
-  return dwords;
-}
+unsigned memberDwords(Shape shape) { return isPassedPacked(shape) ? shape.packedDwords() : shape.components(); }
 
 /// A hidden input's registers are taken unless an attribute disclaims it, even if nothing reads it.
 uint32_t freeSgprs(const FunctionPlan& callee) {
+  if (callee.hasGraphicsConvention())
+    return kGraphicsArgumentSgprs;
   ir::HiddenInputs inputs = declaredInputs(*callee.source);
   inputs.add(callee.inputs);
   uint32_t free = kArgumentSgprs;
@@ -41,10 +39,9 @@ uint32_t freeSgprs(const FunctionPlan& callee) {
 void checkConvention(const llvm::Function& function, const llvm::FunctionType& type) {
   const llvm::CallingConv::ID convention = function.getCallingConv();
   const std::string name = "'" + function.getName().str() + "'";
-  if (convention >= llvm::CallingConv::FirstTargetCC && convention != llvm::CallingConv::SPIR_FUNC)
-    unsupported("the graphics or kernel calling convention of " + name);
+
   if (convention != llvm::CallingConv::C && convention != llvm::CallingConv::Fast &&
-      convention != llvm::CallingConv::Cold)
+      convention != llvm::CallingConv::Cold && convention != llvm::CallingConv::AMDGPU_Gfx)
     unsupported("the calling convention of " + name);
   if (type.isVarArg())
     unsupported("the variable argument list of " + name);
@@ -52,16 +49,28 @@ void checkConvention(const llvm::Function& function, const llvm::FunctionType& t
 
 } // namespace
 
-unsigned resultDwordsOf(llvm::Type* type, const llvm::DataLayout& layout) {
+unsigned passedDwords(llvm::Type* type, const llvm::DataLayout& layout) {
+  unsigned dwords = 0;
+  forEachMember(type, layout, [&](Shape shape, uint64_t) { dwords += memberDwords(shape); });
+  return dwords;
+}
+
+unsigned resultDwordsOf(const FunctionPlan& function, llvm::Type* type, const llvm::DataLayout& layout) {
   const unsigned dwords = passedDwords(type, layout);
-  return dwords <= kResultVgprs ? dwords : 0;
+  return function.stage || dwords <= (function.hasGraphicsConvention() ? kGraphicsResultVgprs : kResultVgprs) ? dwords
+                                                                                                              : 0;
 }
 
 Signature Signature::of(const FunctionPlan& callee, const llvm::FunctionType& type,
                         const llvm::AttributeList& attributes, const llvm::DataLayout& layout) {
   checkConvention(*callee.source, type);
-  Signature signature{.resultDwords = resultDwordsOf(type.getReturnType(), layout),
-                      .returnsInMemory = passedDwords(type.getReturnType(), layout) > kResultVgprs};
+  Signature signature{.resultDwords = resultDwordsOf(callee, type.getReturnType(), layout)};
+  const unsigned resultDwords = passedDwords(type.getReturnType(), layout);
+  signature.returnsInMemory = resultDwords != signature.resultDwords;
+  // It would go on in registers that otherwise survive a call.
+  if (signature.returnsInMemory && callee.hasGraphicsConvention())
+    unsupported("an amdgpu_gfx result of " + std::to_string(resultDwords) + " dwords");
+  const unsigned argumentVgprs = callee.hasGraphicsConvention() ? kGraphicsArgumentVgprs : kArgumentVgprs;
   unsigned vgprs = signature.returnsInMemory ? 1 : 0;
   uint32_t sgprs = attributes.hasAttrSomewhere(llvm::Attribute::InReg) ? freeSgprs(callee) : 0;
   uint64_t stackBytes = 0;
@@ -76,7 +85,7 @@ Signature Signature::of(const FunctionPlan& callee, const llvm::FunctionType& ty
       for (unsigned dwords = passedDwords(type.getParamType(i), layout); dwords != 0; --dwords) {
         if (own.hasAttribute(llvm::Attribute::InReg) && sgprs != 0)
           argument.registers.push_back(reg::sgpr(std::countr_zero(std::exchange(sgprs, sgprs & (sgprs - 1)))));
-        else if (vgprs < kArgumentVgprs)
+        else if (vgprs < argumentVgprs)
           argument.registers.push_back(reg::vgpr(vgprs++));
         else
           bytes += 4;
@@ -127,7 +136,7 @@ void defineFromPassedDwords(Context& cx, const llvm::Value& value, std::span<con
   }
   Components components;
   forEachMember(value.getType(), cx.layout, [&](Shape shape, uint64_t) {
-    const std::span<const Value> member = dwords.first(passedDwords(shape));
+    const std::span<const Value> member = dwords.first(memberDwords(shape));
     dwords = dwords.subspan(member.size());
     if (isPassedPacked(shape))
       return unpack(cx.builder, member, shape, components);

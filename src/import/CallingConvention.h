@@ -3,6 +3,8 @@
 // Each member of a value is cut into dwords. Vectors of 16-bit elements are packed, and all other elements have dwords
 // of their own. Arguments fill v0 to v30 and then the stack; `inreg` ones first fill those of s0 to s29 that the hidden
 // inputs leave free. A result fills v0 to v31, or else goes to an address that is passed before the arguments.
+//
+// amdgpu_gfx has no hidden inputs, so its arguments fill v0 to v31 and s4 to s29.
 #pragma once
 
 #include "import/Context.h"
@@ -52,8 +54,10 @@ struct Signature {
                       const llvm::DataLayout& layout);
 };
 
+unsigned passedDwords(llvm::Type* type, const llvm::DataLayout& layout);
+
 /// The dwords in which a result goes to registers: 0 if there is none, or if it is too large.
-unsigned resultDwordsOf(llvm::Type* type, const llvm::DataLayout& layout);
+unsigned resultDwordsOf(const FunctionPlan& function, llvm::Type* type, const llvm::DataLayout& layout);
 
 /// A value as it is passed, extended as `attributes` say.
 Values toPassedDwords(Context& cx, const llvm::Value* value, llvm::AttributeSet attributes);

@@ -4,6 +4,7 @@
 #include "import/CallingConvention.h"
 #include "import/Constants.h"
 #include "import/Frame.h"
+#include "import/graphics/Stages.h"
 #include "ir/Allocation.h"
 
 namespace swell::import {
@@ -92,6 +93,7 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
   inst.mods.imm = static_cast<int32_t>(symbol);
   state.builder.append(inst);
   state.fn.callees.push_back(symbol);
+  state.fn.callsGraphicsConvention |= plan.hasGraphicsConvention();
 
   if (call.use_empty())
     return;
@@ -103,7 +105,7 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
 
 Values prepareResult(FunctionState& state, const llvm::Value* result) {
   if (result == nullptr)
-    return Values(resultDwordsOf(state.source.getReturnType(), state.layout), Value::undef());
+    return Values(resultDwordsOf(state.plan, state.source.getReturnType(), state.layout), Value::undef());
   if (!state.resultAddress.present())
     return toPassedDwords(state, result, state.source.getAttributes().getRetAttrs());
   storeValue(state, Address::inScratch(state.resultAddress, 4), result);
@@ -111,9 +113,12 @@ Values prepareResult(FunctionState& state, const llvm::Value* result) {
 }
 
 void emitReturn(Context& cx, std::span<const Value> dwords) {
+  const auto ofShader = cx.fn.shader ? shaderResultRegisters(cx) : llvm::SmallVector<Reg, 16>();
   Values operands;
-  for (unsigned i = 0; i < dwords.size(); ++i)
-    passIn(operands, reg::vgpr(i), dwords[i]);
+  for (unsigned i = 0; i < dwords.size(); ++i) {
+    const Reg reg = cx.fn.shader ? ofShader[i] : reg::vgpr(i);
+    passIn(operands, reg, reg::isScalar(reg) ? readFirstLane(cx.builder, dwords[i]) : dwords[i]);
+  }
   cx.builder.append(cx.fn.create(ir::Op::Return, {}, operands));
 }
 

@@ -42,6 +42,21 @@ Components lowerSequence(const llvm::ConstantDataSequential& sequence) {
   return components;
 }
 
+Value absoluteAddress(Context& cx, const llvm::GlobalValue& global, mc::SymbolRef half) {
+  const mc::Modifiers mods{.imm = static_cast<int32_t>(cx.module.symbols.idOf(global)), .symbolRef = half};
+  return cx.builder.machine(ir::Op::s_mov_b32, {Value::constant(0)}, mods).result();
+}
+
+/// One that is aligned to the size of LDS can only be at its start.
+Value addressInLds(Context& cx, const llvm::GlobalVariable& variable) {
+  const uint64_t alignment = variable.getAlign().value_or(llvm::Align(4)).value();
+  if (alignment >= cx.fn.target.processor->ldsBytes)
+    return Value::constant(0);
+  const Value address = absoluteAddress(cx, variable, mc::SymbolRef::Abs32Lo);
+  cx.fn.info(address).knownZero = (alignment - 1) | -std::bit_ceil(cx.fn.target.processor->ldsBytes);
+  return address;
+}
+
 Components lowerGlobal(Context& cx, const llvm::GlobalValue& global) {
   if (global.getAddressSpace() != llvm::AMDGPUAS::LOCAL_ADDRESS) {
     const ir::Pair address = symbolAddress(cx, global);
@@ -49,6 +64,8 @@ Components lowerGlobal(Context& cx, const llvm::GlobalValue& global) {
   }
   if (const auto* alias = llvm::dyn_cast<llvm::GlobalAlias>(&global))
     return {cx.scalar(alias->getAliasee())};
+  if (cx.module.symbols.has(global))
+    return {addressInLds(cx, llvm::cast<llvm::GlobalVariable>(global))};
   const auto found = cx.plan.ldsOffsets.find(llvm::dyn_cast<llvm::GlobalVariable>(&global));
   if (found != cx.plan.ldsOffsets.end())
     return {Value::constant(found->second)};
@@ -93,6 +110,9 @@ Components lowerExpression(Context& cx, const llvm::ConstantExpr& expression) {
 } // namespace
 
 ir::Pair symbolAddress(Context& cx, const llvm::GlobalValue& global) {
+  // These loaders patch the code where it lies, and have no global offset table.
+  if (cx.module.abi == ir::Abi::Mesa || cx.module.abi == ir::Abi::Pal)
+    return {absoluteAddress(cx, global, mc::SymbolRef::Abs32Lo), absoluteAddress(cx, global, mc::SymbolRef::Abs32Hi)};
   const auto symbol = static_cast<int32_t>(cx.module.symbols.idOf(global));
   return cx.builder.op64(ir::Op::SymbolAddress, ir::Type::I64, {Value::constant(0)}, 0, symbol);
 }

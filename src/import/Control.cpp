@@ -148,6 +148,11 @@ bool lowerControlIntrinsic(FunctionState& state, const llvm::CallInst& call) {
 
 void emitTrap(Context& cx) {
   ir::Builder& builder = cx.builder;
+  // Only HSA has a trap handler.
+  if (cx.module.abi != ir::Abi::Hsa) {
+    builder.machine(Op::s_endpgm, {});
+    return;
+  }
   builder.machine(Op::s_trap, {}, {.imm = kAbortTrap});
   if (!cx.fn.target.has(Feature::TrapIgnoredBug))
     return;

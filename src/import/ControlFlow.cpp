@@ -65,7 +65,7 @@ BlockId ControlFlow::blockOf(const llvm::BasicBlock* block) const { return block
 void ControlFlow::enter(const llvm::BasicBlock& block) {
   current_ = &block;
   const BlockId id = blockOf(&block);
-  if (id != state_.builder.block())
+  if (!block.isEntryBlock()) // which goes on from the code that receives the arguments
     state_.builder.setBlock(id);
   std::vector<Value>& results = joins_[id].results;
   for (const llvm::PHINode& phi : block.phis()) {

@@ -3,6 +3,7 @@
 #include "import/CallingConvention.h"
 #include "import/Frame.h"
 #include "import/Memory.h"
+#include "import/graphics/Stages.h"
 #include "ir/Allocation.h"
 
 #include <llvm/IR/ConstantRange.h>
@@ -31,10 +32,11 @@ public:
       return;
     const Value low = in(reg);
     state_.hidden(input) = {low, dwords == 2 ? in(reg + 1) : Value()};
-    const unsigned alignment = input == HiddenInput::KernargPtr       ? kKernargAlignment
-                               : input == HiddenInput::ImplicitArgPtr ? kHiddenArgumentAlignment
-                               : input == HiddenInput::DispatchPtr    ? kDispatchPacketAlignment
-                                                                      : 1;
+    const unsigned alignment = input == HiddenInput::KernargPtr ? kKernargAlignment
+                               : input == HiddenInput::ImplicitArgPtr
+                                   ? (state_.module.abi == ir::Abi::Hsa ? kHiddenArgumentAlignment : 4)
+                               : input == HiddenInput::DispatchPtr ? kDispatchPacketAlignment
+                                                                   : 1;
     state_.fn.info(low).knownZero = alignment - 1;
   }
 
@@ -143,7 +145,13 @@ void enterFunction(FunctionState& state) {
 
 void lowerEntry(FunctionState& state) {
   state.builder.setBlock(0);
-  if (state.plan.isKernel)
+  if (!state.plan.takesHiddenInputs()) {
+    state.hiddenInputs.fill({Value::undef(), Value::undef()});
+    state.itemIds = Value::undef();
+  }
+  if (state.plan.stage)
+    enterShader(state);
+  else if (state.plan.isKernel)
     enterKernel(state);
   else
     enterFunction(state);

@@ -24,14 +24,14 @@ Value stackAddress(Context& cx, ir::Op origin, uint32_t offset) {
 } // namespace
 
 Value frameAddress(Context& cx, uint32_t offset) {
-  return cx.plan.isKernel ? Value::constant(offset) : stackAddress(cx, ir::Op::FrameBase, offset);
+  return cx.plan.isEntryPoint() ? Value::constant(offset) : stackAddress(cx, ir::Op::FrameBase, offset);
 }
 
 Value stackTop(Context& cx) { return stackAddress(cx, ir::Op::StackTop, 0); }
 
 Value allocateInFrame(Context& cx, uint64_t bytes, uint64_t alignment) {
   // Only a kernel knows where its frame is. Other functions find stricter alignment as they run.
-  const uint64_t certain = cx.plan.isKernel ? alignment : std::min<uint64_t>(alignment, kStackAlignment);
+  const uint64_t certain = cx.plan.isEntryPoint() ? alignment : std::min<uint64_t>(alignment, kStackAlignment);
   const uint64_t slack = alignment - certain;
   const uint64_t offset = llvm::alignTo(cx.fn.frameBytes, std::max<uint64_t>(certain, 4));
   const uint64_t limit = cx.fn.target.maxScratchBytes();

@@ -21,7 +21,7 @@ namespace {
 
 using llvm::cast;
 
-ir::FloatMode floatModeOf(const llvm::Function& function) {
+ir::FloatMode floatModeOf(const llvm::Function& function, bool isShader) {
   const auto keepsDenormals = [&](const llvm::fltSemantics& type) {
     const llvm::DenormalMode mode = function.getDenormalMode(type);
     return !mode.inputsAreZero() || !mode.outputsAreZero();
@@ -29,7 +29,7 @@ ir::FloatMode floatModeOf(const llvm::Function& function) {
   const auto isOn = [&](llvm::StringRef name) { return function.getFnAttribute(name).getValueAsString() != "false"; };
   return {.denormals32 = keepsDenormals(llvm::APFloat::IEEEsingle()),
           .denormals16And64 = keepsDenormals(llvm::APFloat::IEEEdouble()),
-          .ieee = isOn("amdgpu-ieee"),
+          .ieee = isShader && !function.hasFnAttribute("amdgpu-ieee") ? false : isOn("amdgpu-ieee"),
           .dx10Clamp = isOn("amdgpu-dx10-clamp")};
 }
 
@@ -38,7 +38,8 @@ void describeFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Fu
   fn.symbol = module.symbols.idOf(*plan.source);
   fn.symbols = &module.symbolTable;
   fn.target = plan.target;
-  fn.floatMode = floatModeOf(*plan.source);
+  fn.floatMode = floatModeOf(*plan.source, plan.stage.has_value());
+  fn.hasGraphicsConvention = plan.hasGraphicsConvention();
   fn.budget = plan.budget;
   fn.ldsBytes = plan.ldsBytes;
   if (plan.isKernel)

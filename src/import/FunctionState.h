@@ -18,6 +18,8 @@ struct FunctionState : Context {
   std::array<ir::Pair, static_cast<size_t>(ir::HiddenInput::Count)> hiddenInputs{};
   /// The three work-item ids, ten bits each.
   ir::Value itemIds;
+  /// Of a shader for Mesa.
+  ir::Pair implicitBuffer;
   /// Where a result goes that is too large for registers.
   ir::Value resultAddress;
 

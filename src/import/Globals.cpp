@@ -232,6 +232,26 @@ ir::DataObject makeData(const llvm::GlobalVariable& variable, const GlobalSymbol
   return object;
 }
 
+/// Mesa links the parts of a shader, which share such a variable by its name. A kernel's LDS is laid out as for HSA.
+bool isPlacedByLoader(const llvm::GlobalValue& value, ir::Abi abi) {
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&value);
+  if ((abi != ir::Abi::Mesa && abi != ir::Abi::Unknown) || variable == nullptr || !variable->hasExternalLinkage() ||
+      variable->getAddressSpace() != llvm::AMDGPUAS::LOCAL_ADDRESS || !variable->getValueType()->isSized() ||
+      (variable->hasInitializer() && !llvm::isa<llvm::UndefValue>(variable->getInitializer())))
+    return false;
+  const auto isKernel = [](const llvm::Function& function) { return function.hasKernelCallingConv(); };
+  return variable->getDataLayout().getTypeAllocSize(variable->getValueType()) != 0 &&
+         llvm::none_of(*variable->getParent(), isKernel);
+}
+
+ir::LdsObject makeLds(const llvm::GlobalVariable& variable, const GlobalSymbols& symbols) {
+  const uint64_t size = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
+  const uint64_t alignment = variable.getAlign().value_or(llvm::Align(4)).value();
+  if (size >= kMostVariableBytes || alignment >= kMostVariableBytes)
+    fail("the variable " + quoted(variable) + " does not fit in LDS (local memory)");
+  return {symbols.idOf(variable), static_cast<uint32_t>(size), static_cast<uint32_t>(alignment)};
+}
+
 ir::Alias makeAlias(const llvm::GlobalAlias& alias, const GlobalSymbols& symbols) {
   Address address{&alias};
   // The verifier has ruled out cycles.
@@ -260,13 +280,15 @@ GlobalSymbols GlobalSymbols::import(const llvm::Module& source, ir::Module& modu
   checkSupported(source);
   GlobalSymbols symbols;
   for (const llvm::GlobalValue& value : source.global_values()) {
-    if (isDirective(value) || isInLds(value))
+    if (isDirective(value) || (isInLds(value) && !isPlacedByLoader(value, module.abi)))
       continue;
     symbols.ids_[&value] = static_cast<ir::SymbolId>(module.symbols.size());
     module.symbols.push_back(makeSymbol(value, module.symbols.size()));
   }
   for (const llvm::GlobalVariable& variable : source.globals())
-    if (symbols.ids_.contains(&variable) && !variable.isDeclarationForLinker())
+    if (symbols.has(variable) && isInLds(variable))
+      module.lds.push_back(makeLds(variable, symbols));
+    else if (symbols.has(variable) && !variable.isDeclarationForLinker())
       module.data.push_back(makeData(variable, symbols));
   for (const llvm::GlobalAlias& alias : source.aliases())
     if (symbols.ids_.contains(&alias))

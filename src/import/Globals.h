@@ -12,12 +12,14 @@ class Module;
 
 namespace swell {
 
-/// Every function but intrinsics, every alias, and every variable outside LDS has a symbol.
+/// Every function but intrinsics, every alias, and every variable outside LDS has a symbol. So has one in LDS that
+/// the loader places.
 class GlobalSymbols {
 public:
-  /// Fills in the `symbols`, `data`, `aliases` and `printfFormats` of `module`.
+  /// Fills in the `symbols`, `data`, `lds`, `aliases` and `printfFormats` of `module`.
   static GlobalSymbols import(const llvm::Module& source, ir::Module& module);
 
+  bool has(const llvm::GlobalValue& value) const { return ids_.contains(&value); }
   /// Fails, naming the value, if it has no symbol.
   ir::SymbolId idOf(const llvm::GlobalValue& value) const;
 

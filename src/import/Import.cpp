@@ -18,10 +18,32 @@ unsigned codeObjectVersion(const llvm::Module& input, unsigned fallback) {
   return static_cast<unsigned>(version);
 }
 
+/// The module's loader, and what the front end has already told it.
+ir::Module& withLoader(const llvm::Module& input, ir::Module& output) {
+  const llvm::Triple::OSType system = input.getTargetTriple().getOS();
+  output.abi = system == llvm::Triple::AMDHSA   ? ir::Abi::Hsa
+               : system == llvm::Triple::Mesa3D ? ir::Abi::Mesa
+               : system == llvm::Triple::AMDPAL ? ir::Abi::Pal
+                                                : ir::Abi::Unknown;
+  const auto operandsOf = [&](llvm::StringRef name) {
+    const llvm::NamedMDNode* list = input.getNamedMetadata(name);
+    return list != nullptr && list->getNumOperands() != 0 ? list->getOperand(0)->operands()
+                                                          : llvm::ArrayRef<llvm::MDOperand>();
+  };
+  for (const llvm::MDOperand& operand : operandsOf("amdgpu.pal.metadata.msgpack"))
+    if (const auto* blob = llvm::dyn_cast_or_null<llvm::MDString>(operand))
+      output.palMetadata = blob->getString();
+  for (const llvm::MDOperand& operand : operandsOf("amdgpu.pal.metadata"))
+    if (const auto* word = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(operand))
+      output.palRegisters.push_back(static_cast<uint32_t>(word->getLimitedValue()));
+  return output;
+}
+
 } // namespace
 
 struct Importer::Plan {
-  Plan(const llvm::Module& input, const ImportOptions& options, ir::Module& output) : module(input, options, output) {}
+  Plan(const llvm::Module& input, const ImportOptions& options, ir::Module& output)
+      : module(input, options, withLoader(input, output)) {}
 
   import::ModulePlan module;
   std::vector<const import::FunctionPlan*> compiled;
@@ -33,8 +55,9 @@ Importer::Importer(const llvm::Module& input, const ImportOptions& options, ir::
     if (function.isLive && !function.source->isDeclaration())
       plan_->compiled.push_back(&function);
 
-  output.codeObjectVersion =
-      codeObjectVersion(input, options.codeObjectVersion != 0 ? options.codeObjectVersion : output.codeObjectVersion);
+  if (output.abi == ir::Abi::Hsa)
+    output.codeObjectVersion =
+        codeObjectVersion(input, options.codeObjectVersion != 0 ? options.codeObjectVersion : output.codeObjectVersion);
   if (!plan_->compiled.empty())
     output.target = plan_->compiled.front()->target;
   else if (!options.cpu.empty())

@@ -5,9 +5,12 @@
 #include "import/Buffers.h"
 #include "import/Control.h"
 #include "import/Entry.h"
+#include "import/FormattedBuffers.h"
 #include "import/Frame.h"
+#include "import/Images.h"
 #include "import/InlineAssembly.h"
 #include "import/arith/Elements.h"
+#include "import/graphics/ShaderIntrinsics.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
@@ -155,12 +158,12 @@ bool lowerIntrinsic(FunctionState& state, const llvm::CallInst& call) {
     lowerHiddenInput(state, call, *input);
     return true;
   }
-  return lowerBufferAccess(state, call) || lowerControlIntrinsic(state, call);
+  return lowerShaderIntrinsic(state, call) || lowerFormattedBufferAccess(state, call) ||
+         lowerImageIntrinsic(state, call) || lowerBufferAccess(state, call) || lowerControlIntrinsic(state, call);
 }
 
 void refuseIntrinsic(const llvm::CallInst& call) {
-  const llvm::StringRef name = call.getCalledOperand()->getName();
-  unsupported((name.starts_with("llvm.amdgcn.image.") ? "the image intrinsic " : "the intrinsic ") + name.str());
+  unsupported("the intrinsic " + call.getCalledOperand()->getName().str());
 }
 
 } // namespace swell::import

@@ -1,6 +1,8 @@
 // Source: AMDGPUUsage, "LLVM IR Attributes" and "Code Object V5 Metadata". Where it leaves a choice, llc's is taken.
 #include "import/KernelInfo.h"
 
+#include "import/graphics/Stages.h"
+
 #include "support/Error.h"
 
 #include <llvm/IR/Constants.h>
@@ -266,7 +268,7 @@ void describeLaunch(const llvm::Function& function, ir::Kernel& kernel) {
 
 } // namespace
 
-KernargLayout KernargLayout::of(const llvm::Function& kernel) {
+KernargLayout KernargLayout::of(const llvm::Function& kernel, ir::Abi abi) {
   constexpr uint64_t kMostBytes = std::numeric_limits<int32_t>::max();
   const llvm::DataLayout& dataLayout = kernel.getDataLayout();
   KernargLayout layout;
@@ -285,7 +287,13 @@ KernargLayout KernargLayout::of(const llvm::Function& kernel) {
     layout.explicitBytes = static_cast<uint32_t>(offset + size);
     layout.alignment = std::max(layout.alignment, static_cast<uint32_t>(alignment.value()));
   }
-  layout.hiddenOffset = llvm::alignTo<kHiddenAlignment>(layout.explicitBytes);
+  // With no operating system, the grid's sizes come first: nine dwords, which do not count for alignment.
+  constexpr uint32_t kGridBytes = 36;
+  const uint32_t start = abi == ir::Abi::Unknown ? kGridBytes : 0;
+  for (Slot& slot : layout.arguments)
+    slot.offset += start;
+  layout.hiddenOffset = start + llvm::alignTo(layout.explicitBytes, abi == ir::Abi::Hsa ? kHiddenAlignment : 4);
+  layout.explicitBytes += start;
   return layout;
 }
 
@@ -312,7 +320,11 @@ ir::Kernel describeKernel(const llvm::Function& function, const KernargLayout& l
 }
 
 LaunchBounds LaunchBounds::of(const llvm::Function& function, const Target& target) {
-  const auto [minLanes, maxLanes] = groupLaneRange(function);
+  // Unless it says otherwise, a wave of a graphics stage is on its own.
+  const bool isGraphics = import::stageOf(function).value_or(ir::ShaderStage::Cs) != ir::ShaderStage::Cs;
+  const auto [minLanes, maxLanes] = isGraphics && !function.hasFnAttribute("amdgpu-flat-work-group-size")
+                                        ? std::array<uint32_t, 2>{1, target.waveSize}
+                                        : groupLaneRange(function);
   LaunchBounds bounds{.minGroupLanes = minLanes, .maxGroupLanes = maxLanes};
 
   const auto required = numbers<3>(function.getMetadata("reqd_work_group_size"));

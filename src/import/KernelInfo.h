@@ -1,7 +1,7 @@
 // What a kernel's signature, attributes and metadata say about launching it.
 #pragma once
 
-#include "ir/Kernel.h"
+#include "ir/Module.h"
 
 #include <cstdint>
 #include <optional>
@@ -25,7 +25,7 @@ struct KernargLayout {
   uint32_t alignment = 4;    ///< the largest of any argument. The pointer itself is aligned to at least 16.
   uint32_t hiddenOffset = 0; ///< what llvm.amdgcn.implicitarg.ptr points to
 
-  static KernargLayout of(const llvm::Function& kernel);
+  static KernargLayout of(const llvm::Function& kernel, ir::Abi abi);
 };
 
 /// `inputs` is what the kernel and its callees read. ImplicitArgPtr among them implies KernargPtr, which the caller

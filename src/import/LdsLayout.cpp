@@ -44,7 +44,7 @@ std::vector<unsigned> findKernels(const ModulePlan& module, const std::vector<un
   std::vector<unsigned> kernels;
   for (size_t i = 0; i < reached.size(); ++i) {
     const FunctionPlan& function = module.functions[reached[i]];
-    if (function.isKernel)
+    if (function.isEntryPoint())
       kernels.push_back(reached[i]);
     else
       reached.insert_range(function.callers);
@@ -71,7 +71,8 @@ Variable describe(const ModulePlan& module, const llvm::GlobalVariable& source) 
                                 llvm::Align(std::bit_ceil(std::clamp<uint64_t>(variable.size, 1, kWidestAccess))));
   variable.typeAlignment = layout.getABITypeAlign(source.getValueType());
   variable.kernels = findKernels(module, variable.users);
-  variable.isShared = std::ranges::any_of(variable.users, [&](unsigned i) { return !module.functions[i].isKernel; });
+  variable.isShared =
+      std::ranges::any_of(variable.users, [&](unsigned i) { return !module.functions[i].isEntryPoint(); });
   return variable;
 }
 
@@ -128,7 +129,7 @@ public:
     const uint64_t sharedOffset = alignTogether(sharers, alignment);
     for (const Variable& variable : variables)
       for (unsigned user : variable.users)
-        record(variable, user, functions_[user].isKernel ? ends_[user] : sharedOffset);
+        record(variable, user, functions_[user].isEntryPoint() ? ends_[user] : sharedOffset);
   }
 
   void finish() {
@@ -166,7 +167,7 @@ private:
 void layOutLds(ModulePlan& module) {
   std::vector<Variable> shared, own, dynamic;
   for (const llvm::GlobalVariable& source : module.source.globals()) {
-    if (source.getAddressSpace() != llvm::AMDGPUAS::LOCAL_ADDRESS)
+    if (source.getAddressSpace() != llvm::AMDGPUAS::LOCAL_ADDRESS || module.symbols.has(source))
       continue;
     Variable variable = describe(module, source);
     variable.number = shared.size();

@@ -1,6 +1,7 @@
 #include "import/ModulePlan.h"
 
 #include "import/LdsLayout.h"
+#include "import/graphics/Stages.h"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
@@ -88,7 +89,7 @@ ir::RegisterBudget ownBudget(const FunctionPlan& function) {
     vgprs = std::min(vgprs, bounds.maxVgprs);
   if (bounds.maxSgprs != 0)
     sgprs = std::min(sgprs, bounds.maxSgprs - std::min(bounds.maxSgprs, 2U)); // the attribute counts VCC
-  const bool followsConvention = !function.isKernel || !function.callees.empty();
+  const bool followsConvention = !function.isEntryPoint() || !function.callees.empty();
   vgprs = std::max(vgprs, followsConvention ? kFewestVgprsWithCalls : kFewestVgprs);
   sgprs = std::max(sgprs, followsConvention ? kFewestSgprsWithCalls : kFewestSgprs);
   return {.vgprs = static_cast<uint16_t>(vgprs),
@@ -97,6 +98,8 @@ ir::RegisterBudget ownBudget(const FunctionPlan& function) {
 }
 
 } // namespace
+
+bool FunctionPlan::hasGraphicsConvention() const { return source->getCallingConv() == llvm::CallingConv::AMDGPU_Gfx; }
 
 const llvm::Function* calleeOf(const llvm::CallBase& call) {
   return llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
@@ -121,7 +124,8 @@ void failIn(const FunctionPlan& function, const std::string& message) {
 }
 
 ModulePlan::ModulePlan(const llvm::Module& source, const ImportOptions& options, ir::Module& output)
-    : source(source), options(options), symbols(GlobalSymbols::import(source, output)), symbolTable(output.symbols) {
+    : source(source), options(options), abi(output.abi), symbols(GlobalSymbols::import(source, output)),
+      symbolTable(output.symbols) {
   metadataKinds = {source.getMDKindID("amdgpu.no.fine.grained.memory"), source.getMDKindID("amdgpu.no.remote.memory"),
                    source.getMDKindID("amdgpu.noclobber")};
   functions.reserve(source.size());
@@ -133,6 +137,9 @@ ModulePlan::ModulePlan(const llvm::Module& source, const ImportOptions& options,
     FunctionPlan& plan = functions.emplace_back();
     plan.source = &function;
     plan.isKernel = convention == llvm::CallingConv::AMDGPU_KERNEL || convention == llvm::CallingConv::SPIR_KERNEL;
+    plan.stage = stageOf(function);
+    if (plan.stage && abi == ir::Abi::Hsa && !function.isDeclaration())
+      failIn(plan, "a shader needs a triple for Mesa or PAL, such as amdgcn-mesa-mesa3d, and not one for HSA");
   }
   findCalls();
   markLive();
@@ -170,7 +177,7 @@ void ModulePlan::findCalls() {
 
 void ModulePlan::markLive() {
   for (FunctionPlan& function : functions)
-    function.isLive |= function.isKernel || !function.source->hasLocalLinkage();
+    function.isLive |= function.isEntryPoint() || !function.source->hasLocalLinkage();
   propagate(functions, &FunctionPlan::callees,
             [](const FunctionPlan& from, FunctionPlan& to) { return from.isLive && !std::exchange(to.isLive, true); });
   for (FunctionPlan& function : functions)
@@ -198,7 +205,7 @@ void ModulePlan::chooseTargets() {
         fail("its processor differs from that of '" + previous->source->getName().str() + "'");
       function.bounds = LaunchBounds::of(*function.source, function.target);
       if (function.isKernel)
-        function.kernargs = KernargLayout::of(*function.source);
+        function.kernargs = KernargLayout::of(*function.source, abi);
     } catch (const Error& error) {
       failIn(function, error.what());
     }
@@ -213,18 +220,19 @@ void ModulePlan::findHiddenInputs() {
       continue;
     for (const llvm::User* call : intrinsic.users()) {
       FunctionPlan& reader = functions[indexOf(*llvm::cast<llvm::Instruction>(call)->getFunction())];
-      if (!call->use_empty() && (reader.isKernel || input != HiddenInput::KernargPtr))
+      if (!call->use_empty() && reader.takesHiddenInputs() && (reader.isKernel || input != HiddenInput::KernargPtr))
         reader.inputs.add(*input);
     }
   }
   // Of code that another module may supply, the attributes are all that is known.
   for (FunctionPlan& function : functions)
-    if (!function.isKernel && (function.source->isDeclarationForLinker() || function.source->isInterposable()))
+    if (!function.isKernel && function.takesHiddenInputs() &&
+        (function.source->isDeclarationForLinker() || function.source->isInterposable()))
       function.inputs.add(declaredInputs(*function.source));
 
   propagate(functions, &FunctionPlan::callers, [](const FunctionPlan& from, FunctionPlan& to) {
     const ir::HiddenInputs before = to.inputs;
-    if (!from.isKernel)
+    if (!from.isKernel && to.takesHiddenInputs())
       to.inputs.add(from.inputs);
     return to.inputs != before;
   });

@@ -27,6 +27,7 @@ namespace swell::import {
 struct FunctionPlan {
   const llvm::Function* source = nullptr;
   bool isKernel = false;
+  std::optional<ir::ShaderStage> stage; ///< of a shader
   bool isLive = false;
   std::vector<unsigned> callees, callers; ///< indices into ModulePlan::functions
   ir::HiddenInputs inputs;
@@ -36,13 +37,19 @@ struct FunctionPlan {
   LaunchBounds bounds;
   ir::RegisterBudget budget;
 
-  // Of kernels.
-  KernargLayout kernargs;
+  KernargLayout kernargs; ///< of a kernel
+
+  // Of entry points.
   uint32_t ldsBytes = 0; ///< dynamic LDS starts here
   bool usesDynamicLds = false;
 
   /// Of the variables that a kernel or its own code names. Any that is missing belongs to no kernel that calls it.
   llvm::SmallDenseMap<const llvm::GlobalVariable*, uint32_t, 2> ldsOffsets;
+
+  bool isEntryPoint() const { return isKernel || stage; }
+  bool hasGraphicsConvention() const;
+  /// Shaders and amdgpu_gfx functions have only their arguments.
+  bool takesHiddenInputs() const { return !stage && !hasGraphicsConvention(); }
 };
 
 class ModulePlan {
@@ -51,6 +58,7 @@ public:
 
   const llvm::Module& source;
   const ImportOptions options;
+  const ir::Abi abi;
   const GlobalSymbols symbols;
   const std::vector<ir::Symbol>& symbolTable;
   /// All but intrinsics, in the module's order.

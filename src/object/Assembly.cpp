@@ -4,6 +4,8 @@
 #include "object/Conventions.h"
 #include "object/Descriptor.h"
 #include "object/Metadata.h"
+#include "object/PalMetadata.h"
+#include "object/ProgramRegisters.h"
 #include "object/SymbolNames.h"
 #include "support/Error.h"
 
@@ -20,19 +22,30 @@ public:
   explicit AssemblyWriter(const ir::Module& module) : module_(module), referenced_(module.symbols.size()) {}
 
   std::string run() && {
-    out_ << "\t.amdgcn_target \"" << targetId(module_.target) << "\"\n";
-    out_ << "\t.amdhsa_code_object_version " << module_.codeObjectVersion << '\n';
+    if (module_.abi == ir::Abi::Hsa) {
+      out_ << "\t.amdgcn_target \"" << targetId(module_.target) << "\"\n";
+      out_ << "\t.amdhsa_code_object_version " << module_.codeObjectVersion << '\n';
+    }
     for (const ir::MachineFunction& function : module_.functions)
       printFunction(function);
-    printCodePadding();
+    if (padsCode(module_))
+      printCodePadding();
+    for (const ir::LdsObject& object : module_.lds)
+      out_ << "\n\t.globl " << nameOf(object.symbol) << "\n\t.amdgpu_lds " << nameOf(object.symbol) << ", "
+           << object.size << ", " << object.alignment << '\n';
     for (const ir::DataObject& object : module_.data)
       printData(object);
     for (const ir::Alias& alias : module_.aliases)
       printAlias(alias);
     printUndefinedSymbols();
-    out_ << "\n\t.section \".note.GNU-stack\",\"\",@progbits\n\t.amdgpu_metadata\n";
-    printMetadata(module_, out_);
-    out_ << "\t.end_amdgpu_metadata\n";
+    out_ << "\n\t.section \".note.GNU-stack\",\"\",@progbits\n";
+    if (module_.abi == ir::Abi::Hsa) {
+      out_ << "\t.amdgpu_metadata\n";
+      printMetadata(module_, out_);
+      out_ << "\t.end_amdgpu_metadata\n";
+    } else if (module_.abi == ir::Abi::Pal) {
+      printPalMetadata(module_, out_);
+    }
     return std::move(text_);
   }
 
@@ -59,16 +72,26 @@ private:
       out_ << "\t.type " << name << (symbol.kind == Symbol::Kind::Function ? ",@function\n" : ",@object\n");
   }
 
+  void printConfig(const ir::MachineFunction& function) {
+    out_ << "\n\t.section " << kConfigSection << ",\"\",@progbits\n";
+    for (const auto [address, value] : mesaRegisters(function))
+      out_ << "\t.long " << address << "\n\t.long " << value << '\n';
+  }
+
   void printFunction(const ir::MachineFunction& function) {
     const std::string name = nameOf(function.symbol);
+    if (hasConfigSection(module_) && function.isEntryPoint())
+      printConfig(function);
     enter(SectionId::Text, alignmentOf(function));
     declare(function.symbol);
     out_ << name << ":\n";
+    for (const uint32_t word : kernelHeader(module_, function))
+      out_ << "\t.long " << llvm::format_hex(word, 10) << '\n';
     const uint64_t codeBytes = printCode(function);
     out_ << ".Lfunc_end" << function.symbol << ":\n\t.size " << name << ", .Lfunc_end" << function.symbol << '-' << name
          << '\n';
     printSummary(function, codeBytes);
-    if (!function.kernel)
+    if (!hasDescriptor(module_, function))
       return;
     // llvm-mc does not undo escapes in this directive, and would describe some other symbol.
     if (name.find('\\') != std::string::npos)
@@ -129,11 +152,12 @@ private:
     const ir::Resources& resources = function.resources;
     out_ << "; codeLenInByte = " << codeBytes << "\n; NumSgprs: " << resources.sgprs
          << "\n; NumVgprs: " << resources.vgprs << "\n; ScratchSize: " << resources.scratchBytes << '\n';
-    if (!function.kernel)
+    if (!function.isEntryPoint())
       return;
     const Target& target = function.target;
-    const unsigned waves = std::min(target.wavesWithVgprs(allocatedVgprs(function)),
-                                    target.wavesWithLds(resources.ldsBytes, function.kernel->maxGroupLanes));
+    const unsigned lanes = function.kernel ? function.kernel->maxGroupLanes : function.shader->maxGroupLanes;
+    const unsigned waves = std::min(target.wavesWithVgprs(function.kernel ? allocatedVgprs(function) : resources.vgprs),
+                                    target.wavesWithLds(resources.ldsBytes, lanes));
     out_ << "; LDSByteSize: " << resources.ldsBytes << "\n; Occupancy: " << waves << '\n';
   }
 

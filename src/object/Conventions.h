@@ -48,6 +48,16 @@ constexpr unsigned kCacheLineBytes = 128;
 /// followed by s_code_end, up to the end of its line and then for this many bytes.
 constexpr unsigned kCodePaddingBytes = 3 * kCacheLineBytes;
 
+/// Mesa joins the parts of a shader end to end, and pads the whole itself.
+inline bool padsCode(const ir::Module& module) { return module.abi == ir::Abi::Hsa || module.abi == ir::Abi::Pal; }
+inline bool hasDescriptor(const ir::Module& module, const ir::MachineFunction& function) {
+  return function.kernel && module.abi == ir::Abi::Hsa;
+}
+constexpr std::string_view kConfigSection = ".AMDGPU.config";
+inline bool hasConfigSection(const ir::Module& module) {
+  return module.abi == ir::Abi::Mesa || module.abi == ir::Abi::Unknown;
+}
+
 /// The encoding of an instruction that has no operands, for filling gaps.
 uint32_t fillerWord(const Target& target, Opcode opcode);
 

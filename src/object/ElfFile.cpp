@@ -106,6 +106,11 @@ Elf64_Sym ElfFile::makeSymbol(const Image::Symbol& symbol, uint32_t name) const 
     entry.st_shndx = static_cast<uint16_t>(indexOf(symbol.placement->section));
     entry.st_value = addressOf(*symbol.placement);
     entry.st_size = symbol.placement->size;
+  } else if (symbol.lds) {
+    entry.setType(STT_OBJECT);
+    entry.st_shndx = SHN_AMDGPU_LDS;
+    entry.st_value = symbol.lds->alignment;
+    entry.st_size = symbol.lds->size;
   }
   return entry;
 }
@@ -117,7 +122,7 @@ std::vector<uint32_t> ElfFile::addSymbolTable(const Image& image) {
   auto addAll = [&](bool local) {
     for (size_t id = 0; id < image.symbols.size(); ++id) {
       const Image::Symbol& symbol = image.symbols[id];
-      const bool wanted = symbol.placement || (symbol.referenced && header_.e_type == ET_REL);
+      const bool wanted = symbol.placement || symbol.lds || (symbol.referenced && header_.e_type == ET_REL);
       if (!wanted || isLocal(symbol) != local)
         continue;
       indices[id] = static_cast<uint32_t>(entries.size());

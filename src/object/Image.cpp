@@ -4,8 +4,11 @@
 #include "object/Descriptor.h"
 #include "object/ElfFile.h"
 #include "object/Metadata.h"
+#include "object/PalMetadata.h"
+#include "object/ProgramRegisters.h"
 #include "support/Error.h"
 
+#include <llvm/Support/Endian.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
@@ -27,10 +30,11 @@ class CodeWriter {
 public:
   CodeWriter(const Target& target, Image& image) : target_(target), image_(image), section_(image[SectionId::Text]) {}
 
-  void add(const ir::MachineFunction& function) {
+  void add(const ir::MachineFunction& function, std::span<const uint32_t> header) {
     fill(llvm::alignTo(bytes(), alignmentOf(function)), Opcode::s_nop);
     section_.alignment = std::max<uint64_t>(section_.alignment, alignmentOf(function));
     const uint64_t start = bytes();
+    words_.insert(words_.end(), header.begin(), header.end());
     blockStarts_.clear();
     branches_.clear();
     for (const ir::MachineBlock& block : function.blocks) {
@@ -42,9 +46,10 @@ public:
     image_.symbols[function.symbol].placement = {SectionId::Text, start, bytes() - start};
   }
 
-  void finish() {
-    fill(llvm::alignTo(bytes(), kCacheLineBytes) + kCodePaddingBytes, Opcode::s_code_end);
-    section_.alignment = std::max<uint64_t>(section_.alignment, kCacheLineBytes);
+  void finish(bool pads) {
+    if (pads)
+      fill(llvm::alignTo(bytes(), kCacheLineBytes) + kCodePaddingBytes, Opcode::s_code_end);
+    section_.alignment = std::max<uint64_t>(section_.alignment, pads ? kCacheLineBytes : kWordBytes);
     section_.bytes = bytesOf(words_);
     section_.size = bytes();
   }
@@ -144,29 +149,59 @@ void markReferences(Image& image) {
   for (const Image::Section& section : image.sections)
     for (const Relocation& relocation : section.relocations) {
       Image::Symbol& symbol = image.symbols[relocation.symbol];
-      if (symbol.defined && !symbol.placement)
+      if (symbol.defined && !symbol.placement && !symbol.lds)
         internalError("'" + symbol.name + "' is used but was not compiled");
       symbol.referenced = true;
     }
 }
 
+void putAddendsInPlace(Image& image) {
+  image.hasAddendsInPlace = true;
+  for (Image::Section& section : image.sections)
+    for (const Relocation& relocation : section.relocations) {
+      if (relocation.type == R_AMDGPU_ABS64)
+        llvm::support::endian::write64le(&section.bytes[relocation.offset], relocation.addend);
+      else
+        llvm::support::endian::write32le(&section.bytes[relocation.offset], relocation.addend);
+    }
+}
+
+Image::Identity identityOf(const ir::Module& module) {
+  const Target& target = module.target;
+  const uint8_t version = module.codeObjectVersion == 5 ? ELFABIVERSION_AMDGPU_HSA_V5 : ELFABIVERSION_AMDGPU_HSA_V6;
+  if (module.abi == ir::Abi::Hsa)
+    return {ELFOSABI_AMDGPU_HSA, version, target.elfFlags()};
+  // The others have kept the flags of code object version 3.
+  const uint8_t system = module.abi == ir::Abi::Mesa  ? ELFOSABI_AMDGPU_MESA3D
+                         : module.abi == ir::Abi::Pal ? ELFOSABI_AMDGPU_PAL
+                                                      : ELFOSABI_NONE;
+  return {system, 0,
+          target.processor->elfMachine | (target.has(Feature::Xnack) ? +EF_AMDGPU_FEATURE_XNACK_V3 : 0U) |
+              (target.has(Feature::SramEcc) ? +EF_AMDGPU_FEATURE_SRAMECC_V3 : 0U)};
+}
+
 } // namespace
 
 Image buildImage(const ir::Module& module) {
-  const uint8_t abiVersion = module.codeObjectVersion == 5 ? ELFABIVERSION_AMDGPU_HSA_V5 : ELFABIVERSION_AMDGPU_HSA_V6;
-  Image image{.identity = {ELFOSABI_AMDGPU_HSA, abiVersion, module.target.processor->elfMachine},
-              .note = metadataNote(module)};
+  Image image{.identity = identityOf(module),
+              .note = module.abi == ir::Abi::Hsa   ? metadataNote(module)
+                      : module.abi == ir::Abi::Pal ? palNote(module)
+                                                   : ""};
   image.symbols.reserve(module.symbols.size() + module.functions.size());
   for (const ir::Symbol& symbol : module.symbols)
     image.symbols.push_back({symbol});
 
   CodeWriter code(module.target, image);
   for (const ir::MachineFunction& function : module.functions) {
-    code.add(function);
-    if (function.kernel)
+    code.add(function, kernelHeader(module, function));
+    if (hasDescriptor(module, function))
       addDescriptor(function, image);
+    if (hasConfigSection(module) && function.isEntryPoint())
+      image.config += bytesOf(mesaRegisters(function));
   }
-  code.finish();
+  code.finish(padsCode(module));
+  for (const ir::LdsObject& object : module.lds)
+    image.symbols[object.symbol].lds = object;
 
   for (const ir::DataObject& object : module.data)
     addData(object, image);
@@ -174,6 +209,8 @@ Image buildImage(const ir::Module& module) {
     if (const std::optional<Image::Placement> target = image.symbols[alias.target].placement)
       image.symbols[alias.symbol].placement = {target->section, target->offset + alias.offset, target->size};
   markReferences(image);
+  if (module.abi != ir::Abi::Hsa)
+    putAddendsInPlace(image);
   return image;
 }
 

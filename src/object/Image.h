@@ -34,6 +34,7 @@ struct Image {
 
   struct Symbol : ir::Symbol {
     std::optional<Placement> placement;
+    std::optional<ir::LdsObject> lds;
     bool referenced = false;
   };
 
@@ -47,7 +48,9 @@ struct Image {
   Identity identity;
   std::array<Section, kNumSections> sections;
   std::vector<Symbol> symbols; ///< the module's, and then the descriptors'
-  std::string note;
+  std::string note;            ///< empty if the loader reads none
+  std::string config;          ///< likewise
+  bool hasAddendsInPlace = false; ///< in the bytes that are patched, and not in the relocations
 
   Section& operator[](SectionId id) { return sections[static_cast<size_t>(id)]; }
 };

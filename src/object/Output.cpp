@@ -16,7 +16,7 @@ void checkDescriptorNamesAreFree(const ir::Module& module) {
       continue;
     const std::string owner = symbol.name.substr(0, symbol.name.size() - object::kDescriptorSuffix.size());
     if (std::ranges::any_of(module.functions, [&](const ir::MachineFunction& function) {
-          return function.kernel && module.symbols[function.symbol].name == owner;
+          return object::hasDescriptor(module, function) && module.symbols[function.symbol].name == owner;
         }))
       fail("the name '" + symbol.name + "' is needed for the descriptor of kernel '" + owner + "'");
   }
@@ -28,6 +28,8 @@ std::string writeModule(const ir::Module& module, FileType type) {
   checkDescriptorNamesAreFree(module);
   if (type == FileType::Assembly)
     return object::writeAssembly(module);
+  if (type != FileType::Object && module.abi != ir::Abi::Hsa)
+    fail("only code for HSA is linked; Mesa and PAL load the object that -filetype=obj gives");
   object::Image image = object::buildImage(module);
   return type == FileType::Object ? object::writeRelocatable(std::move(image)) : object::link(std::move(image));
 }

@@ -9,27 +9,32 @@ std::string writeRelocatable(Image image) {
   ElfFile file(ET_REL, image.identity);
   for (size_t id = 0; id < kNumSections; ++id)
     file.addContents(image, static_cast<SectionId>(id));
-  file.addNote(std::move(image.note));
+  if (!image.config.empty())
+    file.add(kConfigSection, {.sh_type = SHT_PROGBITS}, std::move(image.config));
+  if (!image.note.empty())
+    file.addNote(std::move(image.note));
   file.add(".note.GNU-stack", {.sh_type = SHT_PROGBITS});
   const unsigned symbolTable = file.numSections();
   const std::vector<uint32_t> symbolIndices = file.addSymbolTable(image);
 
+  // A record without an addend is the start of one with.
+  const size_t recordBytes = image.hasAddendsInPlace ? sizeof(Elf64_Rel) : sizeof(Elf64_Rela);
   for (size_t id = 0; id < kNumSections; ++id) {
     std::string records;
     for (const Relocation& relocation : image.sections[id].relocations) {
       Elf64_Rela record{.r_offset = relocation.offset, .r_addend = relocation.addend};
       record.setSymbolAndType(symbolIndices[relocation.symbol], relocation.type);
-      records += bytesOf(record);
+      records += bytesOf(record).substr(0, recordBytes);
     }
     if (records.empty())
       continue;
-    file.add(std::string(".rela").append(kSectionKinds[id].name),
-             {.sh_type = SHT_RELA,
+    file.add(std::string(image.hasAddendsInPlace ? ".rel" : ".rela").append(kSectionKinds[id].name),
+             {.sh_type = image.hasAddendsInPlace ? SHT_REL : SHT_RELA,
               .sh_flags = SHF_INFO_LINK,
               .sh_link = symbolTable,
               .sh_info = file.indexOf(static_cast<SectionId>(id)),
               .sh_addralign = alignof(Elf64_Rela),
-              .sh_entsize = sizeof(Elf64_Rela)},
+              .sh_entsize = recordBytes},
              std::move(records));
   }
   return std::move(file).write();

@@ -1,5 +1,6 @@
 #include "regalloc/Expand.h"
 
+#include "mc/Operands.h"
 #include "regalloc/ParallelMove.h"
 #include "regalloc/RegisterFile.h"
 #include "support/Error.h"
@@ -111,6 +112,27 @@ private:
         machine.operands[machine.numOperands++] =
             sourceOf(tuple, info.source(std::min<unsigned>(index, info.numSources - 1)), machine);
     });
+    if (info.format == Format::Mimg)
+      respellImage(machine);
+  }
+
+  /// Addresses that have come to lie side by side take the shorter encoding. A status word that only lwe asks for is
+  /// not spelled in the result; the tied source still covers it.
+  void respellImage(mc::Inst& image) const {
+    if (image.mods.lwe && !image.mods.tfe)
+      --image.operands[0].dwords;
+    const std::span<mc::Operand> addresses = image.sources().subspan(mc::kImageAddressSource);
+    mc::Operand whole = addresses.front();
+    for (mc::Operand part : addresses.subspan(1)) {
+      if (part.code != whole.code + whole.dwords)
+        return;
+      whole.dwords += part.dwords;
+    }
+    if (mc::isRay(image.info()) || mc::imageAddressDwords(fn_.target, image, false).front() != whole.dwords)
+      return;
+    std::ranges::fill(addresses, mc::Operand());
+    addresses.front() = whole;
+    image.numOperands -= addresses.size() - 1;
   }
 
   mc::Operand registersOf(std::span<const Value> tuple) const {

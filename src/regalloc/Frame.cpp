@@ -140,7 +140,8 @@ void Frame::emitPrologue(Emitter& out) {
 
 void Frame::emitEpilogue(Emitter& out) {
   if (fn_.isEntryPoint()) {
-    out.emit(Opcode::s_endpgm, {}, {});
+    // See finalize/Epilog.h.
+    out.emit(fn_.endsWave() ? Opcode::s_endpgm : Opcode::s_setpc_b64, {}, {});
     return;
   }
   if (!fn_.callees.empty()) {

@@ -35,7 +35,7 @@ Run findRun(const Function& fn, std::span<Inst* const> insts) {
     if (divergentScalars(fn, *inst) == run.scalars && takesDerivatives(*inst) == takesDerivatives(*insts.front())) {
       run.inside.push_back(inst);
       numBefore = run.before.size();
-    } else if (inst->hasEffect(effect::Pure)) {
+    } else if (inst->hasEffect(effect::Pure) && divergentScalars(fn, *inst).empty()) {
       run.before.push_back(inst);
     } else {
       break;

@@ -59,6 +59,9 @@ bool leaveToCarry(Selection& s, ir::Inst& compare);
 /// A 32-bit sum or difference whose carry is wanted. Returns whether it is one.
 bool selectWithCarry(Selection& s, ir::Inst& inst);
 
+// Images.cpp
+void selectTexelAccess(Selection& s, ir::Inst& inst);
+
 // Memory.cpp
 void selectLoad(Selection& s, ir::Inst& inst);
 void selectStore(Selection& s, ir::Inst& inst);

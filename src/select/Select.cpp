@@ -45,6 +45,8 @@ void selectMachine(Selection& s, Inst& inst) {
   const InstructionInfo& info = inst.info();
   if (info.unit == Unit::Matrix)
     return selectMatrix(s, inst);
+  if (info.unit == Unit::Vmem && inst.numResults != 0 && !info.has(trait::ReadsM0))
+    return selectTexelAccess(s, inst);
   if (info.has(trait::ReadsM0)) {
     const Value m0 = inst.operands().back().plain();
     s.emit({Op::s_mov_b32, {m0}}, {Value::physical(reg::kM0)});

@@ -1,0 +1,183 @@
+#include "import/FormattedBuffers.h"
+
+#include "import/Texels.h"
+#include "import/arith/Elements.h"
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicsAMDGPU.h>
+
+namespace swell::import {
+namespace {
+
+using ir::Op;
+using ir::Tuple;
+using ir::Value;
+
+/// The operands are any data, the resource, any index, the two offsets, a typed access's format, and the cache policy.
+class BufferCall {
+public:
+  BufferCall(FunctionState& state, const llvm::CallInst& call, bool hasIndex)
+      : state(state), call(call), hasIndex_(hasIndex) {}
+
+  FunctionState& state;
+  const llvm::CallInst& call;
+
+  [[noreturn]] void refuse() const {
+    unsupported("on this processor, the intrinsic " + call.getCalledOperand()->getName().str());
+  }
+
+  /// `resultDwords` is given, since the table's count leaves out a status word and unpacked 16-bit channels.
+  Values emit(Op op, const Tuple& data, unsigned resultDwords, mc::Modifiers mods = {}) const {
+    const InstructionInfo& info = infoOf(ir::toOpcode(op));
+    if (!hasInstruction(state.fn.target, ir::toOpcode(op)))
+      refuse();
+    unsigned next = info.has(trait::Stores) ? 1 : 0;
+    const llvm::Value* resource = call.getArgOperand(next++);
+    Tuple address;
+    if ((mods.idxen = hasIndex_))
+      address.push_back(state.scalar(call.getArgOperand(next++)));
+    const Value offset = splitOffset(op, state.scalar(call.getArgOperand(next++)), mods.imm);
+    if ((mods.offen = !offset.isConstant(0)))
+      address.push_back(offset);
+    const Value scalarOffset = state.scalar(call.getArgOperand(next++));
+    if (info.format == Format::Mtbuf)
+      mods.format = immediateOperand(call, next);
+
+    Values operands, results;
+    for (const Tuple& tuple : {address, data, Tuple(state.packed(resource)), Tuple(scalarOffset)})
+      appendTuple(operands, tuple);
+    ir::Inst& inst = state.builder.emit(op, ir::Type::None, resultDwords, operands);
+    for (unsigned i = 1; i < resultDwords; ++i)
+      inst.results()[i].joined = true;
+    inst.mods = mods;
+    describeAccess(state, call, ir::Space::Buffer, inst);
+    if (resource->getType()->isPointerTy())
+      inst.access.object = state.origins.of(resource).object;
+    return resultsOf(inst);
+  }
+
+private:
+  static void appendTuple(Values& slots, const Tuple& tuple) {
+    for (const auto [index, value] : llvm::enumerate(tuple))
+      slots.emplace_back(value).joined = index != 0;
+    if (tuple.empty())
+      slots.emplace_back();
+  }
+
+  /// Moves a constant into the instruction, unless the rest could be negative, which the bounds check would catch.
+  Value splitOffset(Op op, Value offset, int32_t& immediate) const {
+    const ir::Inst* add = state.fn.match(offset, Op::Add, state.builder.block());
+    const bool isSum = add != nullptr && add->type == ir::Type::I32 && add->operand(1).isConstant() &&
+                       (add->has(ir::flag::NoUnsignedWrap) || state.fn.knownZero(add->operand(0)) >> 31 != 0);
+    const Value constant = isSum ? add->operand(1) : offset;
+    if (!constant.isConstant() || !offsetRangeOf(state.fn.target, ir::toOpcode(op)).has(constant.bits()))
+      return offset;
+    immediate = static_cast<int32_t>(constant.bits());
+    return isSum ? add->operand(0) : Value::constant(0);
+  }
+
+  bool hasIndex_;
+};
+
+/// For channels of 32 bits and of 16; then by their number, less one.
+using Family = std::array<std::array<Op, 4>, 2>;
+
+// clang-format off
+#define WIDTHS(name) {Op::name##_x, Op::name##_xy, Op::name##_xyz, Op::name##_xyzw}
+#define FAMILY(name) {{WIDTHS(name##_format), WIDTHS(name##_d16_format)}}
+constexpr Family kLoads = FAMILY(buffer_load), kStores = FAMILY(buffer_store);
+constexpr Family kTypedLoads = FAMILY(tbuffer_load), kTypedStores = FAMILY(tbuffer_store);
+#undef FAMILY
+#undef WIDTHS
+// clang-format on
+
+template <const Family& kFamily>
+void lowerLoad(const BufferCall& access) {
+  const Texel texel(access.state, access.call.getType());
+  const bool hasStatus = access.call.getType()->isStructTy();
+  const unsigned channels = std::max<unsigned>(std::bit_width(texel.usedChannels(access.call)), 1);
+  const unsigned dwords = texel.dwordsFor(channels) + hasStatus;
+  const Op op = kFamily[texel.isD16()][channels - 1];
+  if (hasStatus && infoOf(ir::toOpcode(op)).format == Format::Mtbuf)
+    access.refuse();
+  const bool keepsOld = hasStatus || infoOf(ir::toOpcode(op)).has(trait::TiedData);
+  Tuple old = zeroedResult(keepsOld ? dwords : 0);
+  if (keepsOld && !hasStatus)
+    old.front().set(Value::undef());
+  const Values results = access.emit(op, old, dwords, {.tfe = hasStatus});
+  texel.define(access.call, results, (1U << channels) - 1, results.back());
+}
+
+template <const Family& kFamily>
+void lowerStore(const BufferCall& access) {
+  const llvm::Value* data = access.call.getArgOperand(0);
+  const Texel texel(access.state, data->getType());
+  access.emit(kFamily[texel.isD16()][texel.channels() - 1], texel.read(data, texel.channels()), 0);
+}
+
+void lowerLoadWithStatus(const BufferCall& access) {
+  constexpr std::pair<unsigned, Op> kByBytes[] = {{1, Op::buffer_load_u8},   {2, Op::buffer_load_u16},
+                                                  {4, Op::buffer_load_b32},  {8, Op::buffer_load_b64},
+                                                  {12, Op::buffer_load_b96}, {16, Op::buffer_load_b128}};
+  const llvm::Type* type = access.call.getType();
+  if (!type->isStructTy() || type->getStructNumElements() != 2 || type->getStructElementType(0)->isAggregateType() ||
+      !type->getStructElementType(1)->isIntegerTy(32))
+    access.refuse();
+  const Shape shape = Shape::of(type->getStructElementType(0), access.state.layout);
+  const auto* row = std::ranges::find(kByBytes, shape.bytes(), &std::pair<unsigned, Op>::first);
+  if (row == std::end(kByBytes))
+    access.refuse();
+  const unsigned dwords = shape.packedDwords() + 1;
+  const Values results = access.emit(row->second, zeroedResult(dwords), dwords, {.tfe = 1});
+  Components components;
+  unpack(access.state.builder, std::span(results).first(dwords - 1), shape, components);
+  components.push_back(results.back());
+  access.state.defineComponents(access.call, components);
+}
+
+template <Op kOp>
+void lowerAtomic(const BufferCall& access) {
+  if (access.state.shapeOf(&access.call).bits() != 32)
+    access.refuse();
+  Value data = access.state.packed(access.call.getArgOperand(0)).front();
+  data.tied = true;
+  access.state.definePacked(access.call, access.emit(kOp, data, 1));
+}
+
+struct Rule {
+  llvm::Intrinsic::ID key;
+  void (*lower)(const BufferCall&);
+  bool hasIndex;
+};
+
+// clang-format off
+#define RULES(name, lower)                                 \
+  {llvm::Intrinsic::amdgcn_raw_##name, lower, false},      \
+  {llvm::Intrinsic::amdgcn_raw_ptr_##name, lower, false},  \
+  {llvm::Intrinsic::amdgcn_struct_##name, lower, true},    \
+  {llvm::Intrinsic::amdgcn_struct_ptr_##name, lower, true}
+
+constexpr Rule kRules[] = {
+    RULES(buffer_load,                 lowerLoadWithStatus),
+    RULES(buffer_load_format,          lowerLoad<kLoads>),
+    RULES(buffer_store_format,         lowerStore<kStores>),
+    RULES(tbuffer_load,                lowerLoad<kTypedLoads>),
+    RULES(tbuffer_store,               lowerStore<kTypedStores>),
+    RULES(buffer_atomic_sub_clamp_u32, lowerAtomic<Op::buffer_atomic_csub_u32>),
+    RULES(buffer_atomic_cond_sub_u32,  lowerAtomic<Op::buffer_atomic_cond_sub_u32>),
+};
+constexpr RuleTable kRulesByIntrinsic(kRules);
+#undef RULES
+// clang-format on
+
+} // namespace
+
+bool lowerFormattedBufferAccess(FunctionState& state, const llvm::CallInst& call) {
+  const Rule* rule = kRulesByIntrinsic.find(call.getIntrinsicID());
+  if (rule == nullptr || (rule->lower == lowerLoadWithStatus && !call.getType()->isAggregateType()))
+    return false;
+  rule->lower(BufferCall(state, call, rule->hasIndex));
+  return true;
+}
+
+} // namespace swell::import
