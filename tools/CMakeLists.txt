@@ -1,4 +1,4 @@
-# Each folder here is one program.
+# Each folder here but `common` is one program.
 function(swell_program name component)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name} ${sources})
@@ -10,4 +10,9 @@ function(swell_program name component)
 endfunction()
 
 swell_program(swell driver)
-swell_program(swell-run emu)
+
+add_library(swell_tool STATIC common/Tool.cpp)
+target_include_directories(swell_tool PUBLIC .)
+target_link_libraries(swell_tool PUBLIC swell_emu)
+swell_program(swell-run tool)
+swell_program(swell-diff tool)

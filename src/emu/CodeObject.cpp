@@ -1,23 +1,18 @@
 #include "emu/CodeObject.h"
 
 #include "emu/Fault.h"
-#include "support/Error.h"
+#include "emu/Linker.h"
+#include "emu/ShaderInfo.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Object/ELF.h>
 
 #include <algorithm>
 
 namespace swell::emu {
 namespace {
 
-namespace elf = llvm::ELF;
-using ElfFile = llvm::object::ELF64LEFile;
-
-constexpr uint64_t kMaxImageBytes = uint64_t{1} << 31;
-constexpr uint64_t kImageAlignment = 1 << 16;
 constexpr size_t kDescriptorBytes = 64;
-constexpr llvm::StringLiteral kDescriptorSuffix = ".kd";
+constexpr uint64_t kShaderAlignment = 256;
 
 struct RelocationRule {
   uint32_t type;
@@ -29,17 +24,6 @@ constexpr RelocationRule kDynamicRelocations[] = {
     {elf::R_AMDGPU_ABS32, 4, 0}, {elf::R_AMDGPU_ABS32_LO, 4, 0},   {elf::R_AMDGPU_ABS32_HI, 4, 32},
     {elf::R_AMDGPU_ABS64, 8, 0}, {elf::R_AMDGPU_RELATIVE64, 8, 0},
 };
-
-void require(llvm::Error error) {
-  if (error)
-    fail("malformed ELF file: " + llvm::toString(std::move(error)));
-}
-
-template <class T>
-T require(llvm::Expected<T> value) {
-  require(value.takeError());
-  return std::move(*value);
-}
 
 ElfFile open(std::span<const uint8_t> file) {
   const llvm::StringRef bytes(reinterpret_cast<const char*>(file.data()), file.size());
@@ -60,34 +44,57 @@ class CodeObject::Loader {
 public:
   Loader(CodeObject& object, std::span<const uint8_t> file) : object_(object), file_(open(file)) {}
 
-  void load(Memory& memory) {
-    readHeader();
-    mapSegments(memory);
+  void load(Memory& memory, Linking linking) {
+    readHeader(linking);
+    if (isRelocatable())
+      linkSections(memory);
+    else
+      mapSegments(memory);
     for (const ElfFile::Elf_Shdr& section : require(file_.sections())) {
       if (section.sh_type == elf::SHT_SYMTAB || section.sh_type == elf::SHT_DYNSYM)
         readSymbols(section);
-      else if (section.sh_type == elf::SHT_RELA && (section.sh_flags & elf::SHF_ALLOC))
+      else if (section.sh_type == elf::SHT_RELA && (section.sh_flags & elf::SHF_ALLOC) && !isRelocatable())
         relocate(section);
       else if (section.sh_type == elf::SHT_NOTE)
         readNotes(section);
     }
+    for (std::vector<Symbol>* symbols : {&object_.functions_, &object_.variables_}) {
+      std::ranges::sort(*symbols, {}, &Symbol::address);
+      symbols->erase(std::ranges::unique(*symbols, {}, &Symbol::address).begin(), symbols->end());
+    }
+    if (!hasKernels())
+      readShaders();
   }
 
 private:
-  void readHeader() {
+  bool isRelocatable() const { return file_.getHeader().e_type == elf::ET_REL; }
+  bool hasKernels() const {
+    const unsigned abi = file_.getHeader().e_ident[elf::EI_OSABI];
+    return abi != elf::ELFOSABI_AMDGPU_MESA3D && abi != elf::ELFOSABI_AMDGPU_PAL;
+  }
+
+  void readHeader(Linking linking) {
     const ElfFile::Elf_Ehdr& header = file_.getHeader();
     if (header.getFileClass() != elf::ELFCLASS64 || header.e_machine != elf::EM_AMDGPU)
       fail("not an AMD GPU code object");
-    if (header.e_type != elf::ET_DYN)
+    if (isRelocatable() ? hasKernels() && linking == Linking::Refused : header.e_type != elf::ET_DYN)
       fail("not a linked code object; link it with 'ld.lld -shared', or compile with -filetype=hsaco");
     const unsigned version = header.e_ident[elf::EI_ABIVERSION];
-    if (header.e_ident[elf::EI_OSABI] != elf::ELFOSABI_AMDGPU_HSA || version < elf::ELFABIVERSION_AMDGPU_HSA_V4 ||
-        version > elf::ELFABIVERSION_AMDGPU_HSA_V6)
+    if (hasKernels() && (header.e_ident[elf::EI_OSABI] != elf::ELFOSABI_AMDGPU_HSA ||
+                         version < elf::ELFABIVERSION_AMDGPU_HSA_V4 || version > elf::ELFABIVERSION_AMDGPU_HSA_V6))
       fail("not an HSA code object of version 4, 5 or 6");
     const unsigned machine = header.e_flags & elf::EF_AMDGPU_MACH;
     object_.processor_ = findProcessorByElfMachine(machine);
     if (!object_.processor_)
       unsupported("the processor with ELF machine number " + hex(machine));
+  }
+
+  void linkSections(Memory& memory) {
+    LinkedImage image = link(file_, memory);
+    object_.base_ = image.base;
+    object_.code_ = {image.segments.front()};
+    object_.segments_ = std::move(image.segments);
+    sectionAddresses_ = std::move(image.sectionAddresses);
   }
 
   void mapSegments(Memory& memory) {
@@ -127,9 +134,12 @@ private:
         if (isDynamic && !name.empty() && symbol.getBinding() != elf::STB_WEAK)
           fail("undefined symbol '" + name.str() + "'");
       } else if (symbol.getType() == elf::STT_FUNC) {
-        object_.functions_.push_back({name.str(), addressOf(symbol)});
-      } else if (isDynamic && name.consume_back(kDescriptorSuffix)) {
-        object_.descriptors_.push_back({name.str(), addressOf(symbol)});
+        object_.functions_.push_back({name.str(), addressOf(symbol), symbol.st_size});
+      } else if ((isDynamic || isRelocatable()) && name.consume_back(kDescriptorSuffix)) {
+        object_.descriptors_.push_back({name.str(), addressOf(symbol), symbol.st_size});
+      } else if (const Region* segment = regionHolding(object_.segments_, addressOf(symbol), symbol.st_size);
+                 segment && segment->writable && symbol.getType() == elf::STT_OBJECT) {
+        object_.variables_.push_back({name.str(), addressOf(symbol), symbol.st_size});
       }
     }
   }
@@ -161,28 +171,62 @@ private:
     require(std::move(error));
   }
 
+  void readShaders() {
+    std::vector<Shader>& shaders = object_.shaders_;
+    for (const std::string& note : object_.metadata_)
+      shaders = readPalMetadata(note);
+    for (const ElfFile::Elf_Shdr& section : require(file_.sections())) {
+      if (require(file_.getSectionName(section)) != ".AMDGPU.config")
+        continue;
+      shaders = readMesaConfig(require(file_.getSectionContents(section)), *object_.processor_);
+      shaders.resize(std::min(shaders.size(), object_.functions_.size()));
+      for (size_t index = 0; index < shaders.size(); ++index)
+        shaders[index].name = object_.functions_[index].name;
+    }
+  }
+
   uint64_t addressOf(const ElfFile::Elf_Sym& symbol) const {
+    if (!symbol.isUndefined() && symbol.st_shndx < sectionAddresses_.size())
+      return sectionAddresses_[symbol.st_shndx] + symbol.st_value;
     return symbol.isUndefined() ? 0 : symbol.st_value + (symbol.isAbsolute() ? 0 : object_.base_);
   }
 
   CodeObject& object_;
   ElfFile file_;
+  std::vector<uint64_t> sectionAddresses_; ///< of a relocatable object
 };
 
-CodeObject::CodeObject(std::span<const uint8_t> file, Memory& memory) { Loader(*this, file).load(memory); }
+CodeObject::CodeObject(std::span<const uint8_t> file, Memory& memory, Linking linking) {
+  Loader(*this, file).load(memory, linking);
+}
 
 std::vector<std::string> CodeObject::kernelNames() const {
   std::vector<std::string> names;
   for (const Symbol& descriptor : descriptors_)
     names.push_back(descriptor.name);
+  for (const Shader& shader : shaders_)
+    names.push_back(shader.name);
   return names;
 }
 
-Kernel CodeObject::kernel(std::string_view name) const {
+Kernel CodeObject::shaderKernel(const Shader& shader, unsigned waveSize) const {
+  const auto function = std::ranges::find(functions_, shader.name, &Symbol::name);
+  if (function == functions_.end() || !codeAt(function->address) || function->address % kShaderAlignment != 0)
+    fail("shader '" + shader.name + "' has no code at a multiple of 256 bytes");
+  const bool isWave32 =
+      processor_->generation >= Generation::Gfx10 && (shader.waveSize ? shader.waveSize : waveSize) == 32;
+  Kernel kernel = describeShader(shader, {processor_, processor_->features, static_cast<uint8_t>(isWave32 ? 32 : 64)});
+  kernel.entry = function->address;
+  return kernel;
+}
+
+Kernel CodeObject::kernel(std::string_view name, unsigned waveSize) const {
+  if (const auto shader = std::ranges::find(shaders_, name, &Shader::name); shader != shaders_.end())
+    return shaderKernel(*shader, waveSize);
   const auto symbol = std::ranges::find(descriptors_, name, &Symbol::name);
   if (symbol == descriptors_.end())
     fail("no kernel named '" + std::string(name) + "'; " +
-         (descriptors_.empty() ? "there is none" : "the kernels are " + llvm::join(kernelNames(), ", ")));
+         (kernelNames().empty() ? "there is none" : "the kernels are " + llvm::join(kernelNames(), ", ")));
   try {
     const Region* segment = regionHolding(segments_, symbol->address, kDescriptorBytes);
     if (!segment)

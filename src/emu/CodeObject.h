@@ -1,4 +1,4 @@
-// Loading a linked code object, as the ROCm runtime does.
+// Loading a code object, as the ROCm runtime does, or an object with shaders, as a graphics driver does.
 #pragma once
 
 #include "emu/Memory.h"
@@ -65,14 +65,42 @@ struct Kernel {
   std::optional<StageInfo> stage; ///< of a shader, whose registers take the place of a descriptor
 };
 
+/// What an object declares about a shader. Mesa's do not give the wave size, and count in units that depend on it.
+struct Shader {
+  std::string name;
+  StageInfo info;
+  uint32_t waveSize = 0; ///< 0 if unknown
+  uint32_t vgprBlocks = 0;
+  uint32_t vgprs = 0; ///< if there is no count of blocks
+  uint32_t mode = 0;
+  uint32_t laneScratchBytes = 0;
+  uint32_t waveScratchBytes = 0;
+};
+
 class CodeObject {
 public:
-  /// Maps the file's segments into `memory` and relocates them. Fails on anything that the runtime would refuse.
-  CodeObject(std::span<const uint8_t> file, Memory& memory);
+  /// Whether a relocatable object with kernels is linked here. One with shaders always is.
+  enum class Linking : uint8_t { Refused, Allowed };
 
+  struct Symbol {
+    std::string name;
+    uint64_t address;
+    uint64_t size;
+  };
+
+  /// Maps the file's segments into `memory` and relocates them. Fails on anything that the runtime would refuse.
+  CodeObject(std::span<const uint8_t> file, Memory& memory, Linking linking = Linking::Refused);
+
+  /// Shaders count as kernels.
   std::vector<std::string> kernelNames() const;
-  /// Fails if there is no such kernel, or its descriptor is invalid.
-  Kernel kernel(std::string_view name) const;
+  /// Fails if there is no such kernel, or its descriptor is invalid. `waveSize` is for a shader that declares none.
+  Kernel kernel(std::string_view name, unsigned waveSize = 64) const;
+
+  const Processor& processor() const { return *processor_; }
+  std::span<Region* const> segments() const { return segments_; }
+  /// Both are in the order of their addresses.
+  std::span<const Symbol> functions() const { return functions_; }
+  std::span<const Symbol> variables() const { return variables_; }
 
   /// The executable segment that holds an address, if any.
   const Region* codeAt(uint64_t address) const;
@@ -82,16 +110,15 @@ public:
 private:
   class Loader;
 
-  struct Symbol {
-    std::string name;
-    uint64_t address;
-  };
+  Kernel shaderKernel(const Shader& shader, unsigned waveSize) const;
 
   const Processor* processor_ = nullptr;
   uint64_t base_ = 0;
   std::vector<Region*> segments_;
   std::vector<const Region*> code_;
   std::vector<Symbol> functions_;
+  std::vector<Symbol> variables_;
+  std::vector<Shader> shaders_;
   std::vector<Symbol> descriptors_;   ///< named without ".kd"
   std::vector<std::string> metadata_; ///< MessagePack: a note from each object that was linked
 };

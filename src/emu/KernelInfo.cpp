@@ -2,17 +2,16 @@
 // Source: LLVM's "User Guide for AMDGPU Backend", "Kernel Descriptor" and "Code Object V5 Metadata".
 
 #include "emu/CodeObject.h"
+#include "emu/Metadata.h"
 #include "support/Error.h"
 
-#include <llvm/BinaryFormat/MsgPackDocument.h>
-#include <llvm/BinaryFormat/MsgPackReader.h>
 #include <llvm/Support/AMDHSAKernelDescriptor.h>
 
 namespace swell::emu {
 namespace {
 
 using namespace llvm::amdhsa;
-using llvm::msgpack::DocNode;
+using namespace metadata;
 
 constexpr uint64_t kDescriptorAlignment = 64;
 constexpr uint64_t kEntryAlignment = 256;
@@ -70,68 +69,6 @@ uint32_t initialMode(uint32_t rsrc1) {
          AMDHSA_BITS_GET(rsrc1, COMPUTE_PGM_RSRC1_GFX9_PLUS_FP16_OVFL) << 23;
 }
 
-[[noreturn]] void malformed(llvm::StringRef key) { fail("the metadata has no valid '" + key.str() + "'"); }
-
-/// Whether a note is one whole object whose maps are keyed by strings. LLVM's parser crashes on some other keys.
-bool hasStringKeys(std::string_view note) {
-  using llvm::msgpack::Type;
-  struct Container {
-    uint64_t remaining;
-    bool isMap;
-  };
-  llvm::msgpack::Reader reader{llvm::StringRef(note)};
-  for (std::vector<Container> open{{1, false}}; !open.empty();) {
-    if (open.back().remaining == 0) {
-      open.pop_back();
-      continue;
-    }
-    const bool isKey = open.back().remaining-- % 2 == 0 && open.back().isMap;
-    llvm::msgpack::Object object;
-    if (!llvm::expectedToOptional(reader.read(object)).value_or(false) || (isKey && object.Kind != Type::String))
-      return false;
-    if (object.Kind == Type::Map || object.Kind == Type::Array)
-      open.push_back({uint64_t{object.Length} << (object.Kind == Type::Map), object.Kind == Type::Map});
-  }
-  return true;
-}
-
-DocNode* member(DocNode& map, llvm::StringRef key) {
-  if (!map.isMap())
-    malformed(key);
-  const auto found = map.getMap().find(key);
-  return found == map.getMap().end() ? nullptr : &found->second;
-}
-
-DocNode& requiredMember(DocNode& map, llvm::StringRef key, llvm::msgpack::Type type) {
-  DocNode* node = member(map, key);
-  if (!node || node->getKind() != type)
-    malformed(key);
-  return *node;
-}
-
-uint32_t number(DocNode& node, llvm::StringRef key) {
-  if (node.getKind() != llvm::msgpack::Type::UInt || node.getUInt() > UINT32_MAX)
-    malformed(key);
-  return static_cast<uint32_t>(node.getUInt());
-}
-
-std::optional<uint32_t> optionalNumber(DocNode& map, llvm::StringRef key) {
-  DocNode* node = member(map, key);
-  return node ? std::optional(number(*node, key)) : std::nullopt;
-}
-
-uint32_t requiredNumber(DocNode& map, llvm::StringRef key) {
-  return number(requiredMember(map, key, llvm::msgpack::Type::UInt), key);
-}
-
-llvm::StringRef requiredString(DocNode& map, llvm::StringRef key) {
-  return requiredMember(map, key, llvm::msgpack::Type::String).getString();
-}
-
-llvm::msgpack::ArrayDocNode& requiredArray(DocNode& map, llvm::StringRef key) {
-  return requiredMember(map, key, llvm::msgpack::Type::Array).getArray();
-}
-
 KernelMetadata readEntry(DocNode& entry) {
   KernelMetadata metadata{.sgprs = optionalNumber(entry, ".sgpr_count"),
                           .maxGroupLanes = optionalNumber(entry, ".max_flat_workgroup_size")};
@@ -185,8 +122,7 @@ Kernel readKernelDescriptor(std::span<const uint8_t> bytes, uint64_t address, co
 KernelMetadata readKernelMetadata(std::span<const std::string> notes, std::string_view symbol) {
   for (const std::string& note : notes) {
     llvm::msgpack::Document document;
-    if (!hasStringKeys(note) || !document.readFromBlob(note, /*Multi=*/false))
-      fail("the metadata is not valid MessagePack");
+    parse(note, document);
     for (DocNode& entry : requiredArray(document.getRoot(), "amdhsa.kernels"))
       if (requiredString(entry, ".symbol") == llvm::StringRef(symbol))
         return readEntry(entry);

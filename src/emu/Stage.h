@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
+#include <vector>
 
 namespace swell::emu {
 
@@ -14,6 +16,29 @@ struct StageInfo {
   uint32_t pixelInputsEnabled = 0;   ///< SPI_PS_INPUT_ENA: those that the hardware writes
   uint32_t pixelInputsAddressed = 0; ///< SPI_PS_INPUT_ADDR: those that take up VGPRs
 };
+
+struct PixelInput {
+  std::string_view name;
+  uint8_t dwords;
+};
+
+/// By their bits in SPI_PS_INPUT_ENA.
+constexpr PixelInput kPixelInputs[] = {
+    {"persp_sample", 2},  {"persp_center", 2},  {"persp_centroid", 2},  {"persp_pull_model", 3},
+    {"linear_sample", 2}, {"linear_center", 2}, {"linear_centroid", 2}, {"line_stipple_tex", 1},
+    {"pos_x_float", 1},   {"pos_y_float", 1},   {"pos_z_float", 1},     {"pos_w_float", 1},
+    {"front_face", 1},    {"ancillary", 1},     {"sample_coverage", 1}, {"pos_fixed_pt", 1},
+};
+
+constexpr unsigned kMaxInputVgprs = 24;
+
+struct InputVgpr {
+  uint8_t slot; ///< the VGPR that it would be in if the shader took every input
+  uint8_t vgpr;
+};
+
+/// The VGPRs that the hardware may write, other than a compute shader's work-item ids.
+std::vector<InputVgpr> inputVgprs(const StageInfo& info);
 
 /// One lane's part in an export.
 struct Export {

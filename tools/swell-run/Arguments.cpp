@@ -4,9 +4,6 @@
 #include "support/Error.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Error.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/raw_ostream.h>
 
 namespace swell::run {
 namespace {
@@ -53,16 +50,6 @@ emu::ValueArgument hexBytes(llvm::StringRef text) {
 
 } // namespace
 
-uint64_t parseNumber(std::string_view text, uint64_t least, uint64_t greatest, std::string_view what) {
-  llvm::StringRef digits = text;
-  const unsigned radix = digits.consume_front("0x") ? 16 : 10;
-  uint64_t value;
-  if (digits.getAsInteger(radix, value) || value < least || value > greatest)
-    throw UsageError(std::string(what) + " takes a number from " + std::to_string(least) + " to " +
-                     std::to_string(greatest) + ", not '" + std::string(text) + "'");
-  return value;
-}
-
 ArgumentSpec parseArgument(std::string_view text) {
   const auto [kind, rest] = llvm::StringRef(text).split(':');
   if (text == "null")
@@ -85,23 +72,6 @@ ArgumentSpec parseArgument(std::string_view text) {
     if (kind == type.name)
       return littleEndian(kind.starts_with("f") ? floatBits(type, rest.str()) : integerBits(type, rest), type.bytes);
   throw UsageError("'" + std::string(text) + "' is not an argument specification");
-}
-
-std::vector<uint8_t> readFile(const std::string& path) {
-  const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!buffer)
-    fail("cannot read '" + path + "': " + buffer.getError().message());
-  const llvm::StringRef bytes = (*buffer)->getBuffer();
-  return {bytes.bytes_begin(), bytes.bytes_end()};
-}
-
-void writeFile(const std::string& path, std::string_view contents) {
-  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& stream) {
-    stream << contents;
-    return llvm::Error::success();
-  });
-  if (error)
-    fail("cannot write " + llvm::toString(std::move(error)));
 }
 
 } // namespace swell::run

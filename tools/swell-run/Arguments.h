@@ -2,17 +2,12 @@
 #pragma once
 
 #include "Images.h"
+#include "common/Tool.h"
 #include "emu/Launch.h"
-
-#include <stdexcept>
 
 namespace swell::run {
 
-/// A mistake on the command line, which ends the program with status 2.
-class UsageError : public std::runtime_error {
-public:
-  using std::runtime_error::runtime_error;
-};
+using namespace tool;
 
 /// A buffer in global memory. It is read-only unless it has somewhere to be saved.
 struct BufferSpec {
@@ -30,12 +25,5 @@ using ArgumentSpec = std::variant<emu::Argument, BufferSpec, DescriptorArray>;
 
 /// Touches no file.
 ArgumentSpec parseArgument(std::string_view text);
-
-/// Decimal, or hexadecimal after "0x". `what` names the option in the message.
-uint64_t parseNumber(std::string_view text, uint64_t least, uint64_t greatest, std::string_view what);
-
-std::vector<uint8_t> readFile(const std::string& path);
-/// Replaces the file only once all of it is written.
-void writeFile(const std::string& path, std::string_view contents);
 
 } // namespace swell::run

@@ -21,6 +21,14 @@ options:
   --max-instructions N       give up after this many wave instructions (default 1000000000)
   --help                     print this text
 
+CODE may also be an object for Mesa or PAL. A shader's arguments fill its SGPRs from s0 on, and it has these options:
+  --wave-size 32|64          if the object does not say (default 64)
+  --exec MASK                the lanes of each wave that start active (default all)
+  --address-high N           make pointers 32 bits wide, with this for a high half
+  --vgprs FILE               a dword for each lane of the group, input after input; all 24 of a pixel shader's count
+  --attributes FILE          P0, P10 and P20 of each channel of each attribute
+  --exports FILE             write a line for each lane of each export, each mask of living pixels and each message
+
 SPEC is one of:
   in:FILE                    a read-only buffer with the file's contents
   out:FILE:BYTES             a buffer of zeros, saved to the file
@@ -59,26 +67,25 @@ Exit status: 0 on success, 1 for a bad input or a fault in the kernel (no file i
 
 namespace {
 
-struct Value {
-  std::string_view option;
-  std::string_view text;
-
-  uint32_t number() const { return static_cast<uint32_t>(parseNumber(text, 0, UINT32_MAX, option)); }
-
-  /// Leaves the axes that are not given as they are. The launch has as many dimensions as its longest list.
-  void readExtent(emu::Launch& launch, emu::Extent& extent, uint32_t least) const {
-    std::string_view rest = text;
-    for (uint32_t axis = 0; axis < extent.size(); ++axis) {
-      const size_t comma = rest.find(',');
-      extent[axis] = static_cast<uint32_t>(parseNumber(rest.substr(0, comma), least, UINT32_MAX, option));
-      launch.dimensions = std::max(launch.dimensions, axis + 1);
-      if (comma == std::string_view::npos)
-        return;
-      rest.remove_prefix(comma + 1);
-    }
-    throw UsageError(std::string(option) + " takes at most three numbers");
+/// Leaves the axes that are not given as they are. The launch has as many dimensions as its longest list.
+void readExtent(Value value, emu::Launch& launch, emu::Extent& extent, uint32_t least) {
+  std::string_view rest = value.text;
+  for (uint32_t axis = 0; axis < extent.size(); ++axis) {
+    const size_t comma = rest.find(',');
+    extent[axis] = Value{value.option, rest.substr(0, comma)}.number(least);
+    launch.dimensions = std::max(launch.dimensions, axis + 1);
+    if (comma == std::string_view::npos)
+      return;
+    rest.remove_prefix(comma + 1);
   }
-};
+  throw UsageError(std::string(value.option) + " takes at most three numbers");
+}
+
+void setCode(Command& command, std::string_view word) {
+  if (!command.code.empty())
+    throw UsageError("more than one code object: '" + command.code + "' and '" + std::string(word) + "'");
+  command.code = word;
+}
 
 void addElement(Command& command, Value value) {
   auto* array = command.arguments.empty() ? nullptr : std::get_if<DescriptorArray>(&command.arguments.back());
@@ -88,20 +95,12 @@ void addElement(Command& command, Value value) {
   array->push_back(*element);
 }
 
-enum class Form : uint8_t { Flag, Optional, Required };
-
-struct Option {
-  std::string_view name;
-  Form form;
-  void (*apply)(Command&, Value);
-};
-
 // clang-format off
-constexpr Option kOptions[] = {
+constexpr Option<Command> kOptions[] = {
     {"--kernel",           Form::Required, [](Command& c, Value v) { c.kernel = v.text; }},
-    {"--groups",           Form::Required, [](Command& c, Value v) { v.readExtent(c.launch, c.launch.groups, 1); }},
-    {"--group-size",       Form::Required, [](Command& c, Value v) { v.readExtent(c.launch, c.launch.groupSize, 1); }},
-    {"--global-offset",    Form::Optional, [](Command& c, Value v) { v.readExtent(c.launch, c.launch.globalOffset, 0); }},
+    {"--groups",           Form::Required, [](Command& c, Value v) { readExtent(v, c.launch, c.launch.groups, 1); }},
+    {"--group-size",       Form::Required, [](Command& c, Value v) { readExtent(v, c.launch, c.launch.groupSize, 1); }},
+    {"--global-offset",    Form::Optional, [](Command& c, Value v) { readExtent(v, c.launch, c.launch.globalOffset, 0); }},
     {"--arg",              Form::Optional, [](Command& c, Value v) { c.arguments.push_back(parseArgument(v.text)); }},
     {"--element",          Form::Optional, addElement},
     {"--dynamic-lds",      Form::Optional, [](Command& c, Value v) { c.launch.dynamicLdsBytes = v.number(); }},
@@ -109,6 +108,12 @@ constexpr Option kOptions[] = {
     {"--stats",            Form::Optional, [](Command& c, Value v) { c.statistics = v.text; }},
     {"--seed",             Form::Optional, [](Command& c, Value v) { c.options.seed = v.number(); }},
     {"--max-instructions", Form::Optional, [](Command& c, Value v) { c.options.maxInstructions = parseNumber(v.text, 1, UINT64_MAX, v.option); }},
+    {"--wave-size",        Form::Optional, [](Command& c, Value v) { c.stage.waveSize = v.waveSize(); }},
+    {"--exec",             Form::Optional, [](Command& c, Value v) { c.stage.exec = parseNumber(v.text, 1, UINT64_MAX, v.option); }},
+    {"--address-high",     Form::Optional, [](Command& c, Value v) { c.stage.addressHigh = v.number(); }},
+    {"--vgprs",            Form::Optional, [](Command& c, Value v) { c.stage.vgprs = v.text; }},
+    {"--attributes",       Form::Optional, [](Command& c, Value v) { c.stage.attributes = v.text; }},
+    {"--exports",          Form::Optional, [](Command& c, Value v) { c.stage.exports = v.text; }},
     {"--strict",           Form::Flag,     [](Command& c, Value) { c.options.strict = true; }},
     {"--help",             Form::Flag,     [](Command& c, Value) { c.wantsHelp = true; }},
     {"-h",                 Form::Flag,     [](Command& c, Value) { c.wantsHelp = true; }},
@@ -119,34 +124,14 @@ constexpr Option kOptions[] = {
 
 Command parseCommandLine(std::span<const char* const> words) {
   Command command;
-  std::array<bool, std::size(kOptions)> given{};
-  for (size_t i = 0; i < words.size() && !command.wantsHelp; ++i) {
-    const std::string_view word = words[i];
-    if (!word.starts_with('-')) {
-      if (!command.code.empty())
-        throw UsageError("more than one code object: '" + command.code + "' and '" + std::string(word) + "'");
-      command.code = word;
-      continue;
-    }
-    const size_t equals = word.find('=');
-    const bool isJoined = equals != std::string_view::npos;
-    const Option* option = std::ranges::find(kOptions, word.substr(0, equals), &Option::name);
-    if (option == std::end(kOptions) || (option->form == Form::Flag && isJoined))
-      throw UsageError("unknown option '" + std::string(word) + "'");
-    const bool takesNextWord = option->form != Form::Flag && !isJoined;
-    if (takesNextWord && ++i == words.size())
-      throw UsageError(std::string(word) + " needs a value");
-    option->apply(command, {option->name, takesNextWord ? words[i] : word.substr(equals + 1)});
-    given[option - kOptions] = true;
-  }
+  const std::string_view missing = parseOptions<Command>(words, kOptions, command, setCode);
   if (command.wantsHelp)
     return command;
 
   if (command.code.empty())
     throw UsageError("no code object is given");
-  for (const Option& option : kOptions)
-    if (option.form == Form::Required && !given[&option - kOptions])
-      throw UsageError(std::string(option.name) + " is required");
+  if (!missing.empty())
+    throw UsageError(std::string(missing) + " is required");
   command.options.modelCycles = !command.statistics.empty();
   return command;
 }

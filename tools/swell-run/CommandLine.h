@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Arguments.h"
+#include "StageHost.h"
 #include "emu/Dispatch.h"
 
 namespace swell::run {
@@ -14,6 +15,7 @@ struct Command {
   emu::Launch launch; ///< without its arguments
   std::vector<ArgumentSpec> arguments;
   emu::Options options;
+  StageOptions stage;
 };
 
 extern const std::string_view kHelp;

@@ -17,7 +17,8 @@ struct Output {
 /// Puts buffers, images and descriptors in memory.
 class Binder {
 public:
-  Binder(emu::Memory& memory, Generation generation) : memory_(memory), generation_(generation) {}
+  Binder(emu::Memory& memory, Generation generation, std::optional<uint32_t> addressHigh)
+      : memory_(memory), generation_(generation), addressHigh_(addressHigh) {}
 
   std::vector<emu::Argument> bind(std::span<const ArgumentSpec> specs) {
     std::vector<emu::Argument> arguments;
@@ -32,9 +33,21 @@ public:
   const std::vector<Output>& outputs() const { return outputs_; }
 
 private:
-  static emu::Argument pointer(uint64_t address) {
+  emu::Argument pointer(uint64_t address) const {
     const auto bytes = std::bit_cast<std::array<uint8_t, 8>>(address);
-    return emu::ValueArgument(bytes.begin(), bytes.end());
+    return emu::ValueArgument(bytes.begin(), bytes.begin() + (addressHigh_ ? 4 : 8));
+  }
+
+  /// Memory that an argument points to.
+  const emu::Region& place(std::vector<uint8_t> bytes, bool writable, std::string name) {
+    constexpr uint64_t kGap = 1 << 20;
+    if (!addressHigh_)
+      return memory_.allocate(std::move(bytes), writable, std::move(name));
+    const uint64_t low = (lowEnd_ + 2 * kGap) & -kGap;
+    lowEnd_ = low + bytes.size();
+    if (lowEnd_ > UINT32_MAX)
+      fail("the buffers do not fit in the range of 32-bit pointers");
+    return memory_.map({uint64_t{*addressHigh_} << 32 | low, std::move(bytes), writable, std::move(name)});
   }
 
   static emu::Argument argumentFor(const emu::Argument& argument) { return argument; }
@@ -45,7 +58,7 @@ private:
     std::vector<uint8_t> bytes;
     for (const DescriptorSpec& spec : array)
       std::ranges::copy(std::visit([&](const auto& kind) { return objectFor(kind); }, spec), std::back_inserter(bytes));
-    return pointer(memory_.allocate(std::move(bytes), /*writable=*/false, "the descriptors of " + name_).address);
+    return pointer(place(std::move(bytes), /*writable=*/false, "the descriptors of " + name_).address);
   }
 
   std::vector<uint8_t> objectFor(const emu::Sampler& sampler) const { return samplerObject(sampler, generation_); }
@@ -67,7 +80,7 @@ private:
   uint64_t allocate(const BufferSpec& buffer, std::vector<uint8_t> contents) {
     const std::string& file = buffer.input.empty() ? buffer.output : buffer.input;
     const emu::Region& region =
-        memory_.allocate(std::move(contents), !buffer.output.empty(), file.empty() ? name_ : name_ + " (" + file + ")");
+        place(std::move(contents), !buffer.output.empty(), file.empty() ? name_ : name_ + " (" + file + ")");
     if (region.writable)
       outputs_.push_back({buffer.output, &region});
     return region.address;
@@ -75,6 +88,8 @@ private:
 
   emu::Memory& memory_;
   Generation generation_;
+  std::optional<uint32_t> addressHigh_;
+  uint64_t lowEnd_ = 0;
   std::string name_;
   std::vector<Output> outputs_;
 };
@@ -102,9 +117,13 @@ void run(Command command) {
   emu::Memory memory;
   const std::vector<uint8_t> file = readFile(command.code);
   const emu::CodeObject object = blamingCode(command, [&] { return emu::CodeObject(file, memory); });
-  const emu::Kernel kernel = blamingCode(command, [&] { return object.kernel(command.kernel); });
-  Binder binder(memory, kernel.target.generation());
+  const emu::Kernel kernel =
+      blamingCode(command, [&] { return object.kernel(command.kernel, command.stage.waveSize); });
+  Binder binder(memory, kernel.target.generation(), command.stage.addressHigh);
   command.launch.arguments = binder.bind(command.arguments);
+  std::optional<StageHost> host;
+  if (kernel.stage)
+    command.options.monitor = &host.emplace(kernel, command.launch, command.stage);
   const emu::Outcome outcome = blamingCode(command, [&] {
     return emu::dispatch(object, kernel, emu::prepareGrid(kernel, command.launch, memory), memory, command.options);
   });
@@ -112,6 +131,8 @@ void run(Command command) {
     std::fprintf(stderr, "swell-run: warning: %s: %s\n", command.code.c_str(), warning.c_str());
   for (const auto& [path, buffer] : binder.outputs())
     writeFile(path, {reinterpret_cast<const char*>(buffer->bytes.data()), buffer->bytes.size()});
+  if (!command.stage.exports.empty())
+    writeFile(command.stage.exports, host ? host->log() : "");
   if (!command.statistics.empty())
     writeFile(command.statistics, statisticsJson(outcome));
 }
@@ -121,16 +142,8 @@ void run(Command command) {
 
 int main(int argc, char** argv) {
   using namespace swell::run;
-  try {
+  return runProgram("swell-run", [&] {
     run(parseCommandLine({argv + 1, argv + argc}));
     return 0;
-  } catch (const UsageError& error) {
-    std::fprintf(stderr, "swell-run: error: %s\nTry 'swell-run --help'.\n", error.what());
-    return 2;
-  } catch (const swell::Error& error) {
-    std::fprintf(stderr, "swell-run: error: %s\n", error.what());
-  } catch (const std::bad_alloc&) {
-    std::fprintf(stderr, "swell-run: error: out of memory\n");
-  }
-  return 1;
+  });
 }

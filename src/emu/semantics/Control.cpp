@@ -2,6 +2,7 @@
 
 #include "emu/Fault.h"
 #include "emu/Wave.h"
+#include "emu/semantics/Graphics.h"
 #include "emu/semantics/Values.h"
 
 namespace swell::emu {
@@ -77,13 +78,21 @@ void haltIfAsked(Wave&, const Instruction& instruction) {
     fault("trap", "the wave halts or kills itself");
 }
 
-void sendMessage(Wave&, const Instruction& instruction) {
+void endProgram(Wave& wave, const Instruction&) {
+  checkExportsDone(wave);
+  wave.state = Wave::State::Ended;
+}
+
+void sendMessage(Wave& wave, const Instruction& instruction) {
   constexpr unsigned kInterruptMessage = 1;
   const unsigned message = immediate(instruction) & 0xff;
   if (message == kInterruptMessage)
     fault("trap", "the kernel interrupts the host");
-  if (message != kDeallocateVgprsMessage)
+  if (message == kDeallocateVgprsMessage && wave.target.generation() >= Generation::Gfx11)
+    return;
+  if (!wave.stage.pipeline)
     fault("unsupported", "message " + std::to_string(message) + " is not emulated");
+  wave.stage.pipeline->receiveMessage(wave.stage.wave, immediate(instruction), wave.sgprs[reg::kM0]);
 }
 
 /// The ids and trap-handler addresses that can be asked for are all 0.
@@ -143,7 +152,7 @@ constexpr Semantics kRows[] = {
     {s_setpc_b64, jump},
     {s_swappc_b64, jump},
     {s_call_b64, call},
-    {s_endpgm, [](Wave& wave, const Instruction&) { wave.state = Wave::State::Ended; }},
+    {s_endpgm, endProgram},
     {s_barrier, [](Wave& wave, const Instruction&) { wave.state = Wave::State::AtBarrier; }},
     {s_sleep, [](Wave& wave, const Instruction&) { wave.notePoll(); }},
     {s_code_end, [](Wave&, const Instruction&) { fault("bad-jump", "control runs into the padding after the code"); }},

@@ -8,9 +8,9 @@ std::optional<Semantics> findRow(std::span<const Semantics> rows, Opcode opcode)
 }
 
 std::optional<Semantics> semanticsOf(Opcode opcode) {
-  for (const auto family :
-       {scalarSemantics, controlSemantics, integerSemantics, floatSemantics, conversionSemantics, comparisonSemantics,
-        crossLaneSemantics, matrixSemantics, scalarMemorySemantics, vectorMemorySemantics, imageSemantics})
+  for (const auto family : {scalarSemantics, controlSemantics, integerSemantics, floatSemantics, conversionSemantics,
+                            comparisonSemantics, crossLaneSemantics, matrixSemantics, scalarMemorySemantics,
+                            vectorMemorySemantics, imageSemantics, graphicsSemantics})
     if (std::optional<Semantics> semantics = family(opcode))
       return semantics;
   return std::nullopt;

@@ -109,6 +109,7 @@ std::optional<Semantics> matrixSemantics(Opcode opcode);
 std::optional<Semantics> scalarMemorySemantics(Opcode opcode);
 std::optional<Semantics> vectorMemorySemantics(Opcode opcode);
 std::optional<Semantics> imageSemantics(Opcode opcode);
+std::optional<Semantics> graphicsSemantics(Opcode opcode);
 
 std::optional<Semantics> findRow(std::span<const Semantics> rows, Opcode opcode);
 

@@ -15,8 +15,7 @@ bool isOutsideCompute(const InstructionInfo& info) {
                                          "ds_bvh_stack_rtn_b32",
                                          "ds_add_gs_reg_rtn",
                                          "ds_sub_gs_reg_rtn"};
-  return info.format == Format::Exp || info.format == Format::Vinterp || info.format == Format::LdsDir ||
-         info.has(trait::GdsOnly) || std::ranges::count(kNames, info.name) != 0;
+  return info.has(trait::GdsOnly) || std::ranges::count(kNames, info.name) != 0;
 }
 
 /// Those of the processors that the emulator runs.

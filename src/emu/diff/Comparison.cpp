@@ -1,0 +1,276 @@
+#include "emu/diff/Comparison.h"
+
+#include "emu/diff/Explorer.h"
+#include "emu/diff/Judge.h"
+#include "emu/diff/Mutants.h"
+#include "support/Error.h"
+
+#include <llvm/Support/xxhash.h>
+
+#include <algorithm>
+
+namespace swell::emu::diff {
+namespace {
+
+/// Limits on the reference's instructions: a constant, and a multiple of the size of its code.
+struct Allowance {
+  uint64_t base;
+  uint64_t perInstruction;
+
+  uint64_t of(uint64_t code) const { return base + perInstruction * code; }
+};
+constexpr Allowance kRunAllowance{20'000, 12}, kTotalAllowance{150'000, 100};
+/// While no run has ended, both limits grow by this factor, so many times at most.
+constexpr uint64_t kGrowth = 4, kMaxGrowths = 3;
+
+constexpr unsigned kMinTrials = 16, kMaxTrials = 600;
+/// Trials in a row that may reach nothing new.
+constexpr unsigned kPatience = 80;
+constexpr unsigned kMaxLessons = 8;
+constexpr unsigned kProbes = 8;
+
+Usage coverageOf(const Side& side, std::span<const CodeObject::Symbol> functions) {
+  const Target target{&side.object.processor(), side.object.processor().features, 64};
+  Usage usage;
+  for (const CodeObject::Symbol& function : functions) {
+    for (uint32_t position : side.instructionsOf(function, target)) {
+      ++usage.code;
+      usage.reached += side.reached[position];
+    }
+  }
+  return usage;
+}
+
+Usage coverageOf(const Runner& runner) {
+  const auto functions = runner.side.object.functions();
+  const auto own = std::ranges::find(functions, runner.kernel.entry, &CodeObject::Symbol::address);
+  return coverageOf(runner.side, {own, own != functions.end() ? 1u : 0u});
+}
+
+uint64_t digestOf(const Outputs& outputs) {
+  uint64_t digest = 0;
+  for (const OutputWord& word : outputs)
+    digest = scramble(digest + word.key) + word.value;
+  return digest;
+}
+
+class Comparison {
+public:
+  Comparison(Side& a, Side& b, const Kernel& first, const Kernel& second, const Settings& settings)
+      : settings_(settings), seed_(llvm::xxh3_64bits(first.name) + settings.seed),
+        launches_(makeLaunches(first, second, settings.groupLanes)), a_(a, first, launches_, false),
+        b_(b, second, launches_, settings.strict), judge_(a_, b_, settings.tolerance),
+        explorer_(seed_, first.target.generation()), code_(coverageOf(a_).code), finding_{first.name} {}
+
+  Finding run() {
+    while (finding_.verdict != Verdict::Differ && shouldGoOn())
+      attempt(explorer_.next());
+    if (finding_.verdict != Verdict::Differ)
+      conclude();
+    for (const auto& [runner, usage] : {std::pair{&a_, &finding_.usage[0]}, std::pair{&b_, &finding_.usage[1]}}) {
+      const Usage coverage = coverageOf(*runner);
+      usage->reached = coverage.reached;
+      usage->code = coverage.code;
+    }
+    if (finding_.verdict != Verdict::Differ)
+      tryMutants();
+    return std::move(finding_);
+  }
+
+private:
+  uint64_t allowed(const Allowance& allowance) const {
+    return allowance.of(std::max<uint64_t>(code_, reached_[0].size())) * growth_;
+  }
+
+  bool shouldGoOn() {
+    if (spent_ > allowed(kTotalAllowance) * settings_.effort) {
+      if (digests_.size() > 1 || growths_++ == kMaxGrowths)
+        return false;
+      growth_ *= kGrowth;
+    }
+    if (finding_.trials >= kMaxTrials * settings_.effort)
+      return false;
+    return finding_.trials < kMinTrials || explorer_.hasLeads() || digests_.size() < 2 ||
+           fruitless_ < kPatience * settings_.effort;
+  }
+
+  /// Runs the reference until it has been given the kinds of values that it expects.
+  Case lead(const Trial& trial) {
+    const RunOptions options{.maxInstructions = allowed(kRunAllowance),
+                             .provenance = &provenance_,
+                             .hasSmoothImages = settings_.tolerance != 0,
+                             .modelsCycles = settings_.modelsCycles};
+    for (unsigned lessons = 0;; ++lessons) {
+      Inputs inputs(trial, a_.kernel.target.generation());
+      Run run = a_.run(inputs, options);
+      spent_ += run.instructions;
+      if (!provenance_.hasLearned() || lessons == kMaxLessons)
+        return {std::move(inputs), std::move(run)};
+    }
+  }
+
+  void attempt(const Trial& trial) {
+    ++finding_.trials;
+    ++fruitless_;
+    Case next = lead(trial);
+    if (!next.reference.fault.empty())
+      return noteReferenceFault(next);
+    hasEnded_ = true;
+    const Judgement judgement = judge_.judge(next, settings_.modelsCycles);
+    if (judgement.kind == Judgement::Kind::Agrees)
+      return noteAgreement(std::move(next), judgement.candidate);
+    finding_.reason = judgement.reason;
+    if (judgement.kind == Judgement::Kind::Differs)
+      finding_.verdict = Verdict::Differ;
+  }
+
+  /// Most such faults mean that the inputs are invalid. The first few are kept in case B takes them all.
+  void noteReferenceFault(Case& next) {
+    const std::string_view rule = next.reference.rule();
+    const bool isOpen = rule == "instruction-limit" || rule == "unsupported";
+    const bool isBreach = !dependsOnInputs(rule);
+    finding_.reason = "A faults: " + next.reference.fault;
+    if (isOpen || (!isBreach && (hasEnded_ || finding_.trials > kProbes))) {
+      onlyReferenceFaults_ &= !isOpen;
+      return;
+    }
+    const bool candidateEnds = b_.run(next.inputs, {.maxInstructions = allowed(kRunAllowance)}).fault.empty();
+    onlyReferenceFaults_ &= candidateEnds;
+    if (candidateEnds && isBreach)
+      blameReference();
+  }
+
+  void blameReference() {
+    finding_.verdict = Verdict::Differ;
+    finding_.reason = "only " + finding_.reason;
+  }
+
+  void noteAgreement(Case next, const Run& candidate) {
+    bool isNew = false;
+    for (size_t index = 0; index < 2; ++index) {
+      const Run& run = index == 0 ? next.reference : candidate;
+      finding_.usage[index].instructions += run.instructions;
+      finding_.usage[index].cycles += run.cycles;
+      for (uint32_t position : run.reached) {
+        isNew |= reached_[index].insert(position).second;
+        (index == 0 ? a_ : b_).side.reached[position] = true;
+      }
+    }
+    if (isNew) {
+      fruitless_ = 0;
+      explorer_.keep(next.inputs, provenance_.hints());
+    }
+    if (!next.reference.outputs.empty())
+      digests_.insert(digestOf(next.reference.outputs));
+    hasAgreed_ = true;
+    if (settings_.mutants != 0)
+      cases_.push_back({std::move(next), candidate.reached});
+  }
+
+  void conclude() {
+    if (digests_.size() > 1) {
+      finding_.verdict = Verdict::Same;
+      finding_.reason.clear();
+    } else if (!hasEnded_ && onlyReferenceFaults_) {
+      blameReference();
+    } else if (hasAgreed_) {
+      finding_.reason = (digests_.empty() ? "nothing is written" : "the output does not depend on the inputs") +
+                        (finding_.reason.empty() ? "" : ", or else " + finding_.reason);
+    }
+  }
+
+  /// A mutant is caught if it differs on one of the trials that the comparison made.
+  void tryMutants() {
+    if (settings_.mutants == 0)
+      return;
+    std::vector<uint32_t> positions(reached_[1].begin(), reached_[1].end());
+    std::ranges::sort(positions);
+    for (Mutant& mutant :
+         makeMutants(b_.side, b_.kernel.target, std::move(positions), settings_.mutants, Dice(seed_, 1))) {
+      const auto exchange = [&] {
+        std::ranges::swap_ranges(mutant.words, b_.side.code().subspan(mutant.position));
+        b_.forgetCode();
+      };
+      exchange();
+      const bool isCaught = std::ranges::any_of(cases_, [&](Agreement& agreement) {
+        return llvm::is_contained(agreement.reached, mutant.position) &&
+               judge_.judge(agreement.trial).kind == Judgement::Kind::Differs;
+      });
+      exchange();
+      ++finding_.mutants;
+      if (!isCaught)
+        finding_.survivors.push_back(std::string(mutant.kind) + " at " + b_.describe(mutant.position));
+    }
+  }
+
+  struct Agreement {
+    Case trial;
+    std::vector<uint32_t> reached; ///< by B
+  };
+
+  const Settings& settings_;
+  const uint64_t seed_;
+  const std::vector<Launch> launches_;
+  Runner a_;
+  Runner b_;
+  Judge judge_;
+  Explorer explorer_;
+  Provenance provenance_;
+  const uint64_t code_;
+  Finding finding_;
+
+  uint64_t spent_ = 0;
+  uint64_t growth_ = 1;
+  unsigned growths_ = 0;
+  unsigned fruitless_ = 0;
+  bool hasEnded_ = false;
+  bool hasAgreed_ = false;
+  bool onlyReferenceFaults_ = true;
+  std::array<llvm::DenseSet<uint32_t>, 2> reached_;
+  std::set<uint64_t> digests_;
+  std::vector<Agreement> cases_;
+};
+
+Kernel kernelOf(const Side& side, const std::string& name, unsigned waveSize) {
+  try {
+    return side.object.kernel(name, waveSize);
+  } catch (const Error& error) {
+    fail(side.name + ": " + error.what());
+  }
+}
+
+bool haveOneInterface(const Kernel& a, const Kernel& b) {
+  const auto explicitParameters = [](const Kernel& kernel) {
+    std::vector<std::tuple<std::string, uint32_t, uint32_t>> list;
+    for (const Parameter& parameter : kernel.metadata.value_or(KernelMetadata{}).parameters)
+      if (!parameter.isHidden())
+        list.emplace_back(parameter.kind, parameter.offset, parameter.size);
+    return list;
+  };
+  const auto stage = [](const Kernel& kernel) {
+    return kernel.stage ? std::optional(kernel.stage->stage) : std::nullopt;
+  };
+  return stage(a) == stage(b) && explicitParameters(a) == explicitParameters(b);
+}
+
+} // namespace
+
+Finding compare(Side& a, Side& b, const std::string& name, const Settings& settings) {
+  Kernel first, second;
+  try {
+    unsigned waveSize = settings.waveSize;
+    if (waveSize == 0 && kernelOf(a, name, 64).stage)
+      waveSize = a.evidentWaveSize().value_or(b.evidentWaveSize().value_or(32));
+    first = kernelOf(a, name, waveSize);
+    second = kernelOf(b, name, waveSize);
+  } catch (const Error& error) {
+    return {name, Verdict::Differ, error.what()};
+  }
+  if (!haveOneInterface(first, second))
+    return {name, Verdict::Differ, "the stages or the layouts of the arguments are not the same"};
+  return Comparison(a, b, first, second, settings).run();
+}
+
+Usage coverageOf(const Side& side) { return coverageOf(side, side.object.functions()); }
+
+} // namespace swell::emu::diff

@@ -1,0 +1,44 @@
+// Chooses the next trial. Trials that reached new code are kept, and others are made from them: by setting a word to
+// what the code compared it with, or at random.
+#pragma once
+
+#include "emu/diff/Provenance.h"
+
+#include <deque>
+#include <set>
+
+namespace swell::emu::diff {
+
+class Explorer {
+public:
+  Explorer(uint64_t seed, Generation generation) : dice_(seed), generation_(generation) {}
+
+  Trial next();
+  /// Keeps a trial that reached new code.
+  void keep(const Inputs& inputs, std::span<const Hint> hints);
+  /// Whether a comparison suggests a trial that has not been made.
+  bool hasLeads() const { return !leads_.empty(); }
+
+private:
+  struct Parent {
+    Trial trial;
+    std::vector<Inputs::Uniform> uniforms;
+  };
+  struct Lead {
+    size_t parent;
+    Key key;
+    uint32_t value;
+  };
+
+  Trial fresh();
+  Trial varied(const Parent& parent);
+
+  Dice dice_;
+  Generation generation_;
+  unsigned made_ = 0;
+  std::vector<Parent> parents_;
+  std::deque<Lead> leads_;
+  std::set<uint64_t> followed_; ///< the instructions whose hints have become leads
+};
+
+} // namespace swell::emu::diff

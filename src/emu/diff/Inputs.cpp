@@ -1,0 +1,112 @@
+#include "emu/diff/Inputs.h"
+
+#include "emu/semantics/Values.h"
+
+namespace swell::emu::diff {
+namespace {
+
+constexpr size_t kMaxUniforms = 256;
+constexpr u32 kStrideBytes = 256, kRecords = 1 << 24;
+
+template <class Kind>
+Kind rollKind(Dice& dice, unsigned first) {
+  return static_cast<Kind>(first + dice.below(static_cast<unsigned>(Kind::Count) - first));
+}
+
+u32 makeInteger(const Palette& palette, Dice& dice) {
+  const bool isMixed = palette.integers == Integers::Mixed;
+  if (isMixed && dice.oneIn(32))
+    return ~dice.below(4);
+  switch (isMixed ? rollKind<Integers>(dice, 1) : palette.integers) {
+  case Integers::Tiny: return dice.below(4);
+  case Integers::Small: return dice.below(17);
+  case Integers::Large: return 16 + dice.below(256);
+  case Integers::Aligned: return 16 * dice.below(33);
+  case Integers::Powers: return 1u << dice.below(11);
+  default: return 1u << palette.seed % 9;
+  }
+}
+
+double makeReal(const Palette& palette, Dice& dice) {
+  constexpr double kRound[] = {0, 1, 1, -1, 0.5, 2};
+  const bool isMixed = palette.reals == Reals::Mixed;
+  if (isMixed && dice.oneIn(6))
+    return dice.pick(kRound);
+  const double unit = (dice.bits() + 0.3) * 0x1p-32;
+  switch (isMixed ? rollKind<Reals>(dice, 1) : palette.reals) {
+  case Reals::Unit: return unit;
+  case Reals::Signed: return 4 * unit - 2;
+  case Reals::Wide: return std::ldexp(dice.oneIn(4) ? -1 - unit : 1 + unit, static_cast<int>(dice.below(20)) - 12);
+  default: return 32 * unit;
+  }
+}
+
+/// Four floats, selected in order, with the range check of a raw buffer.
+u32 bufferFormat(Generation generation) {
+  constexpr u32 kInOrder = 0xfac, kRaw = 3 << 28;
+  if (generation < Generation::Gfx10)
+    return kInOrder | 7 << 12 | 14 << 15;
+  return kInOrder | kRaw | (generation == Generation::Gfx10 ? 77 << 12 | 1 << 24 : 63 << 12);
+}
+
+u32 makeAddressPart(Uses uses, Dice& dice) {
+  if (uses & use::PointerLow)
+    return 0x1000'0000 + (dice.bits() & 0x3fff'ff00);
+  return (kFirstPointerHigh + dice.below(kPointerHighs)) | (uses & use::Stride ? kStrideBytes << 16 : 0);
+}
+
+} // namespace
+
+Palette Palette::roll(Dice& dice) {
+  return {dice.bits(), dice.oneIn(3) ? Integers::Mixed : rollKind<Integers>(dice, 1),
+          dice.oneIn(3) ? Reals::Mixed : rollKind<Reals>(dice, 1)};
+}
+
+uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generation) {
+  Dice dice(palette.seed, scramble(key));
+  if (uses & use::BufferFormat)
+    return bufferFormat(generation);
+  if (uses & use::Structural)
+    return makeAddressPart(uses, dice);
+  if (uses & use::Records)
+    return kRecords;
+  if (uses & use::Opaque)
+    return dice.bits();
+  if (uses & use::Double)
+    return static_cast<u32>(toBits(makeReal(palette, dice)) >> 32);
+  if (uses & use::Halves) {
+    const u32 low = Half(makeReal(palette, dice)).bits;
+    return low | u32{Half(makeReal(palette, dice)).bits} << 16;
+  }
+  // The seed decides for a whole run what is made of words with no known use, and whether bit fields are small.
+  const bool prefersNumbers = palette.seed >> 16 & 1;
+  if ((uses & use::Float) || (uses == 0 && (palette.seed >> 17) % 4 != 0))
+    return toBits(static_cast<float>(makeReal(palette, dice)));
+  if (uses & use::Upper)
+    return uses & use::Bits && !prefersNumbers ? dice.bits() : 0;
+  if ((uses & use::Bits) && !prefersNumbers && (!(uses & use::Integer) || palette.seed >> 20 & 1))
+    return dice.bits();
+  return makeInteger(palette, dice);
+}
+
+Inputs::Inputs(Trial trial, Generation generation) : trial_(std::move(trial)), generation_(generation) {
+  for (const auto& [key, value] : trial_.chosen)
+    words_[key] = value;
+}
+
+uint32_t Inputs::decide(Key key, Uses uses, bool isUniform) {
+  const auto [word, isNew] = words_.try_emplace(key);
+  if (isNew) {
+    word->second = makeWord(isUniform ? trial_.uniform : trial_.varying, key, uses, generation_);
+    if (isUniform && uses != 0 && !(uses & use::Structural) && uniforms_.size() < kMaxUniforms)
+      uniforms_.push_back({key, uses});
+  }
+  return word->second;
+}
+
+uint32_t Inputs::at(Key key) const {
+  const auto word = words_.find(key);
+  return word != words_.end() ? word->second : makeWord(trial_.varying, key, 0, generation_);
+}
+
+} // namespace swell::emu::diff

@@ -1,0 +1,85 @@
+// Made-up inputs.
+//
+// A word that was never written is a function of a seed, its key and how the code uses it. The reference runs first,
+// and fixes each word when it first reads it; every other run then finds the same value, however it loads the word.
+#pragma once
+
+#include "emu/diff/Words.h"
+#include "target/Target.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace swell::emu::diff {
+
+/// What code has been seen to do with a word.
+namespace use {
+enum : uint16_t {
+  Integer = 1 << 0,
+  Bits = 1 << 1,
+  Upper = 1 << 2, ///< half of a 64-bit integer
+  Float = 1 << 3,
+  Halves = 1 << 4,
+  Double = 1 << 5, ///< the half with the exponent
+  Opaque = 1 << 6, ///< any bits will do: an image descriptor, or the low half of a double
+  PointerLow = 1 << 7,
+  PointerHigh = 1 << 8,
+  Stride = 1 << 9, ///< the second word of a buffer descriptor that takes an index
+  Records = 1 << 10,
+  BufferFormat = 1 << 11,
+
+  Real = Float | Halves | Double,
+  Structural = PointerLow | PointerHigh | Stride | BufferFormat, ///< few other values are valid
+};
+} // namespace use
+using Uses = uint16_t;
+
+/// Made-up pointers have high halves in this range, and nothing else is likely to.
+constexpr uint32_t kFirstPointerHigh = 0x1000, kPointerHighs = 0x4000;
+
+enum class Integers : uint8_t { Mixed, Tiny, Small, Large, Aligned, Powers, Equal, Count };
+enum class Reals : uint8_t { Mixed, Unit, Signed, Wide, Large, Count };
+
+/// How a set of words is chosen.
+struct Palette {
+  static Palette roll(Dice& dice);
+
+  uint32_t seed = 0;
+  Integers integers = Integers::Mixed;
+  Reals reals = Reals::Mixed;
+};
+
+uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generation);
+
+/// All that decides one run's inputs.
+struct Trial {
+  Palette uniform; ///< for arguments, and what the scalar unit loads
+  Palette varying;
+  uint32_t shape = 0; ///< chooses the launch
+  std::vector<std::pair<Key, uint32_t>> chosen;
+};
+
+class Inputs {
+public:
+  struct Uniform {
+    Key key;
+    Uses uses;
+  };
+
+  Inputs(Trial trial, Generation generation);
+
+  /// Fixes the word if it is not fixed yet.
+  uint32_t decide(Key key, Uses uses, bool isUniform);
+  uint32_t at(Key key) const;
+
+  const Trial& trial() const { return trial_; }
+  /// The first of the uniform numbers that were read.
+  const std::vector<Uniform>& uniforms() const { return uniforms_; }
+
+private:
+  Trial trial_;
+  Generation generation_;
+  llvm::DenseMap<Key, uint32_t> words_;
+  std::vector<Uniform> uniforms_;
+};
+
+} // namespace swell::emu::diff

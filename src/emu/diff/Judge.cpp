@@ -1,0 +1,111 @@
+#include "emu/diff/Judge.h"
+
+#include <algorithm>
+
+namespace swell::emu::diff {
+namespace {
+
+using enum Judgement::Kind;
+
+constexpr std::string_view kInputRules[] = {"out-of-range",   "read-only",         "misaligned",
+                                            "bad-descriptor", "scalar-cache",      "trap",
+                                            "bad-jump",       "instruction-limit", "unsupported"};
+
+/// A candidate that takes this much longer than the reference is taken not to end.
+constexpr uint64_t kSlowdown = 8, kSlack = 20'000;
+constexpr uint32_t kDisturbances = 4;
+
+} // namespace
+
+bool dependsOnInputs(std::string_view rule) { return std::ranges::find(kInputRules, rule) != std::end(kInputRules); }
+
+RunOptions Judge::optionsFor(const Case& trial) const {
+  return {.maxInstructions = kSlowdown * trial.reference.instructions + kSlack, .hasSmoothImages = tolerance_ != 0};
+}
+
+Latitude Judge::findLatitude(Case& trial) {
+  Latitude latitude;
+  RunOptions options = optionsFor(trial);
+  options.races = &latitude.races;
+  a_.run(trial.inputs, options);
+  if (latitude.races.decideReads())
+    return {.whole = "the lanes of a wave race"};
+
+  options.races = nullptr;
+  for (options.disturbance = 1; options.disturbance <= kDisturbances; ++options.disturbance) {
+    const Run other = a_.run(trial.inputs, options);
+    // A wave may wait for those before it, and then cannot go first.
+    if (other.rule() == "instruction-limit" && options.disturbance % 2 != 0)
+      continue;
+    if (!other.fault.empty())
+      return {.whole = "A faults with other garbage or another order of waves"};
+    for (const Mismatch& mismatch :
+         findMismatches(trial.reference.outputs, other.outputs, trial.inputs, {a_.side, a_.side})) {
+      if (!mismatch.a || !mismatch.b)
+        return {.whole = "what A writes depends on garbage or on the order of waves"};
+      latitude.sites.insert(mismatch.a->site.id());
+    }
+  }
+  return latitude;
+}
+
+const Latitude& Judge::latitudeOf(Case& trial) {
+  if (!trial.latitude)
+    trial.latitude = findLatitude(trial);
+  return *trial.latitude;
+}
+
+Judgement Judge::judgeFault(Case& trial, Run candidate) {
+  std::string reason = "only B faults: " + candidate.fault;
+  const std::string_view rule = candidate.rule();
+  // The vector unit lets pass a misaligned pointer that the scalar unit does not.
+  const bool isUndefined = rule == "unsupported" || (rule == "misaligned" && trial.reference.sawMisalignment) ||
+                           (dependsOnInputs(rule) && !latitudeOf(trial).whole.empty());
+  return {isUndefined ? Undefined : Differs, std::move(reason), std::move(candidate)};
+}
+
+/// An inactive lane's coordinates are whatever its registers held, which no garbage shows.
+bool Judge::agreeWithoutBrokenQuads(Case& trial) {
+  RunOptions options = optionsFor(trial);
+  options.ignoresBrokenQuads = true;
+  const Run a = a_.run(trial.inputs, options), b = b_.run(trial.inputs, options);
+  return !a.fault.empty() ||
+         (b.fault.empty() &&
+          findMismatches(a.outputs, b.outputs, trial.inputs, {a_.side, b_.side, tolerance_}).empty());
+}
+
+Judgement Judge::judge(Case& trial, bool modelsCycles) {
+  RunOptions options = optionsFor(trial);
+  options.modelsCycles = modelsCycles;
+  Run candidate = b_.run(trial.inputs, options);
+  if (!candidate.fault.empty())
+    return judgeFault(trial, std::move(candidate));
+  std::vector<Mismatch> mismatches =
+      findMismatches(trial.reference.outputs, candidate.outputs, trial.inputs, {a_.side, b_.side, tolerance_});
+  if (mismatches.empty() || (trial.reference.sawBrokenQuad && agreeWithoutBrokenQuads(trial)))
+    return {Agrees, {}, std::move(candidate)};
+
+  const Latitude& latitude = latitudeOf(trial);
+  if (!latitude.whole.empty())
+    return {Undefined, latitude.whole, std::move(candidate)};
+  const auto isOpen = [&](const OutputWord* word) { return word && latitude.sites.contains(word->site.id()); };
+  std::erase_if(mismatches, [&](const Mismatch& mismatch) {
+    return isOpen(mismatch.a) || (mismatch.bytes & ~latitude.races.contested(mismatch.key)) == 0;
+  });
+  if (!mismatches.empty())
+    return {Differs, describe(mismatches.front(), mismatches.size()), std::move(candidate)};
+  if (std::ranges::all_of(trial.reference.outputs,
+                          [&](const OutputWord& word) { return isOpen(&word) || latitude.races.contested(word.key); }))
+    return {Undefined, "all that A writes depends on garbage or on a race", std::move(candidate)};
+  return {Agrees, {}, std::move(candidate)};
+}
+
+std::string Judge::describe(const Mismatch& mismatch, size_t count) const {
+  const auto written = [](const Runner& runner, const OutputWord* word) {
+    return word ? hex(word->value) + " at " + runner.describe(word->site.instruction) : "nothing";
+  };
+  return diff::describe(mismatch.key) + (count > 1 ? ", and " + std::to_string(count - 1) + " more" : "") +
+         "\n  A writes " + written(a_, mismatch.a) + "\n  B writes " + written(b_, mismatch.b);
+}
+
+} // namespace swell::emu::diff

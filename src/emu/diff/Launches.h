@@ -1,0 +1,23 @@
+// Made-up launches: the shapes of grids, the arguments that a runtime would set, and a stage's input registers.
+#pragma once
+
+#include "emu/Launch.h"
+#include "emu/diff/World.h"
+
+namespace swell::emu::diff {
+
+/// Small launches that both kernels accept. `groupLanes` is a shader's work-group size, or 0 for one wave.
+std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t groupLanes);
+
+struct PreparedLaunch {
+  Grid grid;
+  World::FixedWords fixed;
+};
+
+PreparedLaunch prepareLaunch(const Kernel& kernel, const Launch& launch, Memory& memory);
+
+/// Gives a wave of a shader stage its inputs. With `provenance`, this fixes them and notes their origins.
+void startStage(Wave& wave, unsigned index, const Kernel& kernel, const Grid& grid, Inputs& inputs,
+                Provenance* provenance, Provenance::Origins* origins);
+
+} // namespace swell::emu::diff

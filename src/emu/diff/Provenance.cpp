@@ -1,0 +1,222 @@
+#include "emu/diff/Provenance.h"
+
+#include <algorithm>
+
+namespace swell::emu::diff {
+namespace {
+
+constexpr unsigned kHintsPerInstruction = 2;
+
+/// The uses after which a word is made differently enough to start again.
+constexpr Uses kDecisive = use::Structural | use::Records | use::Real | use::Upper | use::Integer;
+
+bool hasAny(std::string_view name, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
+}
+
+bool isRegister(mc::Operand operand) { return operand.isScalarReg() || operand.isVectorReg(); }
+
+uint32_t valueIn(Wave& wave, unsigned reg, unsigned lane) {
+  return reg >= reg::kVgpr0 ? wave.lanes(static_cast<Reg>(reg))[lane] : wave.sgprs[reg];
+}
+
+} // namespace
+
+Provenance::Provenance() : roles_(static_cast<size_t>(Opcode::Count)), uses_(Site::kDwords) {}
+
+void Provenance::startRun() {
+  hasLearned_ = false;
+  hints_.clear();
+  hintCounts_.clear();
+}
+
+Provenance::Role Provenance::roleOf(const Instruction& instruction) {
+  Role& role = roles_[static_cast<size_t>(instruction.opcode())];
+  if (role != Role::Unknown)
+    return role;
+  const std::string_view name = infoOf(instruction.opcode()).name;
+  if (hasAny(name, {"_mov_b", "cndmask", "cselect", "readlane", "readfirstlane", "accvgpr"}))
+    return role = Role::Moves;
+  if (hasAny(name, {"_addc_", "_add_co_ci_"}))
+    return role = Role::Carries;
+  if (hasAny(name, {"s_add_u32", "s_add_i32", "_add_co_u32", "_add_nc_u", "mad_u64", "mad_i64", "add_u64"}))
+    return role = Role::Adds;
+  if (hasAny(name, {"s_and_b", "s_or_b", "s_bitset", "v_and_b32"}))
+    return role = Role::Masks;
+  if (hasAny(name,
+             {"bitcmp", "and", "or_", "or3", "not", "bfe", "bfi", "perm", "align", "shr", "brev", "cnt", "ubyte"}))
+    return role = Role::Shuffles;
+  return role = hasAny(name, {"_cmp"}) ? Role::Compares : Role::Computes;
+}
+
+uint32_t Provenance::siteOf(uint64_t name) {
+  const auto [site, isNew] = sites_.try_emplace(name, uses_.size());
+  if (isNew)
+    uses_.resize(uses_.size() + Site::kDwords);
+  return site->second;
+}
+
+void Provenance::mark(unsigned reg, Uses uses) {
+  const uint32_t site = (*origins_)[reg].site;
+  if (site == Origin::kNone)
+    return;
+  hasLearned_ |= (uses & ~uses_[site] & kDecisive) != 0;
+  uses_[site] |= uses;
+}
+
+void Provenance::trace(Wave& wave, const Instruction& instruction, Origins& origins) {
+  origins_ = &origins;
+  result_ = {};
+  if (!instruction.isScalarAlu() && instruction.info->unit != Unit::Smem && wave.exec() == 0)
+    return;
+  const bool isAlu = instruction.isValu() || instruction.isScalarAlu();
+  if (isAlu)
+    traceAlu(wave, instruction);
+  if (instruction.partner)
+    traceAlu(wave, *instruction.partner);
+  if (!isAlu)
+    traceMemory(wave, instruction);
+}
+
+void Provenance::traceAlu(Wave& wave, const Instruction& instruction) {
+  const Role role = roleOf(instruction);
+  if (role == Role::Compares)
+    noteComparison(wave, instruction);
+
+  const mc::Operand result = instruction.def(0);
+  std::array<Origin, 2> kept{};
+  for (unsigned index = 0; index < instruction.inst.sources().size(); ++index) {
+    const mc::Operand source = instruction.source(index);
+    if (!isRegister(source))
+      continue;
+    markSource(instruction, index, role);
+    for (unsigned dword = 0; role <= Role::Masks && source.dwords == result.dwords && dword < kept.size(); ++dword)
+      if (dword < source.dwords && kept[dword].site == Origin::kNone)
+        kept[dword] = (*origins_)[source.code + dword];
+  }
+  for (mc::Operand def : instruction.inst.defs())
+    for (unsigned dword = 0; isRegister(def) && dword < def.dwords; ++dword)
+      (*origins_)[def.code + dword] = def == result && dword < kept.size() ? kept[dword] : Origin{};
+}
+
+void Provenance::markSource(const Instruction& instruction, unsigned index, Role role) {
+  if (role == Role::Moves || index >= instruction.info->numSources)
+    return;
+  const mc::Operand source = instruction.source(index);
+  const bool isMixedHalf = instruction.semantics->has(quirk::MixedSources) && instruction.mods().opSelHi >> index & 1;
+  switch (isMixedHalf ? DataType::F16 : instruction.info->source(index).type) {
+  case DataType::F32: return mark(source.code, use::Float);
+  case DataType::F16:
+  case DataType::V2F16: return mark(source.code, use::Halves);
+  case DataType::F64: mark(source.code, use::Opaque); return mark(source.code + 1, use::Double);
+  default: break;
+  }
+  const Uses uses = role == Role::Masks || role == Role::Shuffles ? use::Bits : use::Integer;
+  mark(source.code, role == Role::Carries ? Uses{use::Upper} : uses);
+  if (source.dwords == 2)
+    mark(source.code + 1, uses | use::Upper);
+}
+
+void Provenance::noteComparison(Wave& wave, const Instruction& instruction) {
+  const unsigned lane = wave.exec() ? 63 - std::countl_zero(wave.exec()) : 0;
+  for (unsigned index = 0; index < 2; ++index) {
+    const mc::Operand word = instruction.source(index);
+    const Origin origin = isRegister(word) ? (*origins_)[word.code] : Origin{};
+    const DataType type = instruction.info->source(0).type;
+    if (origin.site == Origin::kNone || (uses_[origin.site] & use::Structural) || type == DataType::F64)
+      continue;
+    uint8_t& count = hintCounts_[instruction.address];
+    if (count == kHintsPerInstruction)
+      return;
+    ++count;
+    const Source& other = instruction.sources[1 - index];
+    const uint64_t value = other.kind == Source::Kind::Vgpr ? wave.lanes(other.reg)[lane] : wave.read(other);
+    hints_.push_back({instruction.address, origin.key, static_cast<uint32_t>(value), type == DataType::F32});
+  }
+}
+
+/// An address that is valid already was made from some other word, which is a pointer.
+void Provenance::markPointer(Wave& wave, mc::Operand pointer) {
+  if (!isRegister(pointer))
+    return;
+  if (pointer.dwords == 1)
+    return mark(pointer.code, use::Integer);
+  const uint32_t high = valueIn(wave, pointer.code + 1, wave.firstActiveLane());
+  if (high >= kFirstPointerHigh && high <= kPrivateAperture)
+    return;
+  const uint32_t site = (*origins_)[pointer.code + 1].site;
+  mark(pointer.code + 1, use::PointerHigh);
+  if (site % Site::kDwords != 0)
+    uses_[site - 1] |= use::PointerLow;
+  else
+    mark(pointer.code, use::PointerLow);
+}
+
+void Provenance::markBuffer(mc::Operand descriptor, bool isIndexed) {
+  mark(descriptor.code, use::PointerLow);
+  mark(descriptor.code + 1, isIndexed ? use::Stride : use::PointerHigh);
+  mark(descriptor.code + 2, use::Records);
+  mark(descriptor.code + 3, use::BufferFormat);
+}
+
+/// The places of sources are those of target/Instructions.h.
+void Provenance::traceMemory(Wave& wave, const Instruction& instruction) {
+  const auto markAll = [&](unsigned index, Uses uses) {
+    const mc::Operand source = instruction.source(index);
+    for (unsigned dword = 0; isRegister(source) && dword < source.dwords; ++dword)
+      mark(source.code + dword, uses);
+  };
+  switch (instruction.info->format) {
+  case Format::Smem:
+    instruction.source(0).dwords == 4 ? markBuffer(instruction.source(0), false)
+                                      : markPointer(wave, instruction.source(0));
+    markAll(1, use::Integer);
+    break;
+  case Format::Flat:
+  case Format::Global:
+    markPointer(wave, instruction.source(0));
+    markPointer(wave, instruction.source(2));
+    break;
+  case Format::Mubuf:
+  case Format::Mtbuf:
+    if (instruction.source(2).present())
+      markBuffer(instruction.source(2), instruction.mods().idxen);
+    markAll(0, use::Integer);
+    markAll(3, use::Integer);
+    break;
+  case Format::Mimg:
+    markAll(1, use::Opaque);
+    markAll(2, use::Opaque);
+    for (unsigned index = 3; index < instruction.inst.sources().size(); ++index)
+      markAll(index, instruction.source(2).present() ? use::Float : use::Integer);
+    break;
+  case Format::Ds:
+  case Format::Scratch: markAll(0, use::Integer); break;
+  default: break;
+  }
+
+  if (!isRegister(instruction.def(0)))
+    return;
+  result_ = instruction.def(0);
+  resultSite_ = siteOf(instruction.address);
+  std::fill_n(&(*origins_)[result_.code], result_.dwords, Origin{});
+  if (const MemoryOperation& operation = instruction.semantics->memory; operation.bytes % 4 != 0)
+    uses_[resultSite_] |= use::Bits;
+}
+
+Uses Provenance::noteLoad(unsigned dword, Key key) {
+  if (dword >= result_.dwords)
+    return 0;
+  Origin& origin = (*origins_)[result_.code + dword];
+  if (origin.site == Origin::kNone)
+    origin = {resultSite_ + dword, key};
+  return uses_[resultSite_ + dword];
+}
+
+Uses Provenance::noteInput(unsigned name, Key key, Origin& origin) {
+  if (origin.site == Origin::kNone)
+    origin = {siteOf(name / Site::kDwords) + name % Site::kDwords, key};
+  return uses_[origin.site];
+}
+
+} // namespace swell::emu::diff

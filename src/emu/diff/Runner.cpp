@@ -1,0 +1,96 @@
+#include "emu/diff/Runner.h"
+
+#include "emu/Dispatch.h"
+#include "support/Error.h"
+
+namespace swell::emu::diff {
+namespace {
+
+/// Long enough that only a wave which polls loses its turn, so that both sides interleave their waves alike.
+constexpr int64_t kTurn = 1 << 22;
+
+bool isBarrier(const Instruction& instruction) {
+  return instruction.info->unit == Unit::Control && instruction.info->name.starts_with("s_barrier");
+}
+
+} // namespace
+
+Runner::Runner(Side& side, Kernel kernel, std::span<const Launch> launches, bool strict)
+    : side(side), kernel(std::move(kernel)), launches_(launches), prepared_(launches.size()), strict_(strict),
+      lastRun_(side.code().size()) {
+  forgetCode();
+}
+
+Run Runner::run(Inputs& inputs, const RunOptions& options) {
+  Run run;
+  run_ = &run;
+  inputs_ = &inputs;
+  provenance_ = options.provenance;
+  ++runs_;
+  if (provenance_)
+    provenance_->startRun();
+  side.resetVariables();
+  try {
+    const size_t shape = inputs.trial().shape % launches_.size();
+    if (!prepared_[shape])
+      prepared_[shape] = prepareLaunch(kernel, launches_[shape], side.world);
+    grid_ = &prepared_[shape]->grid;
+    side.world.startRun(inputs, prepared_[shape]->fixed, options);
+    run.cycles = dispatch(side.object, kernel, *grid_, side.world,
+                          {.seed = inputs.trial().varying.seed + options.disturbance,
+                           .maxInstructions = options.maxInstructions,
+                           .modelCycles = options.modelsCycles,
+                           .reversed = options.disturbance % 2 != 0,
+                           .turn = kTurn,
+                           .monitor = this,
+                           .program = &*program_})
+                     .cycles;
+    side.recordVariables();
+    run.outputs = side.world.takeOutputs();
+  } catch (const Error& error) {
+    run.fault = error.what();
+  }
+  run.sawMisalignment = side.world.sawMisalignment();
+  run.sawBrokenQuad = side.world.sawBrokenQuad();
+  waves_.clear();
+  currentWave_ = nullptr;
+  return run;
+}
+
+void Runner::startWave(Wave& wave, unsigned index) {
+  WaveState& state = waves_[&wave] = {++phases_, provenance_ ? std::make_unique<Provenance::Origins>() : nullptr};
+  if (!kernel.stage)
+    return;
+  wave.stage = {&side.world, kernel.stage->stage, index};
+  startStage(wave, index, kernel, *grid_, *inputs_, provenance_, state.origins.get());
+  if (kernel.stage->stage == Stage::Local)
+    initialLds_.assign(wave.lds, wave.lds + wave.ldsBytes);
+}
+
+void Runner::beforeInstruction(Wave& wave, const Instruction& instruction) {
+  if (std::exchange(currentWave_, &wave) != &wave)
+    current_ = &waves_[&wave];
+  ++run_->instructions;
+  const uint32_t position = side.positionOf(instruction.address);
+  if (lastRun_[position] != runs_ && (instruction.info->unit <= Unit::Smem || wave.exec() != 0)) {
+    lastRun_[position] = runs_;
+    run_->reached.push_back(position);
+  }
+  if (isBarrier(instruction))
+    current_->phase = ++phases_;
+  side.world.startInstruction(instruction, position, current_->phase);
+  if (provenance_)
+    provenance_->trace(wave, instruction, *current_->origins);
+}
+
+/// The stage before tessellation leaves its results in LDS.
+void Runner::endGroup(std::span<const uint8_t> lds) {
+  for (size_t offset = 0; offset < initialLds_.size(); offset += 4) {
+    uint32_t value;
+    std::memcpy(&value, &lds[offset], sizeof value);
+    if (std::memcmp(&value, &initialLds_[offset], sizeof value) != 0)
+      side.world.record(keyOf(Space::Lds, offset / 4), value);
+  }
+}
+
+} // namespace swell::emu::diff

@@ -1,0 +1,138 @@
+#include "emu/diff/World.h"
+
+#include <algorithm>
+
+namespace swell::emu::diff {
+namespace {
+
+/// Where Memory puts its regions. An access that misses them has left a table or a packet, whose neighbours differ.
+constexpr uint64_t kRegionsHigh = 0x7;
+constexpr unsigned kRegionsShift = 44;
+
+} // namespace
+
+void World::startRun(Inputs& inputs, const FixedWords& fixed, const RunOptions& options) {
+  inputs_ = &inputs;
+  fixed_ = &fixed;
+  options_ = options;
+  instruction_ = nullptr;
+  written_.clear();
+  pixelMasks_.clear();
+  messageCounts_.clear();
+  sawMisalignment_ = sawBrokenQuad_ = false;
+}
+
+Accessor World::accessor() const {
+  const bool isScalar = instruction_->info->unit == Unit::Smem;
+  return {phase_, isScalar ? Accessor::kScalarUnit : static_cast<uint8_t>(lane), instruction_->info->isAtomic()};
+}
+
+uint32_t World::initial(Key key, unsigned dword, Uses assumed) {
+  if (!options_.provenance)
+    return inputs_->at(key);
+  const Uses uses = options_.provenance->noteLoad(dword, key);
+  return inputs_->decide(key, uses ? uses : assumed, instruction_->info->unit == Unit::Smem);
+}
+
+uint32_t World::read(Key key, uint32_t bytes, unsigned dword) {
+  if (key - memoryKey(kArgumentAddress) < UINT32_MAX) {
+    if (const auto word = fixed_->find(key); word != fixed_->end())
+      return word->second;
+    if (!instruction_) // preloaded
+      return inputs_->decide(key, use::Integer, true);
+  }
+  if (options_.races)
+    options_.races->noteRead(key, bytes, accessor());
+  const auto word = written_.find(key);
+  if (word == written_.end())
+    return initial(key, dword, instruction_->info->isAtomic() ? use::Integer : 0);
+  const OutputWord& latest = word->second;
+  return latest.value | (bytes & ~latest.written ? initial(key, dword) & ~latest.written : 0);
+}
+
+void World::write(Key key, uint32_t value, uint32_t bytes, unsigned dword) {
+  if (options_.races)
+    options_.races->noteWrite(key, bytes, value, accessor());
+  record(key, value, bytes, dword);
+}
+
+void World::record(Key key, uint32_t value, uint32_t bytes, unsigned dword) {
+  OutputWord& word = written_[key];
+  word = {key, (word.value & ~bytes) | (value & bytes), word.written | bytes, {position_, dword % Site::kDwords}};
+}
+
+/// Visits the key of each word, the first of its bytes that is accessed, their number, and how many came before.
+template <class Visit>
+bool World::forEachWord(uint64_t address, size_t size, Visit visit) {
+  if (address >> kRegionsShift == kRegionsHigh)
+    return false;
+  sawMisalignment_ |= address % std::min<size_t>(size, 4) != 0;
+  if (std::exchange(countedLane_, lane) != lane)
+    dwordsOfLane_ = 0;
+  for (size_t done = 0; done < size; ++dwordsOfLane_) {
+    const size_t first = (address + done) % 4, count = std::min(4 - first, size - done);
+    visit(memoryKey(address + done), 8 * first, count, done);
+    done += count;
+  }
+  return true;
+}
+
+bool World::loadUnmapped(uint64_t address, std::span<uint8_t> bytes) {
+  return forEachWord(address, bytes.size(), [&](Key key, size_t shift, size_t count, size_t done) {
+    const uint32_t value = read(key, ~0u >> (32 - 8 * count) << shift, dwordsOfLane_) >> shift;
+    copySmall(&bytes[done], reinterpret_cast<const uint8_t*>(&value), count);
+  });
+}
+
+bool World::storeUnmapped(uint64_t address, std::span<const uint8_t> bytes) {
+  return forEachWord(address, bytes.size(), [&](Key key, size_t shift, size_t count, size_t done) {
+    uint32_t value = 0;
+    copySmall(reinterpret_cast<uint8_t*>(&value), &bytes[done], count);
+    write(key, value << shift, ~0u >> (32 - 8 * count) << shift, dwordsOfLane_);
+  });
+}
+
+uint32_t World::attribute(const AttributeWord& word) {
+  const Key key =
+      keyOf(Space::Attribute, uint64_t{word.primitive} << 16 | word.attribute << 4 | word.channel << 2 | word.term);
+  return initial(key, 0, use::Float);
+}
+
+void World::receiveExport(unsigned wave, unsigned lane, const Export& data) {
+  for (uint16_t channel = 0; channel < data.data.size(); ++channel) {
+    const ExportSlot slot{channel, static_cast<uint16_t>(lane), static_cast<uint16_t>(data.target),
+                          static_cast<uint16_t>(wave)};
+    if (data.channels >> channel & 1)
+      record(keyOf(Space::Export, std::bit_cast<uint64_t>(slot)), data.data[channel], ~0u, channel);
+  }
+}
+
+void World::receivePixelMask(unsigned wave, uint64_t alive) {
+  pixelMasks_[wave] = alive;
+  for (unsigned half = 0; half < 2; ++half)
+    record(keyOf(Space::PixelMask, 2 * wave + half), static_cast<uint32_t>(alive >> 32 * half), ~0u, 4);
+}
+
+void World::receiveMessage(unsigned wave, uint32_t message, uint32_t m0) {
+  const uint64_t index = uint64_t{wave} << 32 | messageCounts_[wave];
+  messageCounts_[wave] += 2;
+  record(keyOf(Space::Message, index), message);
+  record(keyOf(Space::Message, index + 1), m0, ~0u, 1);
+}
+
+Outputs World::takeOutputs() {
+  const auto isVoid = [&](Key key) {
+    const auto slot = std::bit_cast<ExportSlot>(indexOf(key));
+    return spaceOf(key) == Space::Export && pixelMasks_.contains(slot.wave) &&
+           !(pixelMasks_.lookup(slot.wave) >> slot.lane & 1);
+  };
+  Outputs outputs;
+  outputs.reserve(written_.size());
+  for (const auto& [key, word] : written_)
+    if (!isVoid(key))
+      outputs.push_back(word);
+  std::ranges::sort(outputs, {}, &OutputWord::key);
+  return outputs;
+}
+
+} // namespace swell::emu::diff

@@ -1,0 +1,60 @@
+#include "common/Tool.h"
+
+#include "support/Error.h"
+
+#include <llvm/Support/Error.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <cstdio>
+
+namespace swell::tool {
+
+uint64_t parseNumber(std::string_view text, uint64_t least, uint64_t greatest, std::string_view what) {
+  llvm::StringRef digits = text;
+  const unsigned radix = digits.consume_front("0x") ? 16 : 10;
+  uint64_t value;
+  if (digits.getAsInteger(radix, value) || value < least || value > greatest)
+    throw UsageError(std::string(what) + " takes a number from " + std::to_string(least) + " to " +
+                     std::to_string(greatest) + ", not '" + std::string(text) + "'");
+  return value;
+}
+
+std::vector<uint8_t> readFile(const std::string& path) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!buffer)
+    fail("cannot read '" + path + "': " + buffer.getError().message());
+  const llvm::StringRef bytes = (*buffer)->getBuffer();
+  return {bytes.bytes_begin(), bytes.bytes_end()};
+}
+
+void writeFile(const std::string& path, std::string_view contents) {
+  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& stream) {
+    stream << contents;
+    return llvm::Error::success();
+  });
+  if (error)
+    fail("cannot write " + llvm::toString(std::move(error)));
+}
+
+uint32_t Value::waveSize() const {
+  if (text != "32" && text != "64")
+    throw UsageError(std::string(option) + " takes 32 or 64, not '" + std::string(text) + "'");
+  return number();
+}
+
+int runProgram(const char* name, const std::function<int()>& body) {
+  try {
+    return body();
+  } catch (const UsageError& error) {
+    std::fprintf(stderr, "%s: error: %s\nTry '%s --help'.\n", name, error.what(), name);
+    return 2;
+  } catch (const Error& error) {
+    std::fprintf(stderr, "%s: error: %s\n", name, error.what());
+  } catch (const std::bad_alloc&) {
+    std::fprintf(stderr, "%s: error: out of memory\n", name);
+  }
+  return 1;
+}
+
+} // namespace swell::tool
