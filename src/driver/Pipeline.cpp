@@ -7,6 +7,7 @@
 #include "check/Waits.h"
 #include "finalize/Epilog.h"
 #include "finalize/Finalize.h"
+#include "flow/Attributes.h"
 #include "flow/Flow.h"
 #include "flow/PixelModes.h"
 #include "flow/WholeWave.h"
@@ -74,6 +75,7 @@ MachineFunction compileFunction(Function& fn, const PipelineOptions& options, St
   optimize(fn);
   checkpoints.after(Stage::Opt, IrLevel::Analyzed);
 
+  placeAttributeLoads(fn);
   insertWaterfallLoops(fn);
   isolateWholeWaveCode(fn);
   assignBanks(fn);

@@ -64,7 +64,10 @@ void rebuild(ir::MachineBlock& block, std::span<const Prefix> prefixes, size_t a
   size_t addedSincePc = 0;
   for (size_t index = 0; index < block.insts.size(); ++index) {
     Inst& inst = block.insts[index];
-    if (const Prefix& prefix = prefixes[index]; !prefix.empty()) {
+    if (Prefix prefix = prefixes[index]; !prefix.empty()) {
+      // Interpolation has a field for its wait.
+      if (prefix.wait.has(Counter::Export) && inst.info().format == Format::Vinterp && prefix.filler == Filler::None)
+        inst.mods.wait = std::min<unsigned>(inst.mods.wait, prefix.wait.take(Counter::Export));
       const size_t before = out.size();
       append(out, prefix, &inst);
       addedSincePc += out.size() - before;

@@ -9,6 +9,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace swell::finalizer {
 
@@ -28,6 +29,8 @@ public:
   constexpr void tighten(Counter counter, unsigned count) {
     counts_[static_cast<size_t>(counter)] = static_cast<uint8_t>(std::min<unsigned>((*this)[counter], count));
   }
+
+  constexpr uint8_t take(Counter counter) { return std::exchange(counts_[static_cast<size_t>(counter)], kNone); }
 
 private:
   std::array<uint8_t, kCounters> counts_{kNone, kNone, kNone, kNone};

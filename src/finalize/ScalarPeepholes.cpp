@@ -6,6 +6,7 @@
 //   s_mov exec, t; s_and exec, exec, c           ->  s_and exec, t, c
 //   s_mov exec, t; s_and_saveexec t, c           ->  s_and exec, t, c
 //   v_cmp t; s_and d, exec, t                    ->  s_and d, t, t, which is a move unless SCC is needed
+//   s_mov m0, t; ...; s_mov m0, t                ->  the first alone
 //   s_mov_b32 s0, s2; s_mov_b32 s1, s3           ->  s_mov_b64
 //
 // Needs:      nothing.
@@ -41,6 +42,8 @@ constexpr std::pair<Opcode, Opcode> kSavingForms[] = {
     {s_and_not0_saveexec_b64, s_and_not1_b64},
 };
 
+constexpr Operand kM0 = Operand::of(reg::kM0);
+
 constexpr bool isAnd(Opcode opcode) { return opcode == s_and_b32 || opcode == s_and_b64; }
 constexpr bool isZero(Operand operand) { return operand.code == inline_constant::kZero; }
 
@@ -63,6 +66,7 @@ struct Facts {
   ScalarSet sccInputs = 0;  ///< with SCC itself
   Operand nonZero;          ///< SCC tells whether this is not zero
   Operand execCopy;         ///< equal to EXEC
+  Operand m0Copy;           ///< equal to M0
   ScalarSet withinExec = 0; ///< masks that are clear for inactive lanes
 };
 
@@ -125,7 +129,9 @@ public:
 private:
   bool isRedundant(const Inst& inst, const InstructionInfo& info) const {
     if (isScalarMove(inst))
-      return inst.operands[0] == inst.operands[1] || (inst.operands[0] == exec_ && inst.operands[1] == facts_.execCopy);
+      return inst.operands[0] == inst.operands[1] ||
+             (inst.operands[0] == exec_ && inst.operands[1] == facts_.execCopy) ||
+             (inst.operands[0] == kM0 && inst.operands[1] == facts_.m0Copy);
     if (!info.has(trait::WritesScc) || info.has(trait::WritesExec))
       return false;
     if (kComparesUnequal.has(inst.opcode) && inst.operands[0] == facts_.nonZero && isZero(inst.operands[1]))
@@ -195,6 +201,8 @@ private:
       facts_.nonZero = {};
     if ((written & (scalarsOf(facts_.execCopy) | scalarsOf(exec_))) != 0)
       facts_.execCopy = {};
+    if ((written & (scalarsOf(facts_.m0Copy) | scalarsOf(kM0))) != 0)
+      facts_.m0Copy = {};
     facts_.withinExec &= (written & scalarsOf(exec_)) != 0 ? 0 : ~written;
   }
 
@@ -231,6 +239,8 @@ private:
       facts_.nonZero = result;
     else if (isScalarMove(inst) && result == exec_ && (source.isScalarReg() || source.isInlineConstant()))
       facts_.execCopy = source;
+    else if (isScalarMove(inst) && result == kM0 && (source.isScalarReg() || source.isInlineConstant()))
+      facts_.m0Copy = source;
   }
 
   const Target& target_;

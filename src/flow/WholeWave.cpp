@@ -20,8 +20,10 @@ using namespace ir;
 class Window {
 public:
   /// `unchanged` is the instructions before the window, since the last one that may write memory.
-  Window(Builder& builder, BlockId home, std::span<Inst* const> unchanged, bool attributesOnly)
-      : builder_(builder), fn_(builder.function()), home_(home), unchanged_(unchanged), attributesOnly_(attributesOnly) {}
+  Window(Builder& builder, BlockId home, std::span<Inst* const> unchanged, const std::vector<bool>& setsInactive,
+         bool attributesOnly)
+      : builder_(builder), fn_(builder.function()), home_(home), unchanged_(unchanged), setsInactive_(setsInactive),
+        attributesOnly_(attributesOnly) {}
 
   /// Adds an instruction to run inside, after all that it needs.
   void add(const Inst& root) {
@@ -43,7 +45,8 @@ public:
   /// Emits the block, and then takes the results of `root` out of it under their own names.
   void emit(const Inst& root) {
     for (const Inst* inst : insts_)
-      llvm::for_each(inst->operands(), [&](Value operand) { prepareInput(operand.plain()); });
+      for (const Value& operand : inst->operands())
+        prepareInput(operand.plain(), inst->op != Op::SetInactive || &operand != inst->operands().data());
     const bool wave32 = fn_.target.waveSize == 32;
     const BlockId block = continueInNewBlock(builder_);
     fn_.blocks[block].wholeWave = true;
@@ -66,8 +69,7 @@ private:
   bool canRepeat(const Inst& inst) const {
     if (attributesOnly_)
       return inst.op == Op::lds_param_load;
-    if (inst.op == Op::Phi && llvm::any_of(inst.operands(), [&](Value operand) { return fn_.defOf(operand) != nullptr && fn_.defOf(operand)->op == Op::SetInactive; }))
-      unsupported("a whole-wave value that passes through a phi");
+
     if (inst.op == Op::Phi || inst.op == Op::LoopValue || !inst.isRemovable() || !fn_.loopContains(inst.block, home_))
       return false;
     return !inst.hasEffect(effect::Loads) || inst.access.invariant || llvm::is_contained(unchanged_, &inst);
@@ -79,7 +81,10 @@ private:
   }
 
   /// A uniform value may be in a VGPR, of which only the active lanes are valid.
-  void prepareInput(Value value) {
+  void prepareInput(Value value, bool needsAllLanes) {
+    if (needsAllLanes && !attributesOnly_ && value.isTemp() && value.id() < setsInactive_.size() &&
+        setsInactive_[value.id()] && !insts_.contains(fn_.defOf(value)))
+      unsupported("a whole-wave value that passes through a phi, a call or writable memory");
     if (value.isTemp() && !attributesOnly_ && !fn_.isDivergent(value) && !insts_.contains(fn_.defOf(value)) && !inside_.contains(value.id()))
       inside_[value.id()] = fn_.bankOf(value) == Bank::Mask ? inAllLanes(value) : builder_.emit(Op::ReadFirstLane, Type::I32, 1, {value}).result();
   }
@@ -97,7 +102,7 @@ private:
       operands.push_back(inside(operand));
     if (inst.op == Op::SetInactive)
       results = {builder_.emit(Op::Select, Type::I32, 1, {active_, inst.operand(0), operands[1]}).result()};
-    else if (inst.op == Op::WholeWave)
+    else if (inst.op == Op::WholeWave || inst.op == Op::Copy)
       results = operands;
     else
       llvm::append_range(results, cloneInst(builder_, inst, operands).results());
@@ -109,17 +114,40 @@ private:
   Function& fn_;
   BlockId home_;
   std::span<Inst* const> unchanged_;
+  const std::vector<bool>& setsInactive_;
   bool attributesOnly_;
   llvm::SmallSetVector<const Inst*, 16> insts_;
   llvm::DenseMap<ValueId, Value> inside_;
   Value active_;
 };
 
+/// Tells which values are on the way from a SetInactive to a WholeWave. Front ends put Opaques among them to keep LLVM
+/// from moving code, and these become Copies, which can be repeated.
+std::vector<bool> followInactiveLanes(Function& fn) {
+  std::vector<bool> reached(fn.values.size());
+  const auto isReached = [&](Value value) { return value.isTemp() && reached[value.id()]; };
+  for (Block& block : fn.blocks) {
+    for (Inst* inst : block.insts) {
+      if (inst->op != Op::SetInactive && (inst->op == Op::WholeWave || llvm::none_of(inst->operands(), isReached)))
+        continue;
+      for (const Value& result : inst->results())
+        if (result.isTemp())
+          reached[result.id()] = true;
+      if (inst->op == Op::Opaque && static_cast<Bank>(inst->mods.imm) == Bank::Vgpr) {
+        inst->op = Op::Copy;
+        inst->mods.imm = 0;
+      }
+    }
+  }
+  return reached;
+}
+
 } // namespace
 
 void isolateWholeWaveCode(Function& fn) {
   if (!fn.usesWholeWave)
     return;
+  const std::vector<bool> setsInactive = followInactiveLanes(fn);
   Builder builder(fn);
   std::vector<Inst*> setInactives;
   const BlockId count = fn.blocks.size();
@@ -132,7 +160,7 @@ void isolateWholeWaveCode(Function& fn) {
       if (!inst->isRemovable())
         unchanged = unchanged.last(0);
       if (inst->op == Op::WholeWave || (partialQuads && inst->isRemovable() && readsAttribute(fn, *inst))) {
-        Window window(builder, id, unchanged, inst->op != Op::WholeWave);
+        Window window(builder, id, unchanged, setsInactive, inst->op != Op::WholeWave);
         window.add(*inst);
         window.emit(*inst);
         continue;
@@ -147,7 +175,7 @@ void isolateWholeWaveCode(Function& fn) {
     inst->op = Op::Copy;
     inst->numOperands = 1;
   }
-  if (fn.blocks.size() != count) {
+  if (fn.blocks.size() != count || !setInactives.empty()) {
     normalizeCfg(fn);
     analyzeDivergence(fn);
   }

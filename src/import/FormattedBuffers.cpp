@@ -91,6 +91,54 @@ constexpr Family kTypedLoads = FAMILY(tbuffer_load), kTypedStores = FAMILY(tbuff
 #undef WIDTHS
 // clang-format on
 
+/// The formats of one to four 32-bit channels.
+/// Source: the tables of buffer formats in AMD's manuals.
+struct DwordFormats {
+  std::array<uint8_t, 4> byChannels;
+  std::array<uint8_t, 3> byType; ///< added, for unsigned, signed and float
+};
+
+DwordFormats dwordFormatsOf(const Target& target) {
+  if (!target.has(Feature::Wave32))
+    return {{4, 11, 13, 14}, {4 << 4, 5 << 4, 7 << 4}};
+  return target.generation() == Generation::Gfx10 ? DwordFormats{{20, 62, 72, 75}, {0, 1, 2}}
+                                                  : DwordFormats{{20, 48, 58, 61}, {0, 1, 2}};
+}
+
+bool isSwizzled(const BufferCall& access) {
+  const uint32_t bit = access.state.fn.target.has(Feature::TemporalHints) ? 64 : 8;
+  return (immediateOperand(access.call, access.call.arg_size() - 1) & bit) != 0;
+}
+
+/// Mesa fetches a vertex's attribute dword by dword. Makes the block's last two loads one, if they are neighbours.
+void joinPreviousLoad(Context& cx) {
+  std::vector<ir::Inst*>& insts = cx.fn.blocks[cx.builder.block()].insts;
+  if (insts.size() < 2)
+    return;
+  const ir::Inst &first = *insts.end()[-2], &next = *insts.back();
+  const unsigned channels = first.numResults;
+  if (channels == 0 || channels >= 4 || first.op != kTypedLoads[0][channels - 1] || next.op != kTypedLoads[0][0] ||
+      first.access != next.access || !std::ranges::equal(first.operands(), next.operands()))
+    return;
+  const DwordFormats formats = dwordFormatsOf(cx.fn.target);
+  const unsigned type = next.mods.format - formats.byChannels[0];
+  mc::Modifiers mods = next.mods;
+  mods.imm -= static_cast<int32_t>(4 * channels);
+  mods.format = formats.byChannels[channels - 1] + type;
+  if (!llvm::is_contained(formats.byType, type) || mods != first.mods)
+    return;
+
+  Values results(first.results().begin(), first.results().end());
+  results.emplace_back(next.result()).joined = true;
+  ir::Inst& joined = cx.fn.create(kTypedLoads[0][channels], results, first.operands());
+  joined.mods = mods;
+  joined.mods.format = formats.byChannels[channels] + type;
+  joined.access = first.access;
+  joined.location = first.location;
+  insts.resize(insts.size() - 2);
+  cx.builder.append(joined);
+}
+
 template <const Family& kFamily>
 void lowerLoad(const BufferCall& access) {
   const Texel texel(access.state, access.call.getType());
@@ -105,6 +153,8 @@ void lowerLoad(const BufferCall& access) {
   if (keepsOld && !hasStatus)
     old.front().set(Value::undef());
   const Values results = access.emit(op, old, dwords, {.tfe = hasStatus});
+  if (op == Op::tbuffer_load_format_x && !isSwizzled(access))
+    joinPreviousLoad(access.state);
   texel.define(access.call, results, (1U << channels) - 1, results.back());
 }
 

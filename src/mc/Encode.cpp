@@ -115,7 +115,8 @@ private:
           fields_[Field::opSel] &= ~opSelBit(info_, slot);
       } else if (operand.present()) {
         // The old data of a load with tfe has no class of its own.
-        const bool isNumber = holdsVgprNumber(shape_, field, info_, slot) || (field == Field::dst && inst_.mods.tfe);
+        const bool isNumber =
+            holdsVgprNumber(shape_, field, info_, slot) || (field == Field::dst && (inst_.mods.tfe || inst_.mods.lwe));
         fields_[field] = codeOf(operand) & (isNumber ? kRegisterNumberMask : ~0U);
         if (reg::isAgpr(operand.code))
           markAgpr(field);

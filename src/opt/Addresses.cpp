@@ -46,7 +46,10 @@ private:
     case Space::Lds: return peelConstant32(access, slots[address::kBase], false);
     // These check the range of the register's part of the address, which so must not be negative.
     case Space::Scratch: return peelConstant32(access, slots[address::kBase], true);
-    case Space::Buffer: return peelConstant32(access, slots[buffer::kOffset], true);
+    case Space::Buffer:
+      if (Value& offset = slots[buffer::kOffset]; offset.isConstant() && addToImmediate(access, offset.bits()))
+        offset.set(Value::constant(0));
+      return peelConstant32(access, slots[buffer::kOffset], true);
     case Space::Image: return;
     }
   }

@@ -151,7 +151,9 @@ private:
     for (unsigned i = 0; i < members.size(); ++i) {
       const MemoryAccess access = insts_[members[i]]->access;
       const int32_t start = insts_[members[i]]->mods.imm - run.offset;
-      const int32_t gap = scalar && access.dereferenceable && first.access.dereferenceable ? kMaxGap : 0;
+      const bool cannotFault =
+          access.space == Space::Buffer ? +access.invariant : access.dereferenceable && first.access.dereferenceable;
+      const int32_t gap = scalar && cannotFault ? kMaxGap : 0;
       if (start > bytes + gap || start % std::min<int32_t>(access.bytes, 4) != 0)
         break;
       bytes = std::max(bytes, start + access.bytes);

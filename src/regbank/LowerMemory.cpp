@@ -205,14 +205,16 @@ void loadEnclosingDword(Assigner& assigner, Inst& inst) {
   }));
 }
 
-/// Scalar loads come in powers of two. One may be widened within the aligned 16 bytes in which it ends.
+/// Scalar loads come in powers of two. One may be widened within the aligned 16 bytes in which it ends. Past the end
+/// of a buffer, each dword just reads as zero.
 void widenOrSplitScalarLoad(Assigner& assigner, Inst& inst) {
+  constexpr unsigned kBufferSlack = 8;
   const unsigned bytes = inst.access.bytes;
   if (std::has_single_bit(bytes))
     return placeScalarLoad(assigner, inst);
   const Congruence address = congruenceOf(assigner.function(), inst);
   const unsigned block = std::min(address.modulus, 16U);
-  const unsigned slack = inst.access.space == Space::Buffer ? 0 : -(address.remainder + bytes) % block;
+  const unsigned slack = inst.access.space == Space::Buffer ? kBufferSlack : -(address.remainder + bytes) % block;
   for (unsigned done = 0; done < bytes;) {
     const unsigned left = bytes - done;
     const unsigned size = std::bit_ceil(left) <= left + slack ? std::bit_ceil(left) : std::bit_floor(left);

@@ -269,9 +269,13 @@ Form byteConversionForm(const Selection& s, const Inst& inst) {
 
 Form medianForm(const Selection& s, const Inst& inst) {
   const Type type = inst.op == Op::v_med3_f32 ? Type::F32 : Type::F16;
-  const bool clamps = s.fn.floatMode.dx10Clamp && isConstant(inst.operand(1), type, 0) &&
-                      isConstant(inst.operand(2), type, constantsOf(type).one);
-  return clamps ? clampedForm(s, inst.operand(0), type) : Form{};
+  // Outside IEEE mode, in any order, the median of a NaN, 0 and 1 is 0, to which the clamp takes a NaN too.
+  for (unsigned value = 0; value < 3 && s.fn.floatMode.dx10Clamp; ++value)
+    if (isConstant(inst.operand(value == 0 ? 1 : 0), type, 0) &&
+        isConstant(inst.operand(value == 2 ? 1 : 2), type, constantsOf(type).one) &&
+        (value == 0 || !s.fn.floatMode.ieee))
+      return clampedForm(s, inst.operand(value), type);
+  return {};
 }
 
 Form specialMachineForm(const Selection& s, const Inst& inst) {

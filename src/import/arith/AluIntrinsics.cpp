@@ -154,6 +154,10 @@ void lowerDirect(Context& cx, const llvm::CallInst& call, const Direct& row) {
   const Op op = opcodeFor(cx, call, row.opcodes);
   if (op == FloatOpcodes::kMissing)
     refuse(cx, call);
+  // Mesa packs the channels that a shader does not write, too.
+  if (op == Op::v_cvt_pk_rtz_f16_f32 && cx.scalar(call.getArgOperand(0)).isUndef() &&
+      cx.scalar(call.getArgOperand(1)).isUndef())
+    return cx.definePacked(call, std::array{Value::undef()});
   const InstructionInfo& info = infoOf(ir::toOpcode(op));
   llvm::SmallVector<ir::Tuple, 4> sources;
   for (unsigned i = 0; i < info.numSources; ++i)

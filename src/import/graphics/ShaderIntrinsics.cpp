@@ -4,6 +4,7 @@
 #include "import/arith/Elements.h"
 #include "ir/Lanes.h"
 #include "mc/Immediates.h"
+#include "mc/Syntax.h"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
@@ -19,6 +20,8 @@ using llvm::CallInst;
 
 constexpr unsigned kExportChannels = 4;
 constexpr uint32_t kParameterP0 = 2;
+/// `finalize` lowers these where it must.
+constexpr uint32_t kNoValuWait = 15, kNoExportWait = 7;
 
 [[noreturn]] void refuse(const CallInst& call, const std::string& where = "on this processor") {
   unsupported(where + ", the intrinsic " + call.getCalledOperand()->getName().str());
@@ -28,9 +31,12 @@ Value operand(Context& cx, const CallInst& call, unsigned index) {
   return cx.packed(call.getArgOperand(index)).front();
 }
 
-/// The last operand, for M0.
+/// The last operand, for M0. It is nearly always an argument that is in an SGPR already.
 Value lastAsScalar(Context& cx, const CallInst& call) {
-  return readFirstLane(cx.builder, operand(cx, call, call.arg_size() - 1));
+  const Value value = operand(cx, call, call.arg_size() - 1);
+  const bool isScalar = value.isTemp() && !cx.fn.isDivergent(value) && cx.fn.defOf(value) != nullptr &&
+                        cx.fn.defOf(value)->op == Op::Inputs;
+  return isScalar ? value : readFirstLane(cx.builder, value);
 }
 
 /// The operands are the target, the mask of channels, the data, done, and vm or the row.
@@ -41,6 +47,8 @@ void lowerExport(FunctionState& state, const CallInst& call, Op op) {
              hasRow = call.getIntrinsicID() == id::amdgcn_exp_row;
   if ((hasOldForms ? hasRow : isCompressed) || state.shapeOf(call.getArgOperand(2)).bits() > 32)
     refuse(call);
+  if (!mc::findRange(state.fn.target, mc::kExportTargets, immediateOperand(call, 0) & 0x3f))
+    unsupported("on this processor, the export target " + std::to_string(immediateOperand(call, 0)));
   const unsigned sources = call.arg_size() - 4, channelsPerSource = kExportChannels / sources;
   llvm::SmallVector<Tuple, kExportChannels + 1> operands(kExportChannels);
   for (unsigned i = 0; i < sources; ++i)
@@ -67,7 +75,9 @@ int32_t attributeAt(const CallInst& call, unsigned index) {
 
 void lowerParameterLoad(FunctionState& state, const CallInst& call, Op op) {
   state.fn.usesQuads = state.fn.usesWholeWave = true;
-  state.define(call, state.builder.machine(op, {lastAsScalar(state, call)}, {.imm = attributeAt(call, 0)}).result());
+  state.define(
+      call, state.builder.machine(op, {lastAsScalar(state, call)}, {.imm = attributeAt(call, 0), .wait = kNoValuWait})
+                .result());
 }
 
 void lowerDirectLoad(FunctionState& state, const CallInst& call, Op op) {
@@ -84,7 +94,7 @@ void lowerDirectLoad(FunctionState& state, const CallInst& call, Op op) {
 void lowerInterpolation(FunctionState& state, const CallInst& call, Op op) {
   const bool addendIsParameter = infoOf(ir::toOpcode(op)).source(2).type == DataType::F16;
   const bool isHigh = call.arg_size() == 4 && immediateOperand(call, 3) != 0;
-  const mc::Modifiers mods{.opSel = !isHigh ? 0U : addendIsParameter ? 0b101U : 0b001U};
+  const mc::Modifiers mods{.opSel = !isHigh ? 0U : addendIsParameter ? 0b101U : 0b001U, .wait = kNoExportWait};
   state.define(
       call, state.builder.machine(op, {operand(state, call, 0), operand(state, call, 1), operand(state, call, 2)}, mods)
                 .result());
