@@ -111,10 +111,10 @@ std::array<u64, 3> storedExtent(const Image& image, u32 level) {
 std::optional<Image> Image::decode(Generation generation, const ImageWords& words) {
   const Layout& layout = layoutOf(generation);
   const auto get = [&](Field field) { return static_cast<u32>(field.in(words)); };
+  if (get(kType) < kFirstImageType && (words[0] | words[1] | words[3]) != 0)
+    fault("bad-descriptor", "the descriptor's type is not that of an image");
   if (get(layout.format) == 0)
     return std::nullopt;
-  if (get(kType) < kFirstImageType)
-    fault("bad-descriptor", "the descriptor's type is not that of an image");
   const std::optional format = DataFormat::fromCode(generation, get(layout.format), DataFormat::kImageLayoutBits);
   if (!format)
     fault("unsupported", "image format " + std::to_string(get(layout.format)) + " is not emulated");
