@@ -46,8 +46,10 @@ void allocateBlock(State& state, BlockId id, DenseSet& scratch) {
     enterBlock(state, scratch);
   const auto allocate = [&](unsigned first, unsigned end) {
     for (unsigned index = first; index < end; ++index) {
-      state.advanceTo(id, state.lives.timeOf(id, index));
-      allocateInstruction(state, *block.insts[index], index);
+      if (const Time time = state.lives.timeOf(id, index); state.lives.demandAt(time) != Lifetimes::Demand::None) {
+        state.advanceTo(id, time);
+        allocateInstruction(state, *block.insts[index], index);
+      }
     }
   };
   if (const std::span<const Reg> pool = state.fn.allocation.wholeWaveVgprs;

@@ -20,9 +20,7 @@ public:
       : state_(state), fn_(state.fn), cls_(state.cls), file_(state.file), id_(state.block), preds_(cls_.preds(id_)) {}
 
   void run(DenseSet& liveIn) {
-    liveIn.add(state_.lives.liveIn(id_));
     inherit(chooseParent(), liveIn);
-    liveIn.remove(state_.lives.liveIn(id_));
     if (preds_.size() == 1)
       return;
 
@@ -56,22 +54,36 @@ private:
     return preds_[parentIndex_];
   }
 
-  void inherit(BlockId parent, const DenseSet& liveIn) {
-    if (parent + 1 != id_ || preds_.size() > 1)
+  void inherit(BlockId parent, DenseSet& liveIn) {
+    const bool follows = cls_.after(parent) == id_;
+    if (follows && preds_.size() == 1 && cls_.succs(parent).size() == 1)
+      return;
+    if (!follows || preds_.size() > 1)
       file_.forgetCopies(~RegSet());
-    if (parent + 1 == id_) {
+    liveIn.add(state_.lives.liveIn(id_));
+    if (follows)
       file_.forEachValue([&](ValueId id) {
         if (!liveIn.has(id))
           file_.release(id);
       });
-      return;
-    }
-    file_.forEachValue([&](ValueId id) { file_.release(id); });
-    for (const Resident& resident : state_.exitOf(parent)) {
-      if (liveIn.has(resident.id)) {
+    else
+      restore(state_.exitOf(parent), liveIn);
+    liveIn.remove(state_.lives.liveIn(id_));
+  }
+
+  /// Most values are in their registers already.
+  void restore(std::span<const Resident> residents, const DenseSet& liveIn) {
+    RegSet strays = file_.taken();
+    for (const Resident& resident : residents)
+      if (file_.regOf(resident.id) == resident.reg && liveIn.has(resident.id))
+        strays.remove(resident.reg, cls_.width(resident.id));
+    for (Index reg : strays)
+      if (file_.ownerOf(reg) != kNone)
+        file_.release(file_.ownerOf(reg));
+    for (const Resident& resident : residents) {
+      if (file_.regOf(resident.id) == kNoReg && liveIn.has(resident.id))
         file_.assign(resident.id, resident.reg);
-        file_.setStored(resident.id, resident.stored);
-      }
+      file_.setStored(resident.id, resident.stored);
     }
   }
 
@@ -101,7 +113,7 @@ private:
     keepMostUrgent(unused, room >= unusedWidth ? room : room - kLoopSlack);
     // However full the loop gets later on, what it needs first is better off in registers.
     keepMostUrgent(used, std::min(capacity, std::max(usedWidth + std::min(room, 0), capacity / 2)));
-    std::erase_if(phis_, [&](Inst* phi) {
+    llvm::erase_if(phis_, [&](Inst* phi) {
       if (file_.isStored(phi->result().id()))
         state_.moves.addSpilledPhi(*phi);
       return file_.isStored(phi->result().id());
@@ -160,7 +172,7 @@ private:
   /// Phis that know where they belong go first. In a loop the tuples of its body matter more than the way in.
   void placePhis(bool isHeader) {
     const auto placeWhere = [&](auto find) {
-      std::erase_if(phis_, [&](Inst* phi) {
+      llvm::erase_if(phis_, [&](Inst* phi) {
         const Index reg = find(*phi);
         if (reg != kNoReg)
           state_.define(phi->results()[0], reg);
@@ -209,7 +221,7 @@ private:
   BlockId id_;
   const BlockList& preds_;
   unsigned parentIndex_ = 0;
-  std::vector<Inst*> phis_; ///< live, and not yet placed
+  llvm::SmallVector<Inst*, 16> phis_; ///< live, and not yet placed
   std::vector<ValueId> reloads_;
 };
 

@@ -76,8 +76,6 @@ void Chooser::settle(ValueId id, Index reg) {
 
 void Chooser::noteDefinition(ValueId id) {
   const Affinity::Member& member = affinity_.members[id];
-  if (member.place == kNone)
-    return;
   settle(id, file_.regOf(id));
   Affinity::Place& place = affinity_.places[member.place];
   const Affinity::Group& group = affinity_.groups[place.group];
@@ -150,16 +148,22 @@ bool Chooser::isInWideGroup(ValueId id) const {
 }
 
 bool Chooser::scattersGroup(std::span<const Value> tuple, Index first, const RegSet& free) {
-  if (!cls_.isVector() || !hasNeighbours(tuple[0].id()))
+  const uint32_t place = affinity_.members[tuple[0].id()].place;
+  if (!cls_.isVector() || place == kNone)
+    return false;
+  const Affinity::Group& group = affinity_.groups[affinity_.places[place].group];
+  if (group.width < kWideGroup || group.base + (place - group.firstPlace) == first)
     return false;
   const Request request = requestFor(tuple);
-  return request.group->width >= kWideGroup && first != request.properPlace() &&
-         (request.settled || conflicts(request, first, free, 1) != 0);
+  return request.settled || conflicts(request, first, free, 1) != 0;
 }
+
+/// The grid ends at the limit, so that its one short cell is at the bottom, where the inputs are.
+unsigned Chooser::gridPhase() const { return supply_.limit() % kTile; }
 
 RegSet Chooser::onGrid(const Request& request, const RegSet& firsts) const {
   const unsigned cell = std::min(kTile, std::bit_floor(request.settled ? request.width : request.span()));
-  return tiles_ ? firsts.every(cell, request.settled ? 0 : request.offset) : firsts;
+  return tiles_ ? firsts.every(cell, gridPhase() + (request.settled ? 0 : request.offset)) : firsts;
 }
 
 /// The short encodings of vector instructions write and read their masks in VCC.
@@ -213,7 +217,7 @@ Index Chooser::search(const Request& request, const RegSet& candidates, const Re
     }
   };
   if (tiles_ && request.span() < kTile)
-    scan(onGrid(request, candidates - candidates.wholeOctets()));
+    scan(onGrid(request, candidates - candidates.wholeOctets(gridPhase())));
   if (now_ <= sparedUntil_ && !tiles_) {
     RegSet quiet = candidates;
     for (Index reg : spared_)
@@ -226,7 +230,30 @@ Index Chooser::search(const Request& request, const RegSet& candidates, const Re
   return best;
 }
 
+/// Most values have no wishes, and take the first register that nobody else has a use for.
+Index Chooser::chooseForLoner(ValueId id, const RegSet& free, Index hint) {
+  const Time end = lives_.of(id).end;
+  if (end > nextCall_ || cls_.isMask(id))
+    return kNoReg;
+  RegSet candidates = free & supply_.usable();
+  if (!fn_.kernel)
+    candidates = candidates - calleeSaved_;
+  if (candidates.hasAll(hint, 1) && nextClaim(hint) >= end)
+    return hint;
+  if (tiles_)
+    candidates = candidates - candidates.wholeOctets(gridPhase());
+  else if (now_ <= sparedUntil_)
+    candidates = candidates - spared_;
+  for (Index reg : candidates)
+    if (nextClaim(reg) >= end)
+      return reg;
+  return kNoReg;
+}
+
 Index Chooser::choose(std::span<const Value> tuple, const RegSet& free, Index hint) {
+  if (tuple.size() == 1 && tuple[0].isTemp() && isLoner(tuple[0].id()))
+    if (const Index reg = chooseForLoner(tuple[0].id(), free, hint); reg != kNoReg)
+      return reg;
   if (const Index wish = wishOf(tuple, free); wish != kNoReg)
     return wish;
   const Request request = requestFor(tuple);

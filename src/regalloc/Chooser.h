@@ -45,6 +45,8 @@ public:
   }
   /// The same, but only if a group that is already settled says where.
   Index wishOf(std::span<const ir::Value> tuple, const RegSet& free) const;
+  /// Whether the value has no wishes.
+  bool isLoner(ir::ValueId id) const { return affinity_.members[id].place == ir::kNone; }
   /// Whether the value is meant to be part of a tuple.
   bool hasNeighbours(ir::ValueId id) const;
 
@@ -63,7 +65,7 @@ public:
 
   /// Settles the value's group around it, unless that would strand others.
   void settle(ir::ValueId id, Index reg);
-  /// The value has been born, and has its register.
+  /// A value with wishes has been born, and has its register.
   void noteDefinition(ir::ValueId id);
   /// Has a free register left alone for a while, if there are others: it holds a copy that may serve again, or a load
   /// is about to write it.
@@ -75,6 +77,8 @@ public:
 
 private:
   bool isOccupied(const Affinity::Group& group) const;
+  unsigned gridPhase() const;
+  Index chooseForLoner(ir::ValueId id, const RegSet& free, Index hint);
   Index detourOf(ir::ValueId id, const RegSet& free) const;
   bool suitsVcc(ir::ValueId id, const RegSet& free);
   Index search(const Request& request, const RegSet& candidates, const RegSet& free, Index hint);

@@ -31,7 +31,8 @@ public:
       if (state_.hasSpilled())
         addStores(preds[i]);
       for (const Resident& resident : state_.entryOf(to))
-        state_.moves.add(Location::reg(resident.reg), sourceOf(resident.id), cls_.width(resident.id));
+        if (regAtExit_[resident.id] != resident.reg)
+          state_.moves.add(Location::reg(resident.reg), sourceOf(resident.id), cls_.width(resident.id));
       for (const Inst* phi : phis)
         addPhi(phi->results()[0], phi->operand(cls_.has(phi->result()) ? i : 0));
       for (const Resident& resident : exit)

@@ -78,7 +78,7 @@ private:
   }
 
   unsigned dwordsOf(const Value& slot) const {
-    return slot.isRegister() ? slot.payload : fn_.bankOf(slot) == Bank::Mask ? fn_.target.maskDwords() : 1;
+    return slot.isRegister() ? slot.payload : fn_.target.maskDwords() == 2 && fn_.bankOf(slot) == Bank::Mask ? 2 : 1;
   }
 
   void expandMoves(const Inst& inst, const Inst* next, Emitter& out) {
@@ -87,7 +87,7 @@ private:
       if (to.kill || from.isUndef())
         continue;
       for (unsigned part = 0; part < dwordsOf(to); ++part)
-        moves_.add(to.reg + part, from.isConstant() ? from.plain() : Value::physical(from.reg + part));
+        moves_.add(to.reg + part, from.isConstant() && !from.fixed ? from.plain() : Value::physical(from.reg + part));
     }
     const Reg first = inst.numResults == 0 ? 0 : inst.results()[0].reg;
     if (inst.op == Op::Move && next->op == Op::LaneEdge && next->numOperands != 0 &&
@@ -104,14 +104,18 @@ private:
       if (machine.numDefs < info.numDefs && tuple[0].present())
         machine.operands[machine.numDefs++] = registersOf(tuple);
     });
-    machine.numOperands = machine.numDefs;
     // An image instruction's addresses may go on past the table.
     const unsigned sources = info.format == Format::Mimg ? mc::Inst::kMaxOperands - machine.numDefs : info.numSources;
-    forEachTuple(inst.operands(), [&](std::span<const Value> tuple) {
-      if (const unsigned index = machine.numOperands - machine.numDefs; index < sources)
-        machine.operands[machine.numOperands++] =
-            sourceOf(tuple, info.source(std::min<unsigned>(index, info.numSources - 1)), machine);
-    });
+    const std::span<const Value> slots = inst.operands();
+    unsigned index = 0;
+    for (unsigned first = 0, length = 0; first < slots.size() && index < sources; first += length, ++index) {
+      length = tupleLength(slots, first);
+      const std::span<const Value> tuple = slots.subspan(first, length);
+      machine.operands[machine.numDefs + index] =
+          tuple[0].isTemp() ? registersOf(tuple)
+                            : sourceOf(tuple, info.source(std::min<unsigned>(index, info.numSources - 1)), machine);
+    }
+    machine.numOperands = machine.numDefs + index;
     if (info.format == Format::Mimg)
       respellImage(machine);
   }

@@ -8,6 +8,57 @@ namespace {
 
 using namespace ir;
 
+Index hintFor(const State& state, const Inst& inst, unsigned resultIndex) {
+  const Value* donor = donorOf(inst, resultIndex);
+  if (donor != nullptr && donor->isConstant())
+    for (Index reg : state.file.withCopies())
+      if (state.stillHolds(reg, *donor))
+        return reg;
+  return donor != nullptr && state.cls.has(*donor) ? state.cls.index(donor->reg) : kNoReg;
+}
+
+/// A Copy of a constant has nothing to do if the register holds that constant still.
+void define(State& state, Inst& inst, Value& result, Index reg) {
+  if (inst.op == Op::Copy && !state.cls.isMask(result.id()))
+    if (Value& source = inst.operands()[&result - inst.results().data()]; state.stillHolds(reg, source))
+      source = source.fixedTo(state.cls.reg(reg));
+  state.define(result, reg);
+}
+
+/// For an instruction with no constraints and at most one result. Changes nothing unless it succeeds.
+bool allocatePlain(State& state, Inst& inst) {
+  const RegisterClass& cls = state.cls;
+  RegisterFile& file = state.file;
+  RegSet free = file.free();
+  llvm::SmallVector<ValueId, 4> dying;
+  for (Value& operand : inst.operands()) {
+    if (!cls.has(operand))
+      continue;
+    const Index reg = file.regOf(operand.id());
+    if (reg == kNoReg)
+      return false;
+    operand.reg = cls.reg(reg);
+    if (operand.kill) {
+      free.add(reg, cls.width(operand.id()));
+      dying.push_back(operand.id());
+    }
+  }
+  const std::span<Value> results = inst.results();
+  const auto result = std::ranges::find_if(results, [&](const Value& slot) { return cls.has(slot); });
+  Index reg = kNoReg;
+  if (result != results.end()) {
+    reg = state.chooser.choose({result, 1}, free, hintFor(state, inst, result - results.begin()));
+    if (reg == kNoReg || result->kill || state.chooser.scattersGroup({result, 1}, reg, free))
+      return false;
+  }
+  for (ValueId id : dying)
+    state.retire(id);
+  if (reg != kNoReg)
+    define(state, inst, *result, reg);
+  return true;
+}
+
+/// For any instruction whose operands are where it needs them.
 class InPlace {
 public:
   InPlace(State& state, Inst& inst) : state_(state), cls_(state.cls), inst_(inst), free_(state.file.free()) {}
@@ -92,9 +143,8 @@ private:
       length = tupleLength(results, first);
       if (results[first].fixed || !cls_.has(results[first]))
         continue;
-      const Value* donor = donorOf(inst_, first);
-      const Index hint = donor != nullptr && cls_.has(*donor) ? cls_.index(donor->reg) : kNoReg;
-      const Index reg = state_.chooser.choose(results.subspan(first, length), free_, hint);
+
+      const Index reg = state_.chooser.choose(results.subspan(first, length), free_, hintFor(state_, inst_, first));
       if (reg != kNoReg && state_.chooser.scattersGroup(results.subspan(first, length), reg, free_))
         return false;
       for (unsigned i = 0; i < length; ++i)
@@ -118,6 +168,8 @@ private:
 
 void allocateInstruction(State& state, Inst& inst, unsigned index) {
   const RegisterClass& cls = state.cls;
+  if (state.lives.demandAt(state.now) == Lifetimes::Demand::Plain && allocatePlain(state, inst))
+    return;
   if (!InPlace(state, inst).tryToPlace()) {
     rearrangeFor(state, inst);
     state.moves.insertBefore(state.block, index);
@@ -125,11 +177,11 @@ void allocateInstruction(State& state, Inst& inst, unsigned index) {
 
   for (const Value& operand : inst.operands())
     if (operand.kill && cls.has(operand))
-      state.file.release(operand.id());
+      state.retire(operand.id());
   bool anyDead = false;
   for (Value& result : inst.results()) {
     if (cls.has(result)) {
-      state.define(result, cls.index(result.reg));
+      define(state, inst, result, cls.index(result.reg));
       anyDead |= result.kill;
     }
   }

@@ -22,6 +22,8 @@ Lifetimes::Lifetimes(Function& fn, const RegisterClass& cls)
   blockStarts_.push_back(1);
   for (const Block& block : fn.blocks)
     blockStarts_.push_back(blockStarts_.back() + 1 + block.insts.size());
+  demands_.resize(blockStarts_.back());
+  definitions_.reserve(fn.values.size());
 
   for (BlockId id = fn.blocks.size(); id-- > 0;) {
     if (!cls.isOnGraph(id))
@@ -102,55 +104,61 @@ void Lifetimes::define(Inst& inst, unsigned index, Time time) {
   intervals_[id].cover({time, time});
 }
 
+void Lifetimes::noteConstraints(const Inst& inst, Time time) {
+  demands_[time] = Demand::Constrained;
+  sites_.push_back({&inst, time, loopDepth_});
+  if (inst.op == Op::Call)
+    calls_.push_back(time);
+  for (const Value& slot : inst.slots())
+    if (slot.fixed && slot.reg != reg::kVcc && cls_.hasRegister(slot.reg))
+      fixedTop_ = std::max(fixedTop_, cls_.index(slot.reg) + (cls_.has(slot) ? cls_.width(slot.id()) : 1));
+}
+
 /// Takes `live` from after the instruction to before it, and returns the registers that the instruction needs.
 unsigned Lifetimes::stepBack(Inst& inst, Time time, unsigned& live) {
-  bool isSite = false;
-  const auto noteConstraints = [&](const Value& slot) {
-    isSite |= slot.joined || slot.tied || slot.fixed;
-    if (slot.fixed && slot.reg != reg::kVcc && cls_.hasRegister(slot.reg))
-      fixedTop_ = std::max(fixedTop_, cls_.index(slot.reg) + (slot.isTemp() ? cls_.width(slot.id()) : 1));
-  };
-
-  unsigned after = live;
-  for (unsigned i = 0; i < inst.numResults; ++i) {
-    Value& result = inst.results()[i];
+  llvm::SmallVector<Value*, 8> operands;
+  unsigned results = 0, after = live;
+  bool constrained = inst.op == Op::Call;
+  for (Value& result : inst.results()) {
     if (!cls_.has(result))
       continue;
-    noteConstraints(result);
-    isSite |= donorOf(inst, i) != nullptr;
+    constrained |= result.joined || result.fixed || ++results > 1;
     result.kill = !live_.has(result.id());
     if (result.kill)
       after += cls_.width(result.id());
     else
       live -= cls_.width(result.id());
     live_.remove(result.id());
-    define(inst, i, time);
+    define(inst, &result - inst.results().data(), time);
   }
 
   for (Value& operand : inst.operands()) {
-    if (cls_.has(operand))
+    if (cls_.has(operand)) {
+      operands.push_back(&operand);
       operand.kill = !live_.has(operand.id());
-    else if (operand.fixed && operand.isConstant())
-      noteConstraints(operand);
+      constrained |= operand.joined || operand.fixed || operand.tied || operand.late;
+    } else if (!operand.isTemp()) {
+      constrained |= operand.joined || operand.fixed || operand.tied;
+    }
   }
-  for (const Value& operand : inst.operands()) {
-    if (!cls_.has(operand))
+  for (const Value* operand : operands) {
+    const ValueId id = operand->id();
+    kinds_[id] = std::max(kinds_[id], Kind::Plain);
+    intervals_[id].end = std::max(intervals_[id].end, time);
+    if (live_.has(id))
       continue;
-    noteConstraints(operand);
-    intervals_[operand.id()].cover({.end = time});
-    kinds_[operand.id()] = std::max(kinds_[operand.id()], Kind::Plain);
-    if (live_.has(operand.id()))
-      continue;
-    live_.add(operand.id());
-    live += cls_.width(operand.id());
-    if (operand.late)
-      after += cls_.width(operand.id());
+    live_.add(id);
+    live += cls_.width(id);
+    after += operand->late ? cls_.width(id) : 0;
   }
 
-  if (inst.op == Op::Call)
-    calls_.push_back(time);
-  if (isSite)
-    sites_.push_back({&inst, time, loopDepth_});
+  if (constrained) {
+    noteConstraints(inst, time);
+  } else if (results != 0 || !operands.empty()) {
+    demands_[time] = Demand::Plain;
+    if (results != 0 && donorOf(inst, 0) != nullptr)
+      sites_.push_back({&inst, time, loopDepth_});
+  }
   return std::max(live, after);
 }
 

@@ -45,6 +45,9 @@ private:
 
 class Lifetimes {
 public:
+  /// How much an instruction asks of this class.
+  enum class Demand : uint8_t { None, Plain, Constrained };
+
   /// An instruction that has a say in which values should share or adjoin registers.
   struct Site {
     const ir::Inst* inst;
@@ -55,6 +58,7 @@ public:
   Lifetimes(ir::Function& fn, const RegisterClass& cls);
 
   ValueSet liveIn(ir::BlockId block) const { return liveness_.liveIn(block); }
+  Demand demandAt(Time time) const { return demands_[time]; }
   Interval of(ir::ValueId id) const { return intervals_[id]; }
   Time startOf(ir::BlockId block) const { return blockStarts_[block]; }
   Time endOf(ir::BlockId block) const { return blockStarts_[block + 1] - 1; }
@@ -84,6 +88,7 @@ private:
 
   unsigned sweepBlock(ir::BlockId id);
   unsigned stepBack(ir::Inst& inst, Time time, unsigned& live);
+  void noteConstraints(const ir::Inst& inst, Time time);
   void define(ir::Inst& inst, unsigned index, Time time);
   void coverPhiOperands(ir::BlockId id, const ir::Inst& phi);
 
@@ -94,6 +99,7 @@ private:
   std::vector<Time> blockStarts_, calls_;
   std::vector<Interval> intervals_;
   std::vector<Kind> kinds_;
+  std::vector<Demand> demands_;
   std::vector<unsigned> blockPressures_, loopPressures_;
   std::vector<Site> sites_;
   std::vector<ir::ValueId> definitions_;

@@ -61,13 +61,18 @@ public:
   RegSet operator|(const RegSet& other) const { return ~(~*this & ~other); }
   RegSet operator-(const RegSet& other) const { return *this & ~other; }
 
-  /// The members whose whole aligned run of eight is in the set.
-  RegSet wholeOctets() const {
-    RegSet whole = *this;
-    for (uint64_t& word : whole.words_) {
+  /// The members that fill a cell of eight, where cells start at `phase`.
+  RegSet wholeOctets(unsigned phase) const {
+    RegSet whole;
+    for (unsigned word = 0; word < kWords; ++word) {
+      const uint64_t above = word + 1 < kWords ? words_[word + 1] : 0;
+      auto bits = static_cast<uint64_t>((static_cast<unsigned __int128>(above) << 64 | words_[word]) >> phase);
       for (unsigned shift : {1, 2, 4})
-        word &= word >> shift;
-      word = (word & 0x0101010101010101) * 0xff;
+        bits &= bits >> shift;
+      bits = (bits & 0x0101010101010101) * 0xff;
+      whole.words_[word] |= bits << phase;
+      if (word + 1 < kWords)
+        whole.words_[word + 1] = bits >> 1 >> (63 - phase);
     }
     return whole;
   }
@@ -85,17 +90,30 @@ public:
     return kNoReg;
   }
 
-  /// Visits the members in ascending order. The current one may be removed meanwhile.
-  struct Iterator {
-    const RegSet* set;
-    Index reg;
+  /// Visits the members in ascending order.
+  class Iterator {
+  public:
+    explicit Iterator(const RegSet& set) : set_(set), bits_(set.words_[0]) { skipEmptyWords(); }
 
-    Index operator*() const { return reg; }
-    void operator++() { reg = set->next(reg + 1); }
-    bool operator==(const Iterator&) const = default;
+    Index operator*() const { return word_ * 64 + std::countr_zero(bits_); }
+    void operator++() {
+      bits_ &= bits_ - 1;
+      skipEmptyWords();
+    }
+    bool operator==(std::default_sentinel_t) const { return bits_ == 0; }
+
+  private:
+    void skipEmptyWords() {
+      while (bits_ == 0 && ++word_ < kWords)
+        bits_ = set_.words_[word_];
+    }
+
+    const RegSet& set_;
+    uint64_t bits_;
+    unsigned word_ = 0;
   };
-  Iterator begin() const { return {this, next(0)}; }
-  Iterator end() const { return {this, kNoReg}; }
+  Iterator begin() const { return Iterator(*this); }
+  static std::default_sentinel_t end() { return {}; }
 
   RegSet() = default;
 
@@ -110,14 +128,20 @@ private:
 class RegisterClass {
 public:
   RegisterClass(const ir::Function& fn, bool vector)
-      : fn_(fn), vector_(vector), wideMasks_(!vector && fn.target.maskDwords() == 2) {}
+      : fn_(fn), vector_(vector), wideMasks_(!vector && fn.target.maskDwords() == 2) {
+    widths_.reserve(fn.values.size());
+    for (const ir::ValueInfo& value : fn.values)
+      widths_.push_back((value.bank == ir::Bank::Vgpr) != vector     ? 0
+                        : wideMasks_ && value.bank == ir::Bank::Mask ? 2
+                                                                     : 1);
+  }
 
   bool isVector() const { return vector_; }
   bool hasWideMasks() const { return wideMasks_; }
-  bool has(const ir::Value& value) const { return value.isTemp() && (fn_.bankOf(value) == ir::Bank::Vgpr) == vector_; }
+  bool has(const ir::Value& value) const { return value.isTemp() && widths_[value.id()] != 0; }
   bool hasRegister(Reg reg) const { return reg::isVector(reg) == vector_; }
   bool isMask(ir::ValueId id) const { return fn_.values[id].bank == ir::Bank::Mask; }
-  unsigned width(ir::ValueId id) const { return wideMasks_ && isMask(id) ? 2 : 1; }
+  unsigned width(ir::ValueId id) const { return widths_[id]; }
   /// Of a tuple whose slots are this class's.
   unsigned width(std::span<const ir::Value> tuple) const {
     return tuple.size() == 1 && tuple[0].isTemp() ? width(tuple[0].id()) : tuple.size();
@@ -128,11 +152,20 @@ public:
   Index index(Reg reg) const { return vector_ ? reg - reg::kVgpr0 : reg; }
 
   const ir::BlockList& preds(ir::BlockId id) const { return vector_ ? fn_.blocks[id].preds : fn_.blocks[id].wavePreds; }
+  const ir::BlockList& succs(ir::BlockId id) const { return vector_ ? fn_.blocks[id].succs : fn_.blocks[id].waveSuccs; }
   bool isOnGraph(ir::BlockId id) const { return id == 0 || !preds(id).empty(); }
+  /// The next block that is on the graph.
+  ir::BlockId after(ir::BlockId id) const {
+    do
+      ++id;
+    while (id < fn_.blocks.size() && !isOnGraph(id));
+    return id;
+  }
 
 private:
   const ir::Function& fn_;
   bool vector_, wideMasks_;
+  std::vector<uint8_t> widths_; ///< 0 for the values of the other class
 };
 
 /// Calls `visit` with each tuple of these slots.
@@ -189,27 +222,23 @@ public:
 
   void assign(ir::ValueId id, Index reg) {
     states_[id].reg = states_[id].lastReg = static_cast<uint16_t>(reg);
-    for (Index part = reg; part < reg + cls_.width(id); ++part) {
-      assert(owners_[part] == ir::kNone);
-      owners_[part] = id;
-      taken_.add(part);
-      touched_.add(part);
-      withCopies_.remove(part);
-    }
+    occupy(reg, id);
+    if (cls_.width(id) == 2)
+      occupy(reg + 1, id);
   }
   void release(ir::ValueId id) {
     const Index reg = std::exchange(states_[id].reg, kNoReg);
     if (reg == kNoReg)
       return;
-    for (Index part = reg; part < reg + cls_.width(id); ++part) {
-      owners_[part] = ir::kNone;
-      taken_.remove(part);
-    }
+    vacate(reg);
+    if (cls_.width(id) == 2)
+      vacate(reg + 1);
   }
   void touch(const RegSet& regs) { touched_ = touched_ | regs; }
 
-  /// A free register may still hold a copy of a value, which was made for a tuple.
+  /// A free register may still hold a copy of a value that was made for a tuple, or a constant that has died.
   bool hasCopy(Index reg, ir::ValueId id) const { return withCopies_.has(reg) && copies_[reg] == id; }
+  ir::ValueId copyIn(Index reg) const { return copies_[reg]; }
   const RegSet& withCopies() const { return withCopies_; }
   void noteCopy(Index reg, ir::ValueId id) {
     withCopies_.add(reg);
@@ -220,9 +249,10 @@ public:
   /// Calls `visit` with each value that has a register. It may release that value.
   template <class Visit>
   void forEachValue(Visit visit) const {
-    for (Index reg : taken_)
-      if (regOf(owners_[reg]) == reg)
-        visit(owners_[reg]);
+    const RegSet taken = taken_;
+    for (Index reg : taken)
+      if (const ir::ValueId id = owners_[reg]; id != ir::kNone && regOf(id) == reg)
+        visit(id);
   }
 
 private:
@@ -230,6 +260,18 @@ private:
     uint16_t reg = kNoReg, lastReg = kNoReg;
     bool stored = false;
   };
+
+  void occupy(Index reg, ir::ValueId id) {
+    assert(owners_[reg] == ir::kNone);
+    owners_[reg] = id;
+    taken_.add(reg);
+    touched_.add(reg);
+    withCopies_.remove(reg);
+  }
+  void vacate(Index reg) {
+    owners_[reg] = ir::kNone;
+    taken_.remove(reg);
+  }
 
   const RegisterClass& cls_;
   std::vector<State> states_;

@@ -2,6 +2,8 @@
 
 #include "support/Error.h"
 
+#include <algorithm>
+
 namespace swell::regalloc {
 
 using namespace ir;
@@ -34,6 +36,12 @@ State::Range State::save(Time exceptBornAt) {
       residents_.push_back({id, static_cast<uint16_t>(file.regOf(id)), file.isStored(id)});
   });
   return {first, static_cast<uint32_t>(residents_.size()) - first};
+}
+
+void State::saveExit() {
+  const auto inheritsDirectly = [&](BlockId succ) { return succ == cls.after(block) && cls.preds(succ).size() == 1; };
+  if (!std::ranges::all_of(cls.succs(block), inheritsDirectly))
+    exits_[block] = save(kNever);
 }
 
 void State::saveEntry() { entries_[block] = save(lives.startOf(block)); }

@@ -44,7 +44,19 @@ public:
     result.reg = cls.reg(reg);
     file.assign(result.id(), reg);
     file.setStored(result.id(), lives.isConstant(result.id()));
-    chooser.noteDefinition(result.id());
+    if (!chooser.isLoner(result.id()))
+      chooser.noteDefinition(result.id());
+  }
+  /// Frees the register of a value that has died.
+  void retire(ir::ValueId id) {
+    const Index reg = file.regOf(id);
+    file.release(id);
+    if (lives.isConstant(id) && reg != kNoReg && !cls.isMask(id))
+      file.noteCopy(reg, id);
+  }
+  bool stillHolds(Index reg, ir::Value constant) const {
+    return file.withCopies().has(reg) && lives.isConstant(file.copyIn(reg)) &&
+           lives.constantOf(file.copyIn(reg)) == constant;
   }
   /// Where a value is when it has no register.
   Location refugeOf(ir::ValueId id) const {
@@ -65,7 +77,7 @@ public:
 
   /// The registers' contents at the boundaries of blocks; at the start only where edges meet, and without the phis.
   void saveEntry();
-  void saveExit() { exits_[block] = save(kNever); }
+  void saveExit();
   std::span<Resident> entryOf(ir::BlockId id) { return residentsOf(entries_[id]); }
   std::span<Resident> exitOf(ir::BlockId id) { return residentsOf(exits_[id]); }
 
