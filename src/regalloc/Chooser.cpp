@@ -236,7 +236,7 @@ Index Chooser::chooseForLoner(ValueId id, const RegSet& free, Index hint) {
   if (end > nextCall_ || cls_.isMask(id))
     return kNoReg;
   RegSet candidates = free & supply_.usable();
-  if (!fn_.kernel)
+  if (!fn_.isEntryPoint())
     candidates = candidates - calleeSaved_;
   if (candidates.hasAll(hint, 1) && nextClaim(hint) >= end)
     return hint;
