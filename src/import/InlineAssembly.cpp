@@ -1,5 +1,6 @@
 #include "import/InlineAssembly.h"
 
+#include "import/AssemblyText.h"
 #include "import/Control.h"
 #include "import/Types.h"
 
@@ -62,8 +63,8 @@ Values outputDwords(Context& cx, ir::Bank bank, const llvm::Value* input, Shape 
 
 void lowerInlineAssembly(Context& cx, const llvm::CallInst& call) {
   const auto& assembly = *llvm::cast<InlineAsm>(call.getCalledOperand());
-  if (const StringRef statement = firstStatement(assembly.getAsmString()); !statement.empty())
-    unsupported("inline assembly with instructions (\"" + statement.str() + "\")");
+  if (!firstStatement(assembly.getAsmString()).empty())
+    return lowerAssemblyText(cx, call);
 
   const InlineAsm::ConstraintInfoVector constraints = assembly.ParseConstraints();
   const auto* several = llvm::dyn_cast<llvm::StructType>(call.getType());

@@ -1,4 +1,4 @@
-// Inline assembly that holds no instruction. Programs use it to hide a value from the optimizer, to ask for a register
+// Inline assembly. Where it holds no instruction, programs use it to hide a value from the optimizer, to ask for a register
 // bank, or to keep memory accesses in order.
 #pragma once
 

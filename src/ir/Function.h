@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/Allocation.h"
+#include "ir/Assembly.h"
 #include "ir/Inst.h"
 #include "ir/Module.h"
 
@@ -117,6 +118,7 @@ public:
   /// Outer loops come before those in them.
   std::vector<Loop> loops;
   std::vector<ValueInfo> values;
+  std::vector<Assembly> assemblies;
 
   /// Whether the hardware starts it, rather than a call.
   bool isEntryPoint() const { return kernel || shader; }

@@ -16,6 +16,7 @@ enum class Op : uint16_t {
 };
 
 constexpr bool isMachine(Op op) { return op < Op::Phi; }
+constexpr bool isAssembly(Op op) { return op == Op::Assembly || op == Op::PureAssembly; }
 constexpr bool isAtomic(Op op) { return op >= Op::AtomicSwap && op <= Op::AtomicFMax; }
 constexpr Opcode toOpcode(Op op) { return static_cast<Opcode>(op); }
 constexpr Op toOp(Opcode opcode) { return static_cast<Op>(opcode); }

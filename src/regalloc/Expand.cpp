@@ -1,6 +1,7 @@
 #include "regalloc/Expand.h"
 
 #include "mc/Operands.h"
+#include "regalloc/InlineAssembly.h"
 #include "regalloc/ParallelMove.h"
 #include "regalloc/RegisterFile.h"
 #include "support/Error.h"
@@ -15,7 +16,7 @@ using namespace regalloc;
 
 class Expander {
 public:
-  explicit Expander(const Function& fn) : fn_(fn), frame_(fn), moves_(frame_) {}
+  explicit Expander(const Function& fn) : fn_(fn), frame_(fn), moves_(frame_), assembly_(fn) {}
 
   MachineFunction run() {
     MachineFunction result{.symbol = fn_.symbol,
@@ -29,6 +30,7 @@ public:
       result.blocks[id].loopDepth = fn_.loopDepth(id);
       expandBlock(fn_.blocks[id], result.blocks[id].insts);
     }
+    assembly_.cutBlocks(result.blocks);
 
     std::vector<mc::Inst> prologue;
     Emitter out(fn_.target, prologue);
@@ -47,6 +49,8 @@ private:
       out.setLocation(inst.location);
       if (inst.isMachine())
         expandMachine(inst, out);
+      else if (isAssembly(inst.op))
+        assembly_.expand(inst, code);
       else
         expandGeneric(inst, index + 1 < block.insts.size() ? block.insts[index + 1] : nullptr, out);
     }
@@ -212,6 +216,7 @@ private:
   const Function& fn_;
   Frame frame_;
   ParallelMove moves_;
+  AssemblyExpander assembly_;
 };
 
 } // namespace

@@ -1,7 +1,7 @@
 // From allocated IR to machine instructions: moves, spills, frames, calls and branches.
 //
 // Needs:      `allocateRegisters`.
-// Guarantees: blocks keep their numbers, and each ends in its branches. `fence` is the only pseudo-instruction left.
+// Guarantees: each block ends in its branches. `fence` is the only pseudo-instruction left.
 //             The resources are the function's own, without its callees'.
 // Cost:       one sweep.
 #pragma once

@@ -66,7 +66,7 @@ void Assigner::place(Inst& inst, Bank result, ScalarOperands operands) {
     break;
   }
   for (const Value& slot : inst.results())
-    if (slot.isTemp() && fn_.bankOf(slot) != Bank::Mask)
+    if (slot.isTemp() && fn_.bankOf(slot) != Bank::Mask && !isAssembly(inst.op))
       fn_.info(slot).bank = result != Bank::Unassigned ? result : reg::isScalar(slot.reg) ? Bank::Sgpr : Bank::Vgpr;
   builder_.append(inst);
 }

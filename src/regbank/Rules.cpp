@@ -147,7 +147,7 @@ constexpr auto kRules = [] {
   use(kInverseBallotRules, {InverseBallot});
   use(kScalarResultRules, {Ballot, SymbolAddress, FrameBase, StackTop});
   use(kFixedRegisterRules, {Inputs, Call, Return});
-  use(kNoRegisterRules, {Jump, Branch, Abandon, ScheduleBarrier});
+  use(kNoRegisterRules, {Jump, Branch, Abandon, ScheduleBarrier, Assembly, PureAssembly});
   return table;
 }();
 

@@ -64,6 +64,18 @@ private:
       requireMask(inst.operands()[0]);
     } else if (inst.op == Op::Call) {
       moveTo(Bank::Sgpr, inst.operands().first(2));
+    } else if (isAssembly(inst.op)) {
+      legalizeAssembly(inst.operands(), fn_.assemblies[inst.mods.imm].operandBanks);
+    }
+  }
+
+  void legalizeAssembly(std::span<Value> slots, std::span<const Bank> banks) {
+    for (unsigned first = 0, length = 0; first < slots.size(); first += length) {
+      length = tupleLength(slots, first);
+      if (banks[first] == Bank::Mask)
+        requireMask(slots[first]);
+      else
+        moveTo(banks[first], slots.subspan(first, length));
     }
   }
 

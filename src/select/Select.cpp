@@ -98,6 +98,8 @@ void selectInstruction(Selection& s, Inst& inst) {
   case Op::Undefined:
   case Op::Inputs:
   case Op::Opaque:
+  case Op::Assembly:
+  case Op::PureAssembly:
   case Op::ScheduleBarrier:
   case Op::Call:
   case Op::Jump:

@@ -1,0 +1,24 @@
+// Inline assembly that holds instructions.
+#pragma once
+
+#include "ir/Inst.h"
+
+#include <string>
+#include <vector>
+
+namespace swell::ir {
+
+/// The text of one Assembly instruction. It is parsed once registers are known, and from then on its instructions are
+/// like any others: they get their waits, and their hazards are cured.
+struct Assembly {
+  /// Text, and then the name of the registers of the tuple that starts at a slot, unless that is kNone.
+  struct Piece {
+    std::string text;
+    uint32_t slot = kNone;
+  };
+
+  std::vector<Piece> pieces;
+  std::vector<Bank> operandBanks; ///< that each operand slot must be in; results have theirs from import on
+};
+
+} // namespace swell::ir
