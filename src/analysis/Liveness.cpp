@@ -18,8 +18,8 @@ bool ValueSet::contains(ValueId id) const {
 
 class Liveness::Solver {
 public:
-  Solver(const Function& fn, Kind kind, Liveness& result)
-      : fn_(fn), kind_(kind), result_(result), bits_(fn.values.size() / 64 + 1), listed_(bits_.size()) {}
+  Solver(const Function& fn, Bank file, Liveness& result)
+      : fn_(fn), file_(file), result_(result), bits_(fn.values.size() / 64 + 1), listed_(bits_.size()) {}
 
   void sweepBackward() {
     for (BlockId id = fn_.blocks.size(); id-- > 0;) {
@@ -51,11 +51,11 @@ public:
 
 private:
   const BlockList& succsOf(BlockId id) const {
-    return kind_ == Kind::Scalar ? fn_.blocks[id].waveSuccs : fn_.blocks[id].succs;
+    return file_ == Bank::Sgpr ? fn_.blocks[id].waveSuccs : fn_.blocks[id].succs;
   }
 
   bool isTracked(Value value) const {
-    return value.isTemp() && (kind_ == Kind::All || (fn_.bankOf(value) == Bank::Vgpr) == (kind_ == Kind::Vector));
+    return value.isTemp() && (file_ == Bank::Unassigned || fileOf(fn_.bankOf(value)) == file_);
   }
 
   void addLiveOnEdge(BlockId from, BlockId to) {
@@ -63,7 +63,7 @@ private:
     const Block& succ = fn_.blocks[to];
     if (succ.insts.front()->op != Op::Phi)
       return;
-    const BlockList& preds = kind_ == Kind::Scalar ? succ.wavePreds : succ.preds;
+    const BlockList& preds = file_ == Bank::Sgpr ? succ.wavePreds : succ.preds;
     const size_t index = llvm::find(preds, from) - preds.begin();
     for (const Inst* phi : succ.phis())
       if (isTracked(phi->result()) && isTracked(phi->operand(index)))
@@ -118,7 +118,7 @@ private:
   }
 
   const Function& fn_;
-  Kind kind_;
+  Bank file_;
   Liveness& result_;
   // The set being worked on: dense, with a list of the words that may be non-zero.
   std::vector<uint64_t> bits_;
@@ -126,10 +126,10 @@ private:
   std::vector<uint32_t> touched_;
 };
 
-Liveness::Liveness(const Function& fn, Kind kind) : in_(fn.blocks.size()), out_(fn.blocks.size()) {
+Liveness::Liveness(const Function& fn, Bank file) : in_(fn.blocks.size()), out_(fn.blocks.size()) {
   if (fn.blocks.size() == 1)
     return;
-  Solver solver(fn, kind, *this);
+  Solver solver(fn, file, *this);
   solver.sweepBackward();
   solver.spreadOverLoops();
 }

@@ -36,13 +36,9 @@ private:
 
 class Liveness {
 public:
-  enum class Kind : uint8_t {
-    Vector, ///< VGPRs, on the per-lane graph
-    Scalar, ///< SGPRs and masks, on the per-wave graph
-    All,    ///< every value, on the per-lane graph: an estimate for use before `flow`
-  };
-
-  Liveness(const ir::Function& fn, Kind kind);
+  /// Of one register file: SGPRs and masks on the per-wave graph, and the others on the per-lane one. Bank::Unassigned is
+  /// every value on the per-lane graph, an estimate for use before `flow`.
+  Liveness(const ir::Function& fn, ir::Bank file);
 
   /// Without the results of the block's phis.
   ValueSet liveIn(ir::BlockId block) const { return setOf(in_[block]); }

@@ -26,12 +26,12 @@ struct Name {
 /// Registers and then slots.
 using Contents = std::vector<Name>;
 
-/// Checks VGPRs on the per-lane graph, or else SGPRs and masks on the per-wave graph.
+/// Checks VGPRs or AGPRs on the per-lane graph, or else SGPRs and masks on the per-wave graph.
 class Checker {
 public:
-  Checker(const Function& fn, bool vector)
-      : fn_(fn), vector_(vector), registers_(vector ? 256 : reg::kVccHi + 1),
-        slots_(vector ? fn.allocation.vectorSlots : fn.allocation.scalarSlots), definitions_(fn.values.size()),
+  Checker(const Function& fn, Bank file)
+      : fn_(fn), file_(file), vector_(file != Bank::Sgpr), registers_(vector_ ? 256 : reg::kVccHi + 1),
+        slots_(vector_ ? fn.allocation.vectorSlots : fn.allocation.scalarSlots), definitions_(fn.values.size()),
         entries_(fn.blocks.size()) {
     for (const Block& block : fn.blocks) {
       for (size_t index = 0; index < block.insts.size(); ++index) {
@@ -39,8 +39,8 @@ public:
         for (const Value& result : inst.results())
           if (result.isTemp())
             ++definitions_[result.id()];
-        if (vector && index != 0 && inst.op == Op::LaneEdge && isOurMove(*block.insts[index - 1]))
-          edgeMoves_[inst.mods.imm] = block.insts[index - 1];
+        if (const Inst* edge = edgeOfMove(block, index))
+          edgeMoves_[edge->mods.imm].push_back(&inst);
       }
     }
   }
@@ -60,16 +60,26 @@ private:
                     toString(fn_, *inst_));
   }
 
-  bool isOurs(const Value& slot) const { return slot.isTemp() && (fn_.bankOf(slot) == Bank::Vgpr) == vector_; }
-  bool isOurs(Reg where) const { return (reg::isVector(where) || spill::isVectorSlot(where)) == vector_; }
-  bool isOurMove(const Inst& inst) const { return inst.op == Op::Move && isOurs(inst.results()[0].reg); }
+  bool isOurs(const Value& slot) const { return slot.isTemp() && fileOf(fn_.bankOf(slot)) == file_; }
+  /// VGPRs and AGPRs take their slots from one range, but never the same one.
+  bool isOurs(Reg where) const { return spill::isSlot(where) ? spill::isVectorSlot(where) == vector_ : fileOf(where) == file_; }
+  bool isOurMove(const Inst& inst) const {
+    return inst.op == Op::Move && llvm::all_of(inst.slots(), [&](const Value& slot) { return slot.isConstant() || isOurs(slot.reg); });
+  }
+  /// The LaneEdge, if this is one of the Moves right before it.
+  const Inst* edgeOfMove(const Block& block, size_t index) const {
+    if (!vector_ || !isOurMove(*block.insts[index]))
+      return nullptr;
+    const Inst* next = block.insts[index + (block.insts[index + 1]->op == Op::Move ? 2 : 1)];
+    return next->op == Op::LaneEdge ? next : nullptr;
+  }
   /// Whether the allocator has put the slot's value in a register of this class.
   bool isPlaced(const Value& slot) const {
     return isOurs(slot) || (slot.isConstant() && (slot.fixed || slot.tied) && isOurs(slot.reg));
   }
   unsigned widthOf(const Value& slot) const { return fn_.bankOf(slot) == Bank::Mask ? fn_.target.maskDwords() : 1; }
   const BlockList& predsOf(BlockId id) const { return vector_ ? fn_.blocks[id].preds : fn_.blocks[id].wavePreds; }
-  Reg firstRegister() const { return vector_ ? reg::kVgpr0 : 0; }
+  Reg firstRegister() const { return firstRegisterOf(file_); }
 
   template <class Visit>
   void forEachRegisterOfCaller(Visit visit) const {
@@ -102,7 +112,7 @@ private:
   void write(Contents& contents, Reg where, Name name) const {
     const Allocation& allocation = fn_.allocation;
     const bool followsConvention = !fn_.isEntryPoint() || !fn_.callees.empty();
-    require(!llvm::is_contained(allocation.laneVgprs, where) &&
+    require(!llvm::is_contained(allocation.laneVgprs, where) && (!vector_ || where != allocation.transitVgpr) &&
                 unsigned(where - allocation.firstTemporarySgpr) >= Allocation::kTemporarySgprs &&
                 !(followsConvention && (where == convention::kStackPointer || where == convention::kFramePointer)),
             "a reserved register is written");
@@ -136,7 +146,8 @@ private:
         require(tuple[i].reg == tuple[0].reg + i && !spill::isSlot(tuple[i].reg),
                 "a tuple is not in consecutive registers");
       const unsigned dwords = length * widthOf(tuple[0]);
-      require(vector_ || tuple[0].reg % (dwords > 2 ? 4 : dwords) == 0, "a tuple is misaligned");
+      const unsigned alignment = dwords == 1 ? 1 : !vector_ ? (dwords > 2 ? 4 : 2) : fn_.target.has(Feature::AlignedVgprTuples) ? 2 : 1;
+      require(tuple[0].reg % alignment == 0, "a tuple is misaligned");
     }
   }
 
@@ -170,7 +181,8 @@ private:
       return;
     for (const Value& result : inst.results())
       if (isOurs(result) || (inst.op == Op::Move && isOurs(result.reg)))
-        require(llvm::is_contained(fn_.allocation.wholeWaveVgprs, result.reg), "inactive lanes may be overwritten");
+        require(llvm::is_contained(fn_.allocation.wholeWaveVgprs, result.reg) ||
+                    unsigned(result.reg - reg::kAgpr0) < fn_.allocation.wholeWaveAgprs, "inactive lanes may be overwritten");
   }
 
   void move(Contents& contents, const Inst& inst) const {
@@ -225,13 +237,13 @@ private:
         checkInactiveLanes(*inst_, allLanesOn);
       if (inst_->op != Op::Move)
         execute(contents, *inst_);
-      else if (isOurMove(*inst_) && !(vector_ && block.insts[index + 1]->op == Op::LaneEdge))
+      else if (isOurMove(*inst_) && edgeOfMove(block, index) == nullptr)
         move(contents, *inst_);
     }
     const BlockList& succs = vector_ ? block.succs : block.waveSuccs;
     for (unsigned i = 0; i < succs.size(); ++i) {
       Contents onEdge = contents;
-      if (const Inst* moves = edgeMoves_.lookup(2 * id + i))
+      for (const Inst* moves : edgeMoves_.lookup(2 * id + i))
         move(onEdge, *(inst_ = moves));
       takePhis(onEdge, id, succs[i]);
       arrive(std::move(onEdge), succs[i]);
@@ -267,10 +279,11 @@ private:
   }
 
   const Function& fn_;
+  Bank file_;
   bool vector_;
   size_t registers_, slots_;
   std::vector<uint32_t> definitions_; ///< how many each value has
-  llvm::DenseMap<unsigned, const Inst*> edgeMoves_;
+  llvm::DenseMap<unsigned, llvm::SmallVector<const Inst*, 1>> edgeMoves_;
   std::vector<std::optional<Contents>> entries_;
   std::set<BlockId> pending_;
   BlockId block_ = 0;
@@ -280,8 +293,10 @@ private:
 } // namespace
 
 void checkAllocation(const Function& fn) {
-  Checker(fn, false).run();
-  Checker(fn, true).run();
+  Checker(fn, Bank::Sgpr).run();
+  Checker(fn, Bank::Vgpr).run();
+  if (fn.target.has(Feature::Agprs))
+    Checker(fn, Bank::Agpr).run();
 }
 
 } // namespace swell

@@ -34,7 +34,7 @@ constexpr unsigned kStackAlignment = 16;
 /// Runs of eight alternate between the callee and the caller. The inactive lanes of every VGPR survive a call.
 constexpr bool survivesCall(Reg where) {
   if (reg::isVector(where))
-    return where >= reg::vgpr(40) && where / 8 % 2 == 1;
+    return where >= reg::vgpr(40) && where / 8 % 2 == 1 && !reg::isAgpr(where);
   return where >= kStackPointer && where < reg::kVcc && (where / 8 % 2 == 0 || where >= reg::sgpr(96));
 }
 
@@ -60,6 +60,12 @@ struct Allocation {
   llvm::SmallVector<Reg, 2> laneVgprs;
   /// Take the results of instructions that ignore EXEC, where inactive lanes may hold values in any other register.
   llvm::SmallVector<Reg, 2> wholeWaveVgprs;
+  uint16_t wholeWaveAgprs = 0; ///< likewise, from a0
+  /// Carries AGPRs to and from where they cannot go directly, if any value is in one.
+  Reg transitVgpr = 0;
+  /// The first vector slots are these AGPRs rather than scratch.
+  Reg firstSlotAgpr = 0;
+  uint16_t slotAgprs = 0;
 };
 
 } // namespace swell::ir

@@ -19,7 +19,13 @@ constexpr uint32_t kNone = ~uint32_t{0};
 
 /// A boolean is a Mask from birth, whether or not it is uniform: a bit for each lane, in one or two SGPRs. The bits of
 /// lanes that were inactive where it was defined are unspecified. Other values get their bank from `regbank`.
-enum class Bank : uint8_t { Unassigned, Sgpr, Vgpr, Mask };
+/// The scheduler moves matrix accumulators to AGPRs where they must be, or where VGPRs run out.
+enum class Bank : uint8_t { Unassigned, Sgpr, Vgpr, Mask, Agpr };
+
+/// The bank that stands for a register file.
+constexpr Bank fileOf(Bank bank) { return bank == Bank::Vgpr || bank == Bank::Agpr ? bank : Bank::Sgpr; }
+constexpr Bank fileOf(Reg reg) { return reg::isAgpr(reg) ? Bank::Agpr : reg::isVector(reg) ? Bank::Vgpr : Bank::Sgpr; }
+constexpr Reg firstRegisterOf(Bank file) { return file == Bank::Agpr ? reg::kAgpr0 : file == Bank::Vgpr ? reg::kVgpr0 : 0; }
 
 /// What an instruction reads or defines, and the slot that holds it. Equality ignores all that is about the slot.
 struct Value {

@@ -67,6 +67,8 @@ private:
       return spill::kScalar0 + number();
     if (take("vslot"))
       return spill::kVector0 + number();
+    if (take("a"))
+      return reg::agpr(number());
     if (take("v"))
       return reg::vgpr(number());
     if (!take("s"))

@@ -10,7 +10,7 @@ namespace swell::ir::syntax {
 
 /// Indexed by Type, Bank and Space.
 constexpr std::array<std::string_view, 9> kTypes = {"", "bool", "i32", "i64", "f16", "f32", "f64", "v2i16", "v2f16"};
-constexpr std::array<std::string_view, 4> kBanks = {"", "s", "v", "m"};
+constexpr std::array<std::string_view, 5> kBanks = {"", "s", "v", "m", "a"};
 constexpr std::array<std::string_view, 7> kSpaces = {"flat", "global", "constant", "lds", "scratch", "buffer", "image"};
 
 struct NamedRegister {

@@ -10,7 +10,7 @@ namespace {
 using namespace ir;
 
 /// Overlapping tuples could otherwise chain into a row that fits nowhere.
-constexpr int kMaxGroupWidth = 16;
+constexpr int kMaxGroupWidth = 32;
 
 class AffinityFinder {
 public:

@@ -53,7 +53,7 @@ void allocateBlock(State& state, BlockId id, DenseSet& scratch) {
     }
   };
   if (const std::span<const Reg> pool = state.fn.allocation.wholeWaveVgprs;
-      state.cls.isVector() && isConfined(state.fn, block) && !pool.empty()) {
+      state.cls.file() == Bank::Vgpr && isConfined(state.fn, block) && !pool.empty()) {
     // Moves of SGPRs may have come before the Copy.
     const unsigned inside = std::ranges::find(block.insts, Op::Copy, &Inst::op) - block.insts.begin() + 1;
     allocate(0, inside);
@@ -68,8 +68,9 @@ void allocateBlock(State& state, BlockId id, DenseSet& scratch) {
 }
 
 /// Returns one more than the highest register used.
-Index allocateClass(Function& fn, bool vector, const Limits& limits, uint32_t& slots) {
-  State state(fn, vector, limits);
+Index allocateClass(Function& fn, Bank file, const Limits& limits, uint32_t& slots) {
+  State state(fn, file, limits);
+  const bool vector = state.cls.isVector();
   DenseSet scratch(fn.values.size());
   for (BlockId id = 0; id < fn.blocks.size(); ++id)
     if (state.cls.isOnGraph(id))
@@ -94,8 +95,14 @@ void allocateScalars(Function& fn) {
   const bool conventional = followsConvention(fn);
   // Without a convention to fit into, the temporaries go on top.
   const unsigned added = conventional ? 0 : kTemporaries;
-  const unsigned hard = (std::max<unsigned>(fn.budget.sgprs, 2 * kTemporaries) - added) & ~1U;
-  Limits limits{.hard = hard, .ceiling = fn.target.processor->sgprs - added, .free = hard};
+  // A scratch descriptor that is not in the first four SGPRs is in the last four.
+  const bool hasDescriptor = !fn.target.has(Feature::ArchitectedScratch);
+  const bool descriptorOnTop = hasDescriptor && fn.scratchDescriptor() != 0;
+  const unsigned available = descriptorOnTop ? fn.scratchDescriptor() : fn.budget.sgprs;
+  const unsigned hard = (std::max(available, 3 * kTemporaries) - added) & ~1U;
+  Limits limits{.hard = hard, .ceiling = descriptorOnTop ? hard : (fn.target.processor->sgprs - added) & ~1U, .free = hard};
+  if (hasDescriptor)
+    limits.reserved.add(fn.scratchDescriptor(), 4);
   if (conventional) {
     limits.reserved.add(convention::kReturnAddress, convention::kFramePointer + 1 - convention::kReturnAddress);
     limits.reserved.add(kTemporarySgprsOfConvention, kTemporaries);
@@ -103,35 +110,72 @@ void allocateScalars(Function& fn) {
 
   Allocation& allocation = fn.allocation;
   allocation.scalarSlots = !fn.isEntryPoint() && !fn.callees.empty() ? kFramePointerSlot + 1 : 0;
-  const Index top = allocateClass(fn, false, limits, allocation.scalarSlots);
+  const Index top = std::max(allocateClass(fn, Bank::Sgpr, limits, allocation.scalarSlots), hasDescriptor ? 4U : 0U);
   allocation.firstTemporarySgpr = conventional ? kTemporarySgprsOfConvention : reg::sgpr(llvm::alignTo(top, 2));
   fn.budget.sgprs = std::max<unsigned>({fn.budget.sgprs, top, allocation.firstTemporarySgpr + kTemporaries});
 }
 
+/// One that holds no input or argument, and that a function need not keep for its caller.
+Reg transitVgprOf(const Function& fn) {
+  Reg where = reg::vgpr(followsConvention(fn) ? 32 : 3);
+  while (llvm::is_contained(fn.allocation.wholeWaveVgprs, where) || convention::survivesCall(where))
+    ++where;
+  return where;
+}
+
+/// Returns how many AGPRs it has used.
+unsigned allocateAccumulators(Function& fn) {
+  if (!fn.target.has(Feature::Agprs) || llvm::none_of(fn.values, [](const ValueInfo& value) { return value.bank == Bank::Agpr; }))
+    return 0;
+  // In a unified file, leave a quarter to VGPRs. Taking no more than the accumulators need leaves them the rest too.
+  const unsigned most = fn.target.has(Feature::UnifiedVgprFile) ? fn.budget.vgprs / 4 * 3 : fn.budget.vgprs;
+  const unsigned hard = std::min(most, kMaxRegisters);
+  const Limits limits{.reserved = RegSet::range(0, fn.allocation.wholeWaveAgprs), .hard = hard, .ceiling = kMaxRegisters};
+  return std::max(allocateClass(fn, Bank::Agpr, limits, fn.allocation.vectorSlots), limits.reserved.top());
+}
+
+/// AGPRs that are left over make faster spill slots than scratch does. A call would clobber them, or have to keep them.
+void spillToAccumulators(Function& fn, unsigned vgprs, unsigned agprs) {
+  if (!fn.target.has(Feature::Agprs) || followsConvention(fn))
+    return;
+  const unsigned beside = fn.budget.vgprs - std::min<unsigned>(fn.budget.vgprs, llvm::alignTo(vgprs, 4));
+  const unsigned available = std::min(fn.target.has(Feature::UnifiedVgprFile) ? beside : fn.budget.vgprs, kMaxRegisters);
+  fn.allocation.firstSlotAgpr = reg::agpr(agprs);
+  fn.allocation.slotAgprs = available - std::min(available, agprs);
+}
+
 void allocateVectors(Function& fn) {
   Allocation& allocation = fn.allocation;
+  const unsigned agprs = allocateAccumulators(fn);
   const unsigned laneVgprs = std::min(llvm::divideCeil(allocation.scalarSlots, unsigned{fn.target.waveSize}),
                                       std::max(2U, fn.budget.vgprs / kVgprsPerLaneVgpr));
   // They go on top, unless they must survive calls.
-  const unsigned added = fn.callees.empty() ? laneVgprs : 0;
-  const auto less = [&](unsigned vgprs) { return vgprs - std::min(vgprs, added); };
+  const unsigned addedLanes = fn.callees.empty() ? laneVgprs : 0;
+  const unsigned shared = fn.target.has(Feature::UnifiedVgprFile) ? llvm::alignTo(agprs, 4) : 0;
+  const auto less = [&](unsigned vgprs) {
+    vgprs = std::min(vgprs - std::min(vgprs, shared), kMaxRegisters);
+    return vgprs - std::min(vgprs, addedLanes);
+  };
   Limits limits{.hard = less(fn.budget.vgprs),
-                .ceiling = less(kMaxRegisters),
+                .ceiling = kMaxRegisters - addedLanes,
                 .free = less(fn.budget.freeVgprs),
-                .addedLater = added};
-  for (Reg where = reg::kVgpr0; allocation.laneVgprs.size() < laneVgprs - added; ++where)
+                .addedLater = addedLanes + shared};
+  if (agprs != 0)
+    limits.reserved.add((allocation.transitVgpr = transitVgprOf(fn)) - reg::kVgpr0);
+  for (Reg where = reg::kVgpr0; allocation.laneVgprs.size() < laneVgprs - addedLanes; ++where)
     if (convention::survivesCall(where) && !llvm::is_contained(allocation.wholeWaveVgprs, where))
       allocation.laneVgprs.push_back(where);
   for (Reg where : llvm::concat<Reg>(allocation.laneVgprs, allocation.wholeWaveVgprs))
     limits.reserved.add(where - reg::kVgpr0);
 
-  Index top = std::max(allocateClass(fn, true, limits, allocation.vectorSlots), limits.reserved.top());
+  Index top = std::max(allocateClass(fn, Bank::Vgpr, limits, allocation.vectorSlots), limits.reserved.top());
   while (allocation.laneVgprs.size() < laneVgprs) {
     // Expansion may borrow v0.
     top = std::max(top, 1U);
     allocation.laneVgprs.push_back(reg::vgpr(top++));
   }
-  fn.budget.vgprs = std::max<unsigned>(fn.budget.vgprs, top);
+  spillToAccumulators(fn, top, agprs);
+  fn.budget.vgprs = std::max<unsigned>({fn.budget.vgprs, top, agprs});
 }
 
 } // namespace

@@ -159,7 +159,7 @@ bool Chooser::scattersGroup(std::span<const Value> tuple, Index first, const Reg
 }
 
 /// The grid ends at the limit, so that its one short cell is at the bottom, where the inputs are.
-unsigned Chooser::gridPhase() const { return supply_.limit() % kTile; }
+unsigned Chooser::gridPhase() const { return supply_.limit() % kTile & -cls_.alignment(kTile); }
 
 RegSet Chooser::onGrid(const Request& request, const RegSet& firsts) const {
   const unsigned cell = std::min(kTile, std::bit_floor(request.settled ? request.width : request.span()));

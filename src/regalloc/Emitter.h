@@ -35,7 +35,7 @@ public:
     mc::Inst& inst = emit(opcode, {at(result)}, {});
     for (ir::Value source : sources)
       inst.operands[inst.numOperands++] =
-          source.isConstant() ? inst.constant(source.bits(), DataType::B32) : at(source.reg, source.payload);
+          source.isConstant() ? inst.constant(target_, source.bits(), DataType::B32) : at(source.reg, source.payload);
   }
 
   void setExec(mc::Operand lanes) { emit(forMasks(Opcode::s_mov_b32, Opcode::s_mov_b64), {mask(reg::kExec)}, {lanes}); }

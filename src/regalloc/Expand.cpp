@@ -52,7 +52,7 @@ private:
       else if (isAssembly(inst.op))
         assembly_.expand(inst, code);
       else
-        expandGeneric(inst, index + 1 < block.insts.size() ? block.insts[index + 1] : nullptr, out);
+        expandGeneric(inst, std::span(block.insts).subspan(index + 1), out);
     }
     if (block.waveSuccs.size() == 2)
       code.back().mods.imm = static_cast<int32_t>(block.waveSuccs[0]);
@@ -60,11 +60,11 @@ private:
       out.emit(Opcode::s_branch, {}, {}, {.imm = static_cast<int32_t>(block.waveSuccs.back())});
   }
 
-  void expandGeneric(const Inst& inst, const Inst* next, Emitter& out) {
+  void expandGeneric(const Inst& inst, std::span<Inst* const> rest, Emitter& out) {
     switch (inst.op) {
     case Op::Copy:
     case Op::Opaque:
-    case Op::Move: return expandMoves(inst, next, out);
+    case Op::Move: return expandMoves(inst, rest, out);
     case Op::Call:
       out.emit(Opcode::s_swappc_b64, {Emitter::at(convention::kReturnAddress, 2)},
                {Emitter::at(inst.operands()[0].reg, 2)});
@@ -85,7 +85,7 @@ private:
     return slot.isRegister() ? slot.payload : fn_.target.maskDwords() == 2 && fn_.bankOf(slot) == Bank::Mask ? 2 : 1;
   }
 
-  void expandMoves(const Inst& inst, const Inst* next, Emitter& out) {
+  void expandMoves(const Inst& inst, std::span<Inst* const> rest, Emitter& out) {
     for (unsigned i = 0; i < inst.numResults; ++i) {
       const Value &to = inst.results()[i], &from = inst.operands()[i];
       if (to.kill || from.isUndef())
@@ -94,6 +94,8 @@ private:
         moves_.add(to.reg + part, from.isConstant() && !from.fixed ? from.plain() : Value::physical(from.reg + part));
     }
     const Reg first = inst.numResults == 0 ? 0 : inst.results()[0].reg;
+    // An edge may have one Move for AGPRs and one for VGPRs.
+    const Inst* next = rest[rest[0]->op == Op::Move ? 1 : 0];
     if (inst.op == Op::Move && next->op == Op::LaneEdge && next->numOperands != 0 &&
         (reg::isVector(first) || spill::isVectorSlot(first)))
       moves_.emitForLanes(out, next->operands()[0].reg, next->mods.imm % 2 == 0, next->results()[0].reg);
@@ -150,6 +152,8 @@ private:
   mc::Operand sourceOf(std::span<const Value> tuple, const OperandInfo& expected, mc::Inst& machine) const {
     if (!tuple[0].present())
       return {};
+    if (expected.dwords == 1 && tuple.size() == 2 && tuple[1].isUndef())
+      tuple = tuple.first(1);
     if (tuple[0].tied ||
         std::ranges::any_of(tuple, [](const Value& slot) { return slot.isTemp() || slot.isRegister(); }))
       return tuple[0].tied && tuple.size() == 1 && !tuple[0].isTemp() ? machine.operands[0] : registersOf(tuple);
@@ -168,20 +172,20 @@ private:
       return Emitter::at(isMask ? reg::kVcc : reg::kVgpr0, isMask ? fn_.target.maskDwords() : tuple.size());
     if (expected.operandClass == OperandClass::Sgpr || isMask)
       return Emitter::at(isMask ? reg::kVcc : reg::sgpr(0), isMask ? fn_.target.maskDwords() : tuple.size());
-    return machine.constant(0, type);
+    return machine.constant(fn_.target, 0, type);
   }
 
-  static mc::Operand constantOf(std::span<const Value> tuple, DataType type, mc::Inst& machine) {
+  mc::Operand constantOf(std::span<const Value> tuple, DataType type, mc::Inst& machine) const {
     const uint32_t bits = tuple[0].bits();
     if (machine.mods.symbolRef != mc::SymbolRef::None) {
       machine.literal = bits;
       return mc::Operand::of(mc::Operand::kLiteral);
     }
     if (tuple.size() == 2)
-      return machine.constant(Pair{tuple[0], tuple[1]}.bits(), type);
+      return machine.constant(fn_.target, Pair{tuple[0], tuple[1]}.bits(), type);
     if (type == DataType::F64)
-      return machine.constant(uint64_t{bits} << 32, type);
-    return machine.constant(type == DataType::B64 ? int64_t{static_cast<int32_t>(bits)} : bits, type);
+      return machine.constant(fn_.target, uint64_t{bits} << 32, type);
+    return machine.constant(fn_.target, type == DataType::B64 ? int64_t{static_cast<int32_t>(bits)} : bits, type);
   }
 
   Resources measure(const MachineFunction& code) const {
@@ -201,7 +205,9 @@ private:
       for (const mc::Inst& inst : block.insts) {
         for (mc::Operand operand : std::span(inst.operands).first(inst.numOperands)) {
           const uint16_t end = operand.code + operand.dwords;
-          if (operand.isVectorReg())
+          if (operand.isAgpr())
+            resources.agprs = std::max<uint16_t>(resources.agprs, end - reg::kAgpr0);
+          else if (operand.isVectorReg())
             resources.vgprs = std::max<uint16_t>(resources.vgprs, end - reg::kVgpr0);
           else if (operand.code < reg::kVcc)
             resources.sgprs = std::max(resources.sgprs, end);

@@ -42,12 +42,19 @@ Reg Frame::spareSlot(unsigned which) {
 }
 
 uint32_t Frame::bytes() const {
-  const uint32_t used = vectorSlotsAt_ + 4 * (fn_.allocation.vectorSlots + spareSlots_);
+  const uint32_t slots = fn_.allocation.vectorSlots + spareSlots_;
+  const uint32_t used = vectorSlotsAt_ + 4 * (slots - std::min<uint32_t>(slots, fn_.allocation.slotAgprs));
   return fn_.callees.empty() ? used : llvm::alignTo(used, convention::kStackAlignment);
 }
 
 void Frame::access(Emitter& out, Direction direction, mc::Operand vgprs, uint32_t offset, std::optional<Reg> base) {
-  if (const uint32_t far = offset - offset % kOffsetRange; far != 0) {
+  // Through a buffer, each dword of a lane lies beside the same dword of the others.
+  if (throughBuffer_ && vgprs.dwords > 1) {
+    for (unsigned i = 0; i < vgprs.dwords; ++i)
+      access(out, direction, Emitter::at(vgprs.code + i), offset + 4 * i, base);
+    return;
+  }
+  if (const uint32_t far = scaled(offset - offset % kOffsetRange); far != 0) {
     const Value address = Value::physical(temporaries_.transit);
     if (addressed_ != far && !base) {
       out.compute(Opcode::s_mov_b32, address.reg, {Value::constant(far)});
@@ -60,20 +67,64 @@ void Frame::access(Emitter& out, Direction direction, mc::Operand vgprs, uint32_
     addressed_ = far;
     base = address.reg;
   }
-  const mc::Operand saddr = base ? Emitter::at(*base) : mc::Operand();
+  const bool stores = direction == Direction::Store;
   const mc::Modifiers mods{.imm = static_cast<int32_t>(offset % kOffsetRange)};
-  if (direction == Direction::Store)
-    out.emit(kStores[vgprs.dwords - 1], {}, {{}, vgprs, saddr}, mods);
+  const mc::Operand scalar = base ? Emitter::at(*base) : throughBuffer_ ? Emitter::integer(0) : mc::Operand();
+  const mc::Operand descriptor = Emitter::at(fn_.scratchDescriptor(), 4);
+  if (throughBuffer_ && stores)
+    out.emit(Opcode::buffer_store_b32, {}, {{}, vgprs, descriptor, scalar}, mods);
+  else if (throughBuffer_)
+    out.emit(Opcode::buffer_load_b32, {vgprs}, {{}, {}, descriptor, scalar}, mods);
+  else if (stores)
+    out.emit(kStores[vgprs.dwords - 1], {}, {{}, vgprs, scalar}, mods);
   else
-    out.emit(kLoads[vgprs.dwords - 1], {vgprs}, {{}, {}, saddr}, mods);
+    out.emit(kLoads[vgprs.dwords - 1], {vgprs}, {{}, {}, scalar}, mods);
 }
 
-void Frame::storeVector(Emitter& out, Reg slot, Reg from, unsigned dwords) {
-  access(out, Direction::Store, Emitter::at(from, dwords), vectorSlotsAt_ + 4 * (slot - spill::kVector0), base_);
+/// Returns how many of the slots it has accessed.
+unsigned Frame::accessVector(Emitter& out, Direction direction, Reg slot, Reg first, unsigned dwords) {
+  const Allocation& allocation = fn_.allocation;
+  const uint32_t number = slot - spill::kVector0;
+  if (number < allocation.slotAgprs) {
+    const Reg agpr = allocation.firstSlotAgpr + number;
+    moveVector(out, direction == Direction::Store ? agpr : first, Value::physical(direction == Direction::Store ? first : agpr));
+    return 1;
+  }
+  const uint32_t offset = vectorSlotsAt_ + 4 * (number - allocation.slotAgprs);
+  if (reg::isAgpr(first) && !fn_.target.has(Feature::UnifiedVgprFile)) {
+    if (direction == Direction::Store)
+      moveVector(out, allocation.transitVgpr, Value::physical(first));
+    access(out, direction, Emitter::at(allocation.transitVgpr), offset, base_);
+    if (direction == Direction::Load)
+      moveVector(out, first, Value::physical(allocation.transitVgpr));
+    return 1;
+  }
+  if (first % 2 != 0 && fn_.target.has(Feature::AlignedVgprTuples))
+    dwords = 1;
+  access(out, direction, Emitter::at(first, dwords), offset, base_);
+  return dwords;
 }
 
-void Frame::loadVector(Emitter& out, Reg to, Reg slot, unsigned dwords) {
-  access(out, Direction::Load, Emitter::at(to, dwords), vectorSlotsAt_ + 4 * (slot - spill::kVector0), base_);
+unsigned Frame::storeVector(Emitter& out, Reg slot, Reg from, unsigned dwords) {
+  return accessVector(out, Direction::Store, slot, from, dwords);
+}
+
+unsigned Frame::loadVector(Emitter& out, Reg to, Reg slot, unsigned dwords) {
+  return accessVector(out, Direction::Load, slot, to, dwords);
+}
+
+void Frame::moveVector(Emitter& out, Reg to, Value from) const {
+  const bool fromAgpr = from.isRegister() && reg::isAgpr(from.reg);
+  const bool fromVgpr = from.isRegister() && fileOf(from.reg) == Bank::Vgpr;
+  if (!reg::isAgpr(to))
+    return out.compute(fromAgpr ? Opcode::v_accvgpr_read_b32 : Opcode::v_mov_b32, to, {from});
+  if (fromAgpr && hasInstruction(fn_.target, Opcode::v_accvgpr_mov_b32))
+    return out.compute(Opcode::v_accvgpr_mov_b32, to, {from});
+  if (!fromVgpr && !(from.isConstant() && inlineConstantCode(from.bits(), DataType::B32))) {
+    moveVector(out, fn_.allocation.transitVgpr, from);
+    from = Value::physical(fn_.allocation.transitVgpr);
+  }
+  out.compute(Opcode::v_accvgpr_write_b32, to, {from});
 }
 
 /// Between a scalar slot in scratch and lane 0 of the last lane VGPR, whichever lanes are active.
@@ -89,7 +140,7 @@ void Frame::accessFirstLane(Emitter& out, Direction direction, uint32_t slot) {
 void Frame::storeScalar(Emitter& out, Reg slot, Value from) {
   const uint32_t number = slot - spill::kScalar0, lanes = fn_.target.waveSize;
   const bool inLane = number < slotsInLanes_;
-  if (from.isConstant() && !inlineConstantCode(from.bits(), DataType::B32)) {
+  if (from.isConstant() && !inlineConstantCode(fn_.target, from.bits(), DataType::B32)) {
     out.compute(Opcode::s_mov_b32, temporaries_.transit, {from});
     from = Value::physical(temporaries_.transit);
     forgetAddress();
@@ -130,12 +181,12 @@ void Frame::emitPrologue(Emitter& out) {
   if (fn_.callees.empty())
     return;
   if (fn_.isEntryPoint()) {
-    out.compute(Opcode::s_mov_b32, kStackPointer, {Value::constant(bytes())});
+    out.compute(Opcode::s_mov_b32, kStackPointer, {Value::constant(scaled(bytes()))});
     return;
   }
   storeScalar(out, spill::kScalar0 + kFramePointerSlot, Value::physical(kFramePointer));
   out.compute(Opcode::s_mov_b32, kFramePointer, {Value::physical(kStackPointer)});
-  out.compute(Opcode::s_add_i32, kStackPointer, {Value::physical(kStackPointer), Value::constant(bytes())});
+  out.compute(Opcode::s_add_i32, kStackPointer, {Value::physical(kStackPointer), Value::constant(scaled(bytes()))});
 }
 
 void Frame::emitEpilogue(Emitter& out) {

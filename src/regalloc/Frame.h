@@ -33,9 +33,11 @@ public:
   /// Final once all code but the prologue has been emitted.
   uint32_t bytes() const;
 
-  /// Up to four consecutive VGPRs.
-  void storeVector(Emitter& out, Reg slot, Reg from, unsigned dwords);
-  void loadVector(Emitter& out, Reg to, Reg slot, unsigned dwords);
+  /// Up to four consecutive VGPRs or AGPRs. These return how many of them they have moved, which is at least one.
+  unsigned storeVector(Emitter& out, Reg slot, Reg from, unsigned dwords);
+  unsigned loadVector(Emitter& out, Reg to, Reg slot, unsigned dwords);
+  /// To a VGPR or an AGPR, from any register or a constant.
+  void moveVector(Emitter& out, Reg to, ir::Value from) const;
   void storeScalar(Emitter& out, Reg slot, ir::Value from);
   void loadScalar(Emitter& out, Reg to, Reg slot);
   /// To be called where code may be reached by another way than from the last access.
@@ -48,10 +50,14 @@ private:
   enum class Direction : uint8_t { Store, Load };
 
   void access(Emitter& out, Direction direction, mc::Operand vgprs, uint32_t offset, std::optional<Reg> base);
+  unsigned accessVector(Emitter& out, Direction direction, Reg slot, Reg first, unsigned dwords);
+  /// An offset as the frame's registers count it.
+  uint32_t scaled(uint32_t bytes) const { return throughBuffer_ ? bytes * fn_.target.waveSize : bytes; }
   void accessFirstLane(Emitter& out, Direction direction, uint32_t slot);
   void accessWholeWaveVgprs(Emitter& out, Direction direction);
 
   const ir::Function& fn_;
+  bool throughBuffer_ = !fn_.target.has(Feature::ArchitectedScratch);
   Temporaries temporaries_;
   std::optional<Reg> base_;
   llvm::SmallVector<Reg, 4> savedVgprs_;

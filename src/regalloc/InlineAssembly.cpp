@@ -15,8 +15,8 @@ using namespace ir;
 std::string nameOf(Reg first, unsigned dwords) {
   if (first == reg::kVcc || first == reg::kVccHi)
     return dwords == 2 ? "vcc" : first == reg::kVcc ? "vcc_lo" : "vcc_hi";
-  const std::string file = reg::isVector(first) ? "v" : "s";
-  const unsigned index = reg::isVector(first) ? first - reg::kVgpr0 : first;
+  const std::string file = reg::isAgpr(first) ? "a" : reg::isVector(first) ? "v" : "s";
+  const unsigned index = first - firstRegisterOf(fileOf(first));
   return dwords == 1 ? file + std::to_string(index) : file + "[" + std::to_string(index) + ":" + std::to_string(index + dwords - 1) + "]";
 }
 

@@ -15,7 +15,7 @@ const Value* donorOf(const Inst& inst, unsigned resultIndex) {
 }
 
 Lifetimes::Lifetimes(Function& fn, const RegisterClass& cls)
-    : fn_(fn), cls_(cls), liveness_(fn, cls.isVector() ? Liveness::Kind::Vector : Liveness::Kind::Scalar),
+    : fn_(fn), cls_(cls), liveness_(fn, cls.file()),
       live_(fn.values.size()), intervals_(fn.values.size()), kinds_(fn.values.size()),
       blockPressures_(fn.blocks.size()), loopPressures_(fn.loops.size()) {
   blockStarts_.reserve(fn.blocks.size() + 1);

@@ -59,7 +59,7 @@ void ParallelMove::breakCycle(uint32_t member) {
   for (; member != kNone; member = traffic_[cycle.back().from.reg].writer)
     traffic_[cycle.emplace_back(moves_[member]).to] = {};
 
-  if (std::ranges::all_of(cycle, [](const Step& move) { return reg::isVector(move.to); })) {
+  if (std::ranges::all_of(cycle, [](const Step& move) { return fileOf(move.to) == Bank::Vgpr; })) {
     cycle.pop_back();
     for (const Step& move : cycle)
       steps_.push_back({move.to, move.from, true});
@@ -85,7 +85,7 @@ unsigned ParallelMove::emitScalarMove(Emitter& out, std::span<const Step> steps)
   const auto& [to, from, swaps] = steps[0];
   const bool pairs = to % 2 == 0 && to != reg::kNull && steps.size() > 1 && steps[1].to == to + 1;
   if (pairs && from.isConstant() && steps[1].from.isConstant()) {
-    if (const auto code = inlineConstantCode(Pair{from, steps[1].from}.bits(), DataType::B64)) {
+    if (const auto code = inlineConstantCode(out.target(), Pair{from, steps[1].from}.bits(), DataType::B64)) {
       out.emit(Opcode::s_mov_b64, {Emitter::at(to, 2)}, {mc::Operand::of(*code, 2)});
       return 2;
     }
@@ -97,22 +97,40 @@ unsigned ParallelMove::emitScalarMove(Emitter& out, std::span<const Step> steps)
   return 1;
 }
 
+void ParallelMove::emitSwap(Emitter& out, Reg a, Reg b) {
+  if (hasInstruction(out.target(), Opcode::v_swap_b32)) {
+    out.emit(Opcode::v_swap_b32, {Emitter::at(a), Emitter::at(b)}, {Emitter::at(b), Emitter::at(a)});
+    return;
+  }
+  for (Reg to : {a, b, a})
+    out.compute(Opcode::v_xor_b32, to, {Value::physical(a), Value::physical(b)});
+}
+
+bool ParallelMove::emitVectorPair(Emitter& out, std::span<const Step> steps) {
+  const auto& [to, from, swaps] = steps[0];
+  if (steps.size() < 2 || steps[1].swaps || steps[1].to != to + 1 || to % 2 != 0 || reg::isAgpr(to) ||
+      !hasInstruction(out.target(), Opcode::v_mov_b64))
+    return false;
+  const bool zeros = from.isConstant(0) && steps[1].from.isConstant(0);
+  if (!zeros && !(from.isRegister() && from.reg % 2 == 0 && !reg::isAgpr(from.reg) && runLength(steps, 2) == 2))
+    return false;
+  out.emit(Opcode::v_mov_b64, {Emitter::at(to, 2)}, {zeros ? Emitter::integer(0, 2) : Emitter::at(from.reg, 2)});
+  return true;
+}
+
 /// Returns how many of the steps it has made.
 unsigned ParallelMove::emitStep(Emitter& out, std::span<const Step> steps) {
   const auto& [to, from, swaps] = steps[0];
   if (spill::isVectorSlot(to) || (reg::isVector(to) && isSlot(from))) {
     const unsigned dwords = runLength(steps, kWidestScratchAccess);
-    if (reg::isVector(to))
-      frame_.loadVector(out, to, from.reg, dwords);
-    else
-      frame_.storeVector(out, to, from.reg, dwords);
-    return dwords;
+    return reg::isVector(to) ? frame_.loadVector(out, to, from.reg, dwords) : frame_.storeVector(out, to, from.reg, dwords);
   }
   if (swaps) {
-    const mc::Operand a = Emitter::at(to), b = Emitter::at(from.reg);
-    out.emit(Opcode::v_swap_b32, {a, b}, {b, a});
+    emitSwap(out, to, from.reg);
   } else if (reg::isVector(to)) {
-    out.compute(Opcode::v_mov_b32, to, {from});
+    if (emitVectorPair(out, steps))
+      return 2;
+    frame_.moveVector(out, to, from);
   } else if (isSlot(from)) {
     const Reg via = spill::isSlot(to) ? frame_.temporaries().transit : to;
     frame_.loadScalar(out, via, from.reg);
@@ -155,7 +173,7 @@ void ParallelMove::emit(Emitter& out) {
 void ParallelMove::emitForLanes(Emitter& out, Reg mask, bool bit, Reg scratchMask) {
   sequence();
   const auto isSelect = [&](const Step& step) {
-    return reg::isVector(step.to) && !step.swaps &&
+    return fileOf(step.to) == Bank::Vgpr && !step.swaps &&
            (isVgpr(step.from) || (step.from.isConstant() && out.target().has(Feature::Vop3Literal)));
   };
   if (steps_.size() <= kMaxSelects && std::ranges::all_of(steps_, isSelect)) {
@@ -166,9 +184,14 @@ void ParallelMove::emitForLanes(Emitter& out, Reg mask, bool bit, Reg scratchMas
     }
     return;
   }
-  out.emit(bit ? out.forMasks(Opcode::s_and_saveexec_b32, Opcode::s_and_saveexec_b64)
-               : out.forMasks(Opcode::s_and_not0_saveexec_b32, Opcode::s_and_not0_saveexec_b64),
-           {out.mask(scratchMask)}, {out.mask(mask)});
+  const Opcode narrow = bit ? out.forMasks(Opcode::s_and_saveexec_b32, Opcode::s_and_saveexec_b64)
+                            : out.forMasks(Opcode::s_and_not0_saveexec_b32, Opcode::s_and_not0_saveexec_b64);
+  if (hasInstruction(out.target(), narrow)) {
+    out.emit(narrow, {out.mask(scratchMask)}, {out.mask(mask)});
+  } else {
+    out.emit(Opcode::s_not_b64, {out.mask(scratchMask)}, {out.mask(mask)});
+    out.emit(Opcode::s_and_saveexec_b64, {out.mask(scratchMask)}, {out.mask(scratchMask)});
+  }
   emitSteps(out);
   out.setExec(out.mask(scratchMask));
 }

@@ -36,6 +36,8 @@ private:
   void emitSteps(Emitter& out);
   unsigned emitStep(Emitter& out, std::span<const Step> steps);
   unsigned emitScalarMove(Emitter& out, std::span<const Step> steps);
+  static void emitSwap(Emitter& out, Reg a, Reg b);
+  static bool emitVectorPair(Emitter& out, std::span<const Step> steps);
   static unsigned runLength(std::span<const Step> steps, unsigned most);
 
   Frame& frame_;

@@ -17,13 +17,16 @@ public:
   void run() {
     for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
       Block& block = fn_.blocks[id];
+      if (hasQuirks_)
+        for (Inst*& inst : block.insts)
+          allowForQuirks(inst);
       if (isConfined(fn_, block)) {
         confine(id);
         continue;
       }
       const auto needsDiversion = [&](const Inst& inst) {
         return (block.lanesWait || !fn_.isEntryPoint()) && inst.isMachine() && inst.info().has(trait::IgnoresExec) &&
-               isVgpr(inst.result());
+               fileOf(fn_.bankOf(inst.result())) != Bank::Sgpr;
       };
       if (std::ranges::none_of(block.insts, [&](Inst* inst) { return passesValues(*inst) || needsDiversion(*inst); }))
         continue;
@@ -43,6 +46,34 @@ private:
   }
   bool isVgpr(Value value) const { return fn_.bankOf(value) == Bank::Vgpr; }
 
+  void allowForQuirks(Inst*& inst) {
+    const Target& target = fn_.target;
+    if (inst->op == Op::Copy && !target.has(Feature::ArchitectedScratch) && isFrameRegister(inst->operand(0))) {
+      // As a buffer's scalar offset, it counts the bytes of all lanes.
+      replace(inst, Op::s_lshr_b32, {inst->operand(0), Value::constant(std::countr_zero(target.waveSize))});
+    } else if (inst->isMachine() && inst->info().format == Format::Smem && target.has(Feature::Xnack)) {
+      // A load that is replayed needs its address again.
+      for (Value& operand : inst->operands())
+        operand.late = true;
+    } else if (target.has(Feature::Shift64HighRegBug) && isWideShift(inst->op) && isVgpr(inst->operand(0))) {
+      // The start of a tuple is even, and so never the last register of a granule.
+      llvm::SmallVector<Value, 4> operands(inst->operands().begin(), inst->operands().end());
+      operands.insert(operands.begin() + 1, Value::undef())->joined = true;
+      replace(inst, inst->op, operands);
+    }
+  }
+
+  static bool isFrameRegister(Value value) {
+    return value.isRegister() && (value.reg == convention::kStackPointer || value.reg == convention::kFramePointer);
+  }
+  static bool isWideShift(Op op) { return op == Op::v_lshlrev_b64 || op == Op::v_lshrrev_b64 || op == Op::v_ashrrev_i64; }
+
+  void replace(Inst*& inst, Op op, llvm::ArrayRef<Value> operands) {
+    const Inst& old = *std::exchange(inst, &fn_.create(op, inst->results(), operands));
+    inst->block = old.block;
+    inst->location = old.location;
+  }
+
   /// Never v0, which expansion borrows.
   Reg firstUnfixedVgpr() const {
     Reg first = reg::vgpr(1);
@@ -58,7 +89,7 @@ private:
             pass(*inst);
       pass(block.terminator());
     }
-    return first;
+    return fn_.target.has(Feature::AlignedVgprTuples) ? first + first % 2 : first;
   }
 
   Reg wholeWaveVgpr(unsigned index) {
@@ -88,7 +119,10 @@ private:
     llvm::SmallVector<Value, 8> results, temporaries;
     for (unsigned i = 0; i < inst.numResults; ++i) {
       results.push_back(inst.result(i));
-      Value slot = temporaries.emplace_back(fn_.addValue(Bank::Vgpr)).fixedTo(wholeWaveVgpr(i));
+      const Bank bank = fn_.bankOf(inst.result(i));
+      if (bank == Bank::Agpr)
+        fn_.allocation.wholeWaveAgprs = std::max(fn_.allocation.wholeWaveAgprs, inst.numResults);
+      Value slot = temporaries.emplace_back(fn_.addValue(bank)).fixedTo(bank == Bank::Agpr ? reg::agpr(i) : wholeWaveVgpr(i));
       slot.joined = i != 0;
       fn_.define(inst, i, slot);
     }
@@ -141,6 +175,8 @@ private:
 
   Function& fn_;
   Reg firstWholeWaveVgpr_;
+  bool hasQuirks_ = !fn_.target.has(Feature::ArchitectedScratch) || fn_.target.has(Feature::Xnack) ||
+                    fn_.target.has(Feature::Shift64HighRegBug);
 };
 
 } // namespace

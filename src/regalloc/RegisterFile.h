@@ -124,32 +124,33 @@ private:
   std::array<uint64_t, kWords> words_{};
 };
 
-/// What sets the two runs of the allocator apart: VGPRs on the per-lane graph, or SGPRs and masks on the per-wave one.
+/// What sets the runs of the allocator apart: VGPRs or AGPRs on the per-lane graph, or SGPRs and masks on the per-wave one.
 class RegisterClass {
 public:
-  RegisterClass(const ir::Function& fn, bool vector)
-      : fn_(fn), vector_(vector), wideMasks_(!vector && fn.target.maskDwords() == 2) {
+  RegisterClass(const ir::Function& fn, ir::Bank file)
+      : fn_(fn), first_(ir::firstRegisterOf(file)), vector_(file != ir::Bank::Sgpr),
+        wideMasks_(!vector_ && fn.target.maskDwords() == 2),
+        widestAlignment_(!vector_ ? 4 : fn.target.has(Feature::AlignedVgprTuples) ? 2 : 1) {
     widths_.reserve(fn.values.size());
     for (const ir::ValueInfo& value : fn.values)
-      widths_.push_back((value.bank == ir::Bank::Vgpr) != vector     ? 0
-                        : wideMasks_ && value.bank == ir::Bank::Mask ? 2
-                                                                     : 1);
+      widths_.push_back(ir::fileOf(value.bank) != file ? 0 : wideMasks_ && value.bank == ir::Bank::Mask ? 2 : 1);
   }
 
+  ir::Bank file() const { return ir::fileOf(first_); }
   bool isVector() const { return vector_; }
   bool hasWideMasks() const { return wideMasks_; }
   bool has(const ir::Value& value) const { return value.isTemp() && widths_[value.id()] != 0; }
-  bool hasRegister(Reg reg) const { return reg::isVector(reg) == vector_; }
+  bool hasRegister(Reg reg) const { return ir::fileOf(reg) == file(); }
   bool isMask(ir::ValueId id) const { return fn_.values[id].bank == ir::Bank::Mask; }
   unsigned width(ir::ValueId id) const { return widths_[id]; }
   /// Of a tuple whose slots are this class's.
   unsigned width(std::span<const ir::Value> tuple) const {
     return tuple.size() == 1 && tuple[0].isTemp() ? width(tuple[0].id()) : tuple.size();
   }
-  unsigned alignment(unsigned dwords) const { return vector_ || dwords == 1 ? 1 : dwords == 2 ? 2 : 4; }
+  unsigned alignment(unsigned dwords) const { return std::min(std::bit_ceil(dwords), widestAlignment_); }
 
-  Reg reg(Index index) const { return vector_ ? reg::vgpr(index) : reg::sgpr(index); }
-  Index index(Reg reg) const { return vector_ ? reg - reg::kVgpr0 : reg; }
+  Reg reg(Index index) const { return static_cast<Reg>(first_ + index); }
+  Index index(Reg reg) const { return reg - first_; }
 
   const ir::BlockList& preds(ir::BlockId id) const { return vector_ ? fn_.blocks[id].preds : fn_.blocks[id].wavePreds; }
   const ir::BlockList& succs(ir::BlockId id) const { return vector_ ? fn_.blocks[id].succs : fn_.blocks[id].waveSuccs; }
@@ -164,7 +165,9 @@ public:
 
 private:
   const ir::Function& fn_;
+  Reg first_;
   bool vector_, wideMasks_;
+  unsigned widestAlignment_;
   std::vector<uint8_t> widths_; ///< 0 for the values of the other class
 };
 

@@ -8,8 +8,8 @@ namespace swell::regalloc {
 
 using namespace ir;
 
-State::State(Function& fn, bool vector, const Limits& limits)
-    : fn(fn), cls(fn, vector), lives(fn, cls),
+State::State(Function& fn, Bank registerFile, const Limits& limits)
+    : fn(fn), cls(fn, registerFile), lives(fn, cls),
       supply(limits.reserved, std::max(std::min(limits.free, limits.hard), lives.fixedTop()), limits.hard),
       file(cls, fn.values.size()), chooser(fn, cls, lives, file, supply), costs(fn, cls, lives, file),
       moves(fn, cls, lives), limits_(limits), entries_(fn.blocks.size()), exits_(fn.blocks.size()) {
@@ -18,8 +18,10 @@ State::State(Function& fn, bool vector, const Limits& limits)
 }
 
 void State::grow() {
+  constexpr unsigned kAgprStep = 16;
   const unsigned needed = supply.limit() + 1 + limits_.addedLater;
-  const unsigned step = std::max(needed, fn.target.vgprsForWaves(fn.target.wavesWithVgprs(needed)));
+  const unsigned step = cls.file() == Bank::Agpr ? needed + kAgprStep - 1
+                                                 : std::max(needed, fn.target.vgprsForWaves(fn.target.wavesWithVgprs(needed)));
   supply.raiseTo(std::min(step - limits_.addedLater, supply.hardLimit()));
 }
 

@@ -24,7 +24,7 @@ struct Limits {
 
 class State {
 public:
-  State(ir::Function& fn, bool vector, const Limits& limits);
+  State(ir::Function& fn, ir::Bank registerFile, const Limits& limits);
 
   void advanceTo(ir::BlockId id, Time time) {
     block = id, now = time;

@@ -5,10 +5,11 @@ namespace swell::sched {
 using namespace ir;
 
 PressureMeter::PressureMeter(const Function& fn)
-    : liveness_(fn, Liveness::Kind::All), words_(fn.values.size() / 64 + 1) {
+    : liveness_(fn, Bank::Unassigned), words_(fn.values.size() / 64 + 1) {
   const bool wideMasks = fn.target.maskDwords() == 2;
   for (ValueId id = 0; id < fn.values.size(); ++id) {
     words_[id / 64].vector |= static_cast<uint64_t>(fn.values[id].bank == Bank::Vgpr) << id % 64;
+    words_[id / 64].scalar |= static_cast<uint64_t>(fileOf(fn.values[id].bank) == Bank::Sgpr) << id % 64;
     words_[id / 64].wide |= static_cast<uint64_t>(wideMasks && fn.values[id].bank == Bank::Mask) << id % 64;
   }
 }
@@ -26,7 +27,7 @@ Profile PressureMeter::measure(BlockId block, std::span<Inst* const> insts) {
   for (const auto [index, bits] : liveness_.liveOut(block).words()) {
     Word& word = words_[index];
     word.live = bits;
-    live += {std::popcount(bits & word.vector), std::popcount(bits & ~word.vector) + std::popcount(bits & word.wide)};
+    live += {std::popcount(bits & word.vector), std::popcount(bits & word.scalar) + std::popcount(bits & word.wide)};
   }
   const auto makeLive = [&](Value value) {
     uint64_t& bits = words_[value.id() / 64].live;

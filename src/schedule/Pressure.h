@@ -1,4 +1,4 @@
-// How many registers are live along a block.
+// How many registers are live along a block. AGPRs are not counted.
 #pragma once
 
 #include "analysis/Liveness.h"
@@ -31,14 +31,14 @@ public:
   Pressure weightOf(ir::Value value) const {
     const Word& word = words_[value.id() / 64];
     const unsigned bit = value.id() % 64;
-    return (word.vector >> bit & 1) != 0 ? Pressure{1, 0} : Pressure{0, 1 + static_cast<int>(word.wide >> bit & 1)};
+    return {static_cast<int>(word.vector >> bit & 1), static_cast<int>((word.scalar >> bit & 1) + (word.wide >> bit & 1))};
   }
   Pressure resultsOf(const ir::Inst& inst) const;
 
 private:
   /// Bits for 64 values.
   struct Word {
-    uint64_t live = 0, vector = 0, wide = 0;
+    uint64_t live = 0, vector = 0, scalar = 0, wide = 0;
   };
 
   Liveness liveness_;

@@ -1,5 +1,6 @@
 #include "schedule/Schedule.h"
 
+#include "schedule/Accumulators.h"
 #include "schedule/EarlyLoads.h"
 #include "schedule/GreedyOrder.h"
 #include "schedule/LazyOrder.h"
@@ -20,14 +21,18 @@ int excess(Pressure peak, Pressure limit) {
   return 4 * std::max(peak.vgprs - limit.vgprs, 0) + std::max(peak.sgprs - limit.sgprs, 0);
 }
 
-Pressure limitOf(const RegisterBudget& budget) {
-  return {budget.freeVgprs - vgprSlack(budget.freeVgprs), budget.sgprs - kSgprSlack};
+constexpr int kAddressableVgprs = 256;
+
+/// `agprs` are those that take room from the VGPRs.
+Pressure limitOf(const RegisterBudget& budget, int agprs) {
+  const int vgprs = std::min(budget.freeVgprs - agprs, kAddressableVgprs);
+  return {vgprs - vgprSlack(vgprs), budget.sgprs - kSgprSlack};
 }
 
 /// Tries ever more thorough orders, for as long as a block is over the limit.
 class PressureRelief {
 public:
-  PressureRelief(Function& fn, PressureMeter& meter) : fn_(fn), meter_(meter), limit_(limitOf(fn.budget)) {}
+  PressureRelief(Function& fn, PressureMeter& meter, Pressure limit) : fn_(fn), meter_(meter), limit_(limit) {}
 
   void run(BlockId block, Profile& profile) {
     attempt(lazy_, block, profile);
@@ -56,32 +61,53 @@ private:
   std::optional<GreedyOrder> greedy_;
 };
 
+class Scheduler {
+public:
+  Scheduler(Function& fn, const std::vector<bool>& pipelined, int agprs)
+      : fn_(fn), pipelined_(pipelined), agprs_(fn.target.has(Feature::UnifiedVgprFile) ? agprs : 0), meter_(fn) {
+    PressureRelief relief(fn, meter_, limitOf(fn.budget, agprs_));
+    for (BlockId id = 0; id < fn.blocks.size(); ++id) {
+      Profile& profile = profiles_.emplace_back(meter_.measure(id, fn.blocks[id].insts));
+      // An order that was asked for is worth occupancy, but not spills.
+      if (!pipelined[id] || profile.peak.vgprs > std::min(fn.budget.vgprs - agprs_, kAddressableVgprs))
+        relief.run(id, profile);
+      peak_ = max(peak_, profile.peak);
+    }
+  }
+
+  bool runsOutOfVgprs() const { return peak_.vgprs > kAddressableVgprs - vgprSlack(kAddressableVgprs); }
+
+  void spendOnLatency() {
+    RegisterBudget& budget = fn_.budget;
+    const unsigned needed = std::min<unsigned>(std::min(peak_.vgprs, kAddressableVgprs) + agprs_, budget.vgprs);
+    budget.freeVgprs = std::clamp<unsigned>(fn_.target.vgprsForWaves(fn_.target.wavesWithVgprs(needed)), budget.freeVgprs, budget.vgprs);
+    EarlyLoads loads(fn_, meter_, limitOf(budget, agprs_));
+    for (BlockId id = 0; id < fn_.blocks.size(); ++id)
+      if (!pipelined_[id])
+        loads.run(fn_.blocks[id].insts, profiles_[id].at);
+  }
+
+private:
+  Function& fn_;
+  const std::vector<bool>& pipelined_;
+  int agprs_;
+  PressureMeter meter_;
+  std::vector<Profile> profiles_;
+  Pressure peak_;
+};
+
 } // namespace
 
 void schedule(Function& fn) {
-  RegisterBudget& budget = fn.budget;
-  budget.freeVgprs = std::min(budget.freeVgprs, budget.vgprs);
+  fn.budget.freeVgprs = std::min(fn.budget.freeVgprs, fn.budget.vgprs);
   const std::vector<bool> pipelined = buildPipelines(fn);
-  PressureMeter meter(fn);
-  PressureRelief relief(fn, meter);
-  std::vector<Profile> profiles;
-  Pressure peak;
-  for (BlockId id = 0; id < fn.blocks.size(); ++id) {
-    Profile& profile = profiles.emplace_back(meter.measure(id, fn.blocks[id].insts));
-    // An order that was asked for is worth occupancy, but not spills.
-    if (!pipelined[id] || profile.peak.vgprs > budget.vgprs)
-      relief.run(id, profile);
-    peak = max(peak, profile.peak);
-  }
-
-  const unsigned needed = std::min<unsigned>(peak.vgprs, budget.vgprs);
-  budget.freeVgprs =
-      std::clamp<unsigned>(fn.target.vgprsForWaves(fn.target.wavesWithVgprs(needed)), budget.freeVgprs, budget.vgprs);
-
-  EarlyLoads loads(fn, meter, limitOf(budget));
-  for (BlockId id = 0; id < fn.blocks.size(); ++id)
-    if (!pipelined[id])
-      loads.run(fn.blocks[id].insts, profiles[id].at);
+  const bool unified = fn.target.has(Feature::UnifiedVgprFile);
+  std::optional<Scheduler> scheduler;
+  scheduler.emplace(fn, pipelined, fn.target.has(Feature::Agprs) && !unified ? moveAccumulatorsToAgprs(fn) : 0);
+  if (unified && fn.budget.vgprs > kAddressableVgprs && fn.isEntryPoint() && fn.callees.empty() && scheduler->runsOutOfVgprs())
+    if (const int agprs = moveAccumulatorsToAgprs(fn); agprs != 0)
+      scheduler.emplace(fn, pipelined, agprs);
+  scheduler->spendOnLatency();
 }
 
 } // namespace swell
