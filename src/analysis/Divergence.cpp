@@ -145,7 +145,8 @@ private:
   void visitInst(const Inst& inst) {
     if (inst.op == Op::Inputs || isAssembly(inst.op)) {
       for (const Value& result : inst.results())
-        fn_.info(result).divergent = inst.op == Op::Inputs ? reg::isVector(result.reg) : fn_.bankOf(result) != Bank::Sgpr;
+        fn_.info(result).divergent =
+            inst.op == Op::Inputs ? reg::isVector(result.reg) : fn_.bankOf(result) != Bank::Sgpr;
       return;
     }
     // A mask that the scalar unit makes is a set of lanes, such as a saved EXEC.

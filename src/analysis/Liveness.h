@@ -36,8 +36,8 @@ private:
 
 class Liveness {
 public:
-  /// Of one register file: SGPRs and masks on the per-wave graph, and the others on the per-lane one. Bank::Unassigned is
-  /// every value on the per-lane graph, an estimate for use before `flow`.
+  /// Of one register file: SGPRs and masks on the per-wave graph, and the others on the per-lane one. Bank::Unassigned
+  /// is every value on the per-lane graph, an estimate for use before `flow`.
   Liveness(const ir::Function& fn, ir::Bank file);
 
   /// Without the results of the block's phis.

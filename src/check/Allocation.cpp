@@ -62,9 +62,12 @@ private:
 
   bool isOurs(const Value& slot) const { return slot.isTemp() && fileOf(fn_.bankOf(slot)) == file_; }
   /// VGPRs and AGPRs take their slots from one range, but never the same one.
-  bool isOurs(Reg where) const { return spill::isSlot(where) ? spill::isVectorSlot(where) == vector_ : fileOf(where) == file_; }
+  bool isOurs(Reg where) const {
+    return spill::isSlot(where) ? spill::isVectorSlot(where) == vector_ : fileOf(where) == file_;
+  }
   bool isOurMove(const Inst& inst) const {
-    return inst.op == Op::Move && llvm::all_of(inst.slots(), [&](const Value& slot) { return slot.isConstant() || isOurs(slot.reg); });
+    return inst.op == Op::Move &&
+           llvm::all_of(inst.slots(), [&](const Value& slot) { return slot.isConstant() || isOurs(slot.reg); });
   }
   /// The LaneEdge, if this is one of the Moves right before it.
   const Inst* edgeOfMove(const Block& block, size_t index) const {
@@ -146,7 +149,10 @@ private:
         require(tuple[i].reg == tuple[0].reg + i && !spill::isSlot(tuple[i].reg),
                 "a tuple is not in consecutive registers");
       const unsigned dwords = length * widthOf(tuple[0]);
-      const unsigned alignment = dwords == 1 ? 1 : !vector_ ? (dwords > 2 ? 4 : 2) : fn_.target.has(Feature::AlignedVgprTuples) ? 2 : 1;
+      const unsigned alignment = dwords == 1                                  ? 1
+                                 : !vector_                                   ? (dwords > 2 ? 4 : 2)
+                                 : fn_.target.has(Feature::AlignedVgprTuples) ? 2
+                                                                              : 1;
       require(tuple[0].reg % alignment == 0, "a tuple is misaligned");
     }
   }
@@ -182,7 +188,8 @@ private:
     for (const Value& result : inst.results())
       if (isOurs(result) || (inst.op == Op::Move && isOurs(result.reg)))
         require(llvm::is_contained(fn_.allocation.wholeWaveVgprs, result.reg) ||
-                    unsigned(result.reg - reg::kAgpr0) < fn_.allocation.wholeWaveAgprs, "inactive lanes may be overwritten");
+                    unsigned(result.reg - reg::kAgpr0) < fn_.allocation.wholeWaveAgprs,
+                "inactive lanes may be overwritten");
   }
 
   void move(Contents& contents, const Inst& inst) const {

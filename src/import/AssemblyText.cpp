@@ -36,7 +36,8 @@ std::optional<Place> namedRegisters(StringRef code) {
   if (from.getAsInteger(10, low) || (to.empty() ? from : to).getAsInteger(10, high) || high < low ||
       high >= (isVector ? reg::kAgpr0 - reg::kVgpr0 : reg::kVcc))
     return std::nullopt;
-  return isVector ? Place{Bank::Vgpr, reg::vgpr(low), high - low + 1} : Place{Bank::Sgpr, reg::sgpr(low), high - low + 1};
+  return isVector ? Place{Bank::Vgpr, reg::vgpr(low), high - low + 1}
+                  : Place{Bank::Sgpr, reg::sgpr(low), high - low + 1};
 }
 
 std::optional<Place> placeOf(const InlineAsm::ConstraintInfo& constraint) {
@@ -60,7 +61,8 @@ class AssemblyImporter {
 public:
   AssemblyImporter(Context& cx, const llvm::CallInst& call)
       : cx_(cx), call_(call), source_(*llvm::cast<InlineAsm>(call.getCalledOperand())),
-        constraints_(source_.ParseConstraints()), references_(constraints_.size()), hasEffects_(source_.hasSideEffects()) {}
+        constraints_(source_.ParseConstraints()), references_(constraints_.size()),
+        hasEffects_(source_.hasSideEffects()) {}
 
   void run() {
     // Tied outputs come first, since the n-th tied operand shares the n-th result's register.
@@ -120,7 +122,8 @@ private:
   void addOutput(unsigned index) {
     Place place = requirePlace(index);
     const auto* several = llvm::dyn_cast<llvm::StructType>(call_.getType());
-    if (place.bank == Bank::Sgpr && (several != nullptr ? several->getElementType(index) : call_.getType())->isIntegerTy(1))
+    if (place.bank == Bank::Sgpr &&
+        (several != nullptr ? several->getElementType(index) : call_.getType())->isIntegerTy(1))
       place.bank = Bank::Mask;
     references_[index] = {.slot = static_cast<uint32_t>(results_.size()), .isResult = true};
     overwritesEarly_ |= constraints_[index].isEarlyClobber;
@@ -145,10 +148,12 @@ private:
   /// `placeIndex` is the output that it is tied to, or itself.
   void addInput(unsigned index, unsigned placeIndex) {
     const auto hasArgument = [](const InlineAsm::ConstraintInfo& constraint) { return constraint.hasArg(); };
-    const llvm::Value* argument = call_.getArgOperand(std::count_if(constraints_.begin(), constraints_.begin() + index, hasArgument));
+    const llvm::Value* argument =
+        call_.getArgOperand(std::count_if(constraints_.begin(), constraints_.begin() + index, hasArgument));
     if (takesImmediate(constraints_[index]) && llvm::isa<llvm::ConstantInt, llvm::ConstantFP>(argument)) {
       const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(argument);
-      const llvm::APInt bits = integer != nullptr ? integer->getValue() : llvm::cast<llvm::ConstantFP>(argument)->getValue().bitcastToAPInt();
+      const llvm::APInt bits = integer != nullptr ? integer->getValue()
+                                                  : llvm::cast<llvm::ConstantFP>(argument)->getValue().bitcastToAPInt();
       references_[index].immediate = (bits.getBitWidth() == 1 ? bits.zext(64) : bits.sextOrTrunc(64)).getSExtValue();
       return;
     }
@@ -157,7 +162,9 @@ private:
       place.bank = Bank::Mask;
     Values dwords = place.bank == Bank::Mask ? cx_.elements(argument) : cx_.packed(argument);
     for (Value& dword : dwords) {
-      dword = dword.isUndef() ? Value::constant(0) : place.bank == Bank::Sgpr ? readFirstLane(cx_.builder, dword) : dword;
+      dword = dword.isUndef()            ? Value::constant(0)
+              : place.bank == Bank::Sgpr ? readFirstLane(cx_.builder, dword)
+                                         : dword;
       dword.tied = index != placeIndex;
     }
     if (index != placeIndex && dwords.size() != outputShape(placeIndex).packedDwords())
@@ -182,7 +189,8 @@ private:
         continue;
       }
       const bool braced = text.consume_front("{");
-      const StringRef field = braced ? text.take_until([](char c) { return c == '}'; }) : text.take_while(llvm::isDigit);
+      const StringRef field =
+          braced ? text.take_until([](char c) { return c == '}'; }) : text.take_while(llvm::isDigit);
       text = text.substr(field.size() + (braced ? 1 : 0));
       appendReference(field);
     }
@@ -195,10 +203,12 @@ private:
     // Labels are local to one piece of assembly, so any number will do.
     if (number.empty() && modifier == "uid") {
       piece.text += '0';
-    } else if (number.getAsInteger(10, index) || index >= constraints_.size() || constraints_[index].Type == InlineAsm::isClobber) {
+    } else if (number.getAsInteger(10, index) || index >= constraints_.size() ||
+               constraints_[index].Type == InlineAsm::isClobber) {
       fail("inline assembly refers to '$" + field.str() + "', which is none of its operands");
     } else if (const Reference& reference = references_[index]; reference.immediate) {
-      piece.text += std::to_string(modifier == "n" ? static_cast<int64_t>(0 - uint64_t(*reference.immediate)) : *reference.immediate);
+      piece.text += std::to_string(modifier == "n" ? static_cast<int64_t>(0 - uint64_t(*reference.immediate))
+                                                   : *reference.immediate);
     } else {
       piece.slot = reference.slot + (reference.isResult ? 0 : results_.size());
       assembly_.pieces.emplace_back();

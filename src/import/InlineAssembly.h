@@ -1,5 +1,5 @@
-// Inline assembly. Where it holds no instruction, programs use it to hide a value from the optimizer, to ask for a register
-// bank, or to keep memory accesses in order.
+// Inline assembly. Where it holds no instruction, programs use it to hide a value from the optimizer, to ask for a
+// register bank, or to keep memory accesses in order.
 #pragma once
 
 #include "import/Context.h"

@@ -25,7 +25,9 @@ enum class Bank : uint8_t { Unassigned, Sgpr, Vgpr, Mask, Agpr };
 /// The bank that stands for a register file.
 constexpr Bank fileOf(Bank bank) { return bank == Bank::Vgpr || bank == Bank::Agpr ? bank : Bank::Sgpr; }
 constexpr Bank fileOf(Reg reg) { return reg::isAgpr(reg) ? Bank::Agpr : reg::isVector(reg) ? Bank::Vgpr : Bank::Sgpr; }
-constexpr Reg firstRegisterOf(Bank file) { return file == Bank::Agpr ? reg::kAgpr0 : file == Bank::Vgpr ? reg::kVgpr0 : 0; }
+constexpr Reg firstRegisterOf(Bank file) {
+  return file == Bank::Agpr ? reg::kAgpr0 : file == Bank::Vgpr ? reg::kVgpr0 : 0;
+}
 
 /// What an instruction reads or defines, and the slot that holds it. Equality ignores all that is about the slot.
 struct Value {

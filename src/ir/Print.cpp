@@ -15,7 +15,8 @@ std::string registerName(Reg reg) {
   if (spill::isSlot(reg))
     return spill::isScalarSlot(reg) ? "sslot" + std::to_string(reg - spill::kScalar0)
                                     : "vslot" + std::to_string(reg - spill::kVector0);
-  return std::string(syntax::kBanks[static_cast<size_t>(fileOf(reg))]) + std::to_string(reg - firstRegisterOf(fileOf(reg)));
+  return std::string(syntax::kBanks[static_cast<size_t>(fileOf(reg))]) +
+         std::to_string(reg - firstRegisterOf(fileOf(reg)));
 }
 
 std::string valueName(Value value) {

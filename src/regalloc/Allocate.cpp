@@ -100,7 +100,8 @@ void allocateScalars(Function& fn) {
   const bool descriptorOnTop = hasDescriptor && fn.scratchDescriptor() != 0;
   const unsigned available = descriptorOnTop ? fn.scratchDescriptor() : fn.budget.sgprs;
   const unsigned hard = (std::max(available, 3 * kTemporaries) - added) & ~1U;
-  Limits limits{.hard = hard, .ceiling = descriptorOnTop ? hard : (fn.target.processor->sgprs - added) & ~1U, .free = hard};
+  Limits limits{
+      .hard = hard, .ceiling = descriptorOnTop ? hard : (fn.target.processor->sgprs - added) & ~1U, .free = hard};
   if (hasDescriptor)
     limits.reserved.add(fn.scratchDescriptor(), 4);
   if (conventional) {
@@ -125,12 +126,14 @@ Reg transitVgprOf(const Function& fn) {
 
 /// Returns how many AGPRs it has used.
 unsigned allocateAccumulators(Function& fn) {
-  if (!fn.target.has(Feature::Agprs) || llvm::none_of(fn.values, [](const ValueInfo& value) { return value.bank == Bank::Agpr; }))
+  if (!fn.target.has(Feature::Agprs) ||
+      llvm::none_of(fn.values, [](const ValueInfo& value) { return value.bank == Bank::Agpr; }))
     return 0;
   // In a unified file, leave a quarter to VGPRs. Taking no more than the accumulators need leaves them the rest too.
   const unsigned most = fn.target.has(Feature::UnifiedVgprFile) ? fn.budget.vgprs / 4 * 3 : fn.budget.vgprs;
   const unsigned hard = std::min(most, kMaxRegisters);
-  const Limits limits{.reserved = RegSet::range(0, fn.allocation.wholeWaveAgprs), .hard = hard, .ceiling = kMaxRegisters};
+  const Limits limits{
+      .reserved = RegSet::range(0, fn.allocation.wholeWaveAgprs), .hard = hard, .ceiling = kMaxRegisters};
   return std::max(allocateClass(fn, Bank::Agpr, limits, fn.allocation.vectorSlots), limits.reserved.top());
 }
 
@@ -139,7 +142,8 @@ void spillToAccumulators(Function& fn, unsigned vgprs, unsigned agprs) {
   if (!fn.target.has(Feature::Agprs) || followsConvention(fn))
     return;
   const unsigned beside = fn.budget.vgprs - std::min<unsigned>(fn.budget.vgprs, llvm::alignTo(vgprs, 4));
-  const unsigned available = std::min(fn.target.has(Feature::UnifiedVgprFile) ? beside : fn.budget.vgprs, kMaxRegisters);
+  const unsigned available =
+      std::min(fn.target.has(Feature::UnifiedVgprFile) ? beside : fn.budget.vgprs, kMaxRegisters);
   fn.allocation.firstSlotAgpr = reg::agpr(agprs);
   fn.allocation.slotAgprs = available - std::min(available, agprs);
 }

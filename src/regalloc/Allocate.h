@@ -1,7 +1,7 @@
 // Register allocation.
 //
-// One engine runs for SGPRs and masks on the per-wave graph, and then for AGPRs and VGPRs on the per-lane graph. It walks
-// the blocks in order. Values keep their names, and may change place along the way: a Move before an instruction
+// One engine runs for SGPRs and masks on the per-wave graph, and then for AGPRs and VGPRs on the per-lane graph. It
+// walks the blocks in order. Values keep their names, and may change place along the way: a Move before an instruction
 // meets its constraints, and a Move on an edge turns one block's state into the next one's.
 //
 // Needs:      `lowerControlFlow`.

@@ -87,7 +87,8 @@ unsigned Frame::accessVector(Emitter& out, Direction direction, Reg slot, Reg fi
   const uint32_t number = slot - spill::kVector0;
   if (number < allocation.slotAgprs) {
     const Reg agpr = allocation.firstSlotAgpr + number;
-    moveVector(out, direction == Direction::Store ? agpr : first, Value::physical(direction == Direction::Store ? first : agpr));
+    moveVector(out, direction == Direction::Store ? agpr : first,
+               Value::physical(direction == Direction::Store ? first : agpr));
     return 1;
   }
   const uint32_t offset = vectorSlotsAt_ + 4 * (number - allocation.slotAgprs);

@@ -17,12 +17,13 @@ std::string nameOf(Reg first, unsigned dwords) {
     return dwords == 2 ? "vcc" : first == reg::kVcc ? "vcc_lo" : "vcc_hi";
   const std::string file = reg::isAgpr(first) ? "a" : reg::isVector(first) ? "v" : "s";
   const unsigned index = first - firstRegisterOf(fileOf(first));
-  return dwords == 1 ? file + std::to_string(index) : file + "[" + std::to_string(index) + ":" + std::to_string(index + dwords - 1) + "]";
+  return dwords == 1 ? file + std::to_string(index)
+                     : file + "[" + std::to_string(index) + ":" + std::to_string(index + dwords - 1) + "]";
 }
 
 [[noreturn]] void reject(unsigned lineNumber, std::string_view line, const mc::ParseError& error) {
-  fail("inline assembly, line " + std::to_string(lineNumber) + ", column " + std::to_string(error.column) + ": " + error.message +
-       ", in '" + std::string(line) + "'");
+  fail("inline assembly, line " + std::to_string(lineNumber) + ", column " + std::to_string(error.column) + ": " +
+       error.message + ", in '" + std::string(line) + "'");
 }
 
 bool endsBlock(const mc::Inst& inst) {
@@ -41,7 +42,8 @@ size_t findLabel(std::span<const Label> labels, Label branch) {
   const std::string_view name = isNumeric ? branch.name.substr(0, branch.name.size() - 1) : branch.name;
   const Label* found = nullptr;
   for (const Label& label : labels)
-    if (label.name == name && (backward ? label.index <= branch.index : found == nullptr && (!isNumeric || label.index > branch.index)))
+    if (label.name == name &&
+        (backward ? label.index <= branch.index : found == nullptr && (!isNumeric || label.index > branch.index)))
       found = &label;
   if (found == nullptr)
     fail("inline assembly branches to '" + std::string(branch.name) + "', which is none of its own labels");
@@ -57,7 +59,8 @@ std::string AssemblyExpander::textOf(const Inst& inst) const {
     if (piece.slot == kNone)
       continue;
     const Value& first = inst.slots()[piece.slot];
-    text += nameOf(first.reg, fn_.bankOf(first) == Bank::Mask ? fn_.target.maskDwords() : tupleLength(inst.slots(), piece.slot));
+    text += nameOf(first.reg,
+                   fn_.bankOf(first) == Bank::Mask ? fn_.target.maskDwords() : tupleLength(inst.slots(), piece.slot));
   }
   return text;
 }

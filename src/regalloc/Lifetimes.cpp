@@ -15,9 +15,8 @@ const Value* donorOf(const Inst& inst, unsigned resultIndex) {
 }
 
 Lifetimes::Lifetimes(Function& fn, const RegisterClass& cls)
-    : fn_(fn), cls_(cls), liveness_(fn, cls.file()),
-      live_(fn.values.size()), intervals_(fn.values.size()), kinds_(fn.values.size()),
-      blockPressures_(fn.blocks.size()), loopPressures_(fn.loops.size()) {
+    : fn_(fn), cls_(cls), liveness_(fn, cls.file()), live_(fn.values.size()), intervals_(fn.values.size()),
+      kinds_(fn.values.size()), blockPressures_(fn.blocks.size()), loopPressures_(fn.loops.size()) {
   blockStarts_.reserve(fn.blocks.size() + 1);
   blockStarts_.push_back(1);
   for (const Block& block : fn.blocks)

@@ -123,7 +123,8 @@ unsigned ParallelMove::emitStep(Emitter& out, std::span<const Step> steps) {
   const auto& [to, from, swaps] = steps[0];
   if (spill::isVectorSlot(to) || (reg::isVector(to) && isSlot(from))) {
     const unsigned dwords = runLength(steps, kWidestScratchAccess);
-    return reg::isVector(to) ? frame_.loadVector(out, to, from.reg, dwords) : frame_.storeVector(out, to, from.reg, dwords);
+    return reg::isVector(to) ? frame_.loadVector(out, to, from.reg, dwords)
+                             : frame_.storeVector(out, to, from.reg, dwords);
   }
   if (swaps) {
     emitSwap(out, to, from.reg);

@@ -66,7 +66,9 @@ private:
   static bool isFrameRegister(Value value) {
     return value.isRegister() && (value.reg == convention::kStackPointer || value.reg == convention::kFramePointer);
   }
-  static bool isWideShift(Op op) { return op == Op::v_lshlrev_b64 || op == Op::v_lshrrev_b64 || op == Op::v_ashrrev_i64; }
+  static bool isWideShift(Op op) {
+    return op == Op::v_lshlrev_b64 || op == Op::v_lshrrev_b64 || op == Op::v_ashrrev_i64;
+  }
 
   void replace(Inst*& inst, Op op, llvm::ArrayRef<Value> operands) {
     const Inst& old = *std::exchange(inst, &fn_.create(op, inst->results(), operands));
@@ -122,7 +124,8 @@ private:
       const Bank bank = fn_.bankOf(inst.result(i));
       if (bank == Bank::Agpr)
         fn_.allocation.wholeWaveAgprs = std::max(fn_.allocation.wholeWaveAgprs, inst.numResults);
-      Value slot = temporaries.emplace_back(fn_.addValue(bank)).fixedTo(bank == Bank::Agpr ? reg::agpr(i) : wholeWaveVgpr(i));
+      Value slot =
+          temporaries.emplace_back(fn_.addValue(bank)).fixedTo(bank == Bank::Agpr ? reg::agpr(i) : wholeWaveVgpr(i));
       slot.joined = i != 0;
       fn_.define(inst, i, slot);
     }

@@ -124,13 +124,16 @@ private:
   std::array<uint64_t, kWords> words_{};
 };
 
-/// What sets the runs of the allocator apart: VGPRs or AGPRs on the per-lane graph, or SGPRs and masks on the per-wave one.
+/// What sets the runs of the allocator apart: VGPRs or AGPRs on the per-lane graph, or SGPRs and masks on the per-wave
+/// one.
 class RegisterClass {
 public:
   RegisterClass(const ir::Function& fn, ir::Bank file)
       : fn_(fn), first_(ir::firstRegisterOf(file)), vector_(file != ir::Bank::Sgpr),
         wideMasks_(!vector_ && fn.target.maskDwords() == 2),
-        widestAlignment_(!vector_ ? 4 : fn.target.has(Feature::AlignedVgprTuples) ? 2 : 1) {
+        widestAlignment_(!vector_                                    ? 4
+                         : fn.target.has(Feature::AlignedVgprTuples) ? 2
+                                                                     : 1) {
     widths_.reserve(fn.values.size());
     for (const ir::ValueInfo& value : fn.values)
       widths_.push_back(ir::fileOf(value.bank) != file ? 0 : wideMasks_ && value.bank == ir::Bank::Mask ? 2 : 1);

@@ -20,8 +20,9 @@ State::State(Function& fn, Bank registerFile, const Limits& limits)
 void State::grow() {
   constexpr unsigned kAgprStep = 16;
   const unsigned needed = supply.limit() + 1 + limits_.addedLater;
-  const unsigned step = cls.file() == Bank::Agpr ? needed + kAgprStep - 1
-                                                 : std::max(needed, fn.target.vgprsForWaves(fn.target.wavesWithVgprs(needed)));
+  const unsigned step = cls.file() == Bank::Agpr
+                            ? needed + kAgprStep - 1
+                            : std::max(needed, fn.target.vgprsForWaves(fn.target.wavesWithVgprs(needed)));
   supply.raiseTo(std::min(step - limits_.addedLater, supply.hardLimit()));
 }
 

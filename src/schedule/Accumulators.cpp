@@ -13,7 +13,9 @@ using namespace ir;
 bool isMatrix(const Inst& inst) { return inst.isMachine() && inst.info().unit == Unit::Matrix; }
 
 /// Whether the slot can name an AGPR if the instruction's results do.
-bool accumulates(const Inst& inst, const Value& operand) { return inst.op == Op::Phi || (isMatrix(inst) && operand.tied); }
+bool accumulates(const Inst& inst, const Value& operand) {
+  return inst.op == Op::Phi || (isMatrix(inst) && operand.tied);
+}
 
 class Mover {
 public:
@@ -35,7 +37,8 @@ public:
 private:
   enum class Verdict : uint8_t { NoAccumulator, Moves, Stays };
 
-  template <class Visit> void forEachInst(Visit visit) {
+  template <class Visit>
+  void forEachInst(Visit visit) {
     for (const Block& block : fn_.blocks)
       for (const Inst* inst : block.insts)
         visit(*inst);
@@ -113,7 +116,9 @@ private:
       liveness.liveOut(id).forEach([&](ValueId) { ++live; });
       most = std::max(most, live);
     }
-    forEachInst([&](const Inst& inst) { most = std::max<int>(most, isMatrix(inst) && isAgpr(inst.result()) ? inst.numResults : 0); });
+    forEachInst([&](const Inst& inst) {
+      most = std::max<int>(most, isMatrix(inst) && isAgpr(inst.result()) ? inst.numResults : 0);
+    });
     return most;
   }
 

@@ -4,8 +4,7 @@ namespace swell::sched {
 
 using namespace ir;
 
-PressureMeter::PressureMeter(const Function& fn)
-    : liveness_(fn, Bank::Unassigned), words_(fn.values.size() / 64 + 1) {
+PressureMeter::PressureMeter(const Function& fn) : liveness_(fn, Bank::Unassigned), words_(fn.values.size() / 64 + 1) {
   const bool wideMasks = fn.target.maskDwords() == 2;
   for (ValueId id = 0; id < fn.values.size(); ++id) {
     words_[id / 64].vector |= static_cast<uint64_t>(fn.values[id].bank == Bank::Vgpr) << id % 64;

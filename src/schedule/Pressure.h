@@ -31,7 +31,8 @@ public:
   Pressure weightOf(ir::Value value) const {
     const Word& word = words_[value.id() / 64];
     const unsigned bit = value.id() % 64;
-    return {static_cast<int>(word.vector >> bit & 1), static_cast<int>((word.scalar >> bit & 1) + (word.wide >> bit & 1))};
+    return {static_cast<int>(word.vector >> bit & 1),
+            static_cast<int>((word.scalar >> bit & 1) + (word.wide >> bit & 1))};
   }
   Pressure resultsOf(const ir::Inst& inst) const;
 

@@ -80,7 +80,8 @@ public:
   void spendOnLatency() {
     RegisterBudget& budget = fn_.budget;
     const unsigned needed = std::min<unsigned>(std::min(peak_.vgprs, kAddressableVgprs) + agprs_, budget.vgprs);
-    budget.freeVgprs = std::clamp<unsigned>(fn_.target.vgprsForWaves(fn_.target.wavesWithVgprs(needed)), budget.freeVgprs, budget.vgprs);
+    budget.freeVgprs = std::clamp<unsigned>(fn_.target.vgprsForWaves(fn_.target.wavesWithVgprs(needed)),
+                                            budget.freeVgprs, budget.vgprs);
     EarlyLoads loads(fn_, meter_, limitOf(budget, agprs_));
     for (BlockId id = 0; id < fn_.blocks.size(); ++id)
       if (!pipelined_[id])
@@ -104,7 +105,8 @@ void schedule(Function& fn) {
   const bool unified = fn.target.has(Feature::UnifiedVgprFile);
   std::optional<Scheduler> scheduler;
   scheduler.emplace(fn, pipelined, fn.target.has(Feature::Agprs) && !unified ? moveAccumulatorsToAgprs(fn) : 0);
-  if (unified && fn.budget.vgprs > kAddressableVgprs && fn.isEntryPoint() && fn.callees.empty() && scheduler->runsOutOfVgprs())
+  if (unified && fn.budget.vgprs > kAddressableVgprs && fn.isEntryPoint() && fn.callees.empty() &&
+      scheduler->runsOutOfVgprs())
     if (const int agprs = moveAccumulatorsToAgprs(fn); agprs != 0)
       scheduler.emplace(fn, pipelined, agprs);
   scheduler->spendOnLatency();
