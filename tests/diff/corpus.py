@@ -26,6 +26,9 @@ FREEDOMS = [
     (r"@llvm\.fmuladd\.", "@llvm.fma."),
 ]
 
+# The NaN of emu/diff/Mismatch.h, in each type.
+MARKERS = {"float": "0x7FFAB40000000000", "half": "0xH7EAD", "i32": str(0x7FD5A000), "i16": str(0x7EAD)}
+
 
 @dataclass
 class Result:
@@ -60,30 +63,48 @@ def stage_options(ir: str) -> list[str]:
     return options
 
 
-def reference(options: argparse.Namespace, source: Path) -> tuple[Path, Path]:
-    """The IR that both compilers are given, and llc's object. Both are cached by content."""
+def with_undefined_marked(ir: str) -> str:
+    """Gives `undef` and `poison` the value that swell-diff lets match anything."""
+    def marker(kind: str) -> str:
+        element = re.sub(r"<\d+ x (\w+)>", r"\1", kind)
+        return MARKERS[element] if element == kind else f"splat ({element} {MARKERS[element]})"
+
+    scalar = "|".join(MARKERS)
+    kind = rf"(?:<\d+ x (?:{scalar})>|\b(?:{scalar}))"
+    lines = []
+    for line in ir.splitlines():
+        head, mask = line, ""
+        if shuffle := re.fullmatch(r"(.* = shufflevector <(\d+) x .*)(, <\d+ x i32> [^%]*)", line):
+            head, mask = shuffle[1], shuffle[3].replace("i32 poison", f"i32 {shuffle[2]}")
+        if phi := re.search(rf" = phi ({kind}) ", line):
+            head = re.sub(r"\[ (?:undef|poison),", f"[ {marker(phi[1])},", head)
+        if line.startswith("  "):
+            head = re.sub(rf"({kind}) (?:undef|poison)\b", lambda use: f"{use[1]} {marker(use[1])}", head)
+        lines.append(head + mask)
+    return "\n".join(lines)
+
+
+def compile_with(compiler: str, target: str, ir: Path, output: Path) -> None:
+    run([*shlex.split(compiler), "-O2", f"-mcpu={target}", "-filetype=obj", str(ir), "-o", str(output)])
+
+
+def reference(options: argparse.Namespace, source: Path, marked: bool) -> tuple[Path, Path]:
+    """The IR that llc is given, and its object. Both are cached by content."""
     command = [*shlex.split(options.llc), "-O2", f"-mcpu={options.target}", "-filetype=obj"]
-    recipe = repr((command, options.tolerance or FREEDOMS)).encode()
-    stem = f"{source.stem}-{hashlib.sha256(recipe + source.read_bytes()).hexdigest()[:16]}"
-    ir, obj = (options.cache / (stem + suffix) for suffix in (".ll", ".o"))
+    recipe = repr((command, options.tolerance or FREEDOMS)) + (repr(MARKERS) if marked else "")
+    stem = f"{source.stem}-{hashlib.sha256(recipe.encode() + source.read_bytes()).hexdigest()[:16]}"
+    ir, obj, partial = (options.cache / (stem + suffix) for suffix in (".ll", ".o", ".partial"))
     if not obj.exists():
         text = source.read_text() if source.suffix == ".ll" else run(["llvm-dis-22", str(source), "-o", "-"])
-        ir.write_text(text if options.tolerance else without_freedom(text))
-        partial = obj.with_suffix(".partial")
-        run([*command, str(ir), "-o", str(partial)])
+        text = text if options.tolerance else without_freedom(text)
+        ir.write_text(with_undefined_marked(text) if marked else text)
+        compile_with(options.llc, options.target, ir, partial)
         partial.replace(obj)
     return ir, obj
 
 
-def compare(options: argparse.Namespace, source: Path) -> Result:
-    ours, statistics = (options.output / (source.stem + suffix) for suffix in (".o", ".json"))
-    try:
-        ir, theirs = reference(options, source)
-        run([*shlex.split(options.compiler), "-O2", f"-mcpu={options.target}", "-filetype=obj", str(ir),
-             "-o", str(ours)])
-    except subprocess.CalledProcessError as error:
-        return Result(source, failure=error.stderr.strip() or str(error))
-
+def run_differ(options: argparse.Namespace, source: Path, ir: Path, theirs: Path, ours: Path) -> Result:
+    statistics = ours.with_suffix(".json")
     command = [*shlex.split(options.differ), str(theirs), str(ours), *stage_options(ir.read_text())]
     command += ["--tolerance", options.tolerance] if options.tolerance else []
     command += ["--mutants", options.mutants] if options.mutants else []
@@ -97,6 +118,20 @@ def compare(options: argparse.Namespace, source: Path) -> Result:
     counts.update({f"{side} {key}": figures[side][key] for side in "ab" for key in ("reached", "code")})
     remarks = [line for line in done.stdout.splitlines()[:-1] if options.verbose or not line.startswith("same")]
     return Result(source, report="\n".join([shlex.join(command), *remarks]) if remarks else "", counts=counts)
+
+
+def compare(options: argparse.Namespace, source: Path) -> Result:
+    """A difference may be in a value that the IR leaves undefined, so llc gets a second try with those marked."""
+    ours = options.output / (source.stem + ".o")
+    try:
+        ir, theirs = reference(options, source, marked=False)
+        compile_with(options.compiler, options.target, ir, ours)
+        result = run_differ(options, source, ir, theirs, ours)
+        if result.counts["differ"]:
+            result = run_differ(options, source, *reference(options, source, marked=True), ours)
+        return result
+    except subprocess.CalledProcessError as error:
+        return Result(source, failure=error.stderr.strip() or str(error))
 
 
 def share(counts: Counter[str], part: str, whole: str) -> str:

@@ -19,9 +19,9 @@ struct Allowance {
 
   uint64_t of(uint64_t code) const { return base + perInstruction * code; }
 };
-constexpr Allowance kRunAllowance{20'000, 12}, kTotalAllowance{150'000, 100};
-/// While no run has ended, both limits grow by this factor, so many times at most.
-constexpr uint64_t kGrowth = 4, kMaxGrowths = 3;
+constexpr Allowance kRunAllowance{20'000, 12}, kTotalAllowance{200'000, 100};
+/// While there is no verdict, both limits grow by this factor, until the total would pass the ceiling.
+constexpr uint64_t kGrowth = 3, kCeiling = 4'000'000;
 
 constexpr unsigned kMinTrials = 16, kMaxTrials = 600;
 /// Trials in a row that may reach nothing new.
@@ -84,7 +84,7 @@ private:
 
   bool shouldGoOn() {
     if (spent_ > allowed(kTotalAllowance) * settings_.effort) {
-      if (digests_.size() > 1 || growths_++ == kMaxGrowths)
+      if (digests_.size() > 1 || allowed(kTotalAllowance) * kGrowth > kCeiling)
         return false;
       growth_ *= kGrowth;
     }
@@ -130,6 +130,8 @@ private:
     const bool isOpen = rule == "instruction-limit" || rule == "unsupported";
     const bool isBreach = !dependsOnInputs(rule);
     finding_.reason = "A faults: " + next.reference.fault;
+    if (rule == "instruction-limit")
+      explorer_.noteOverrun();
     if (isOpen || (!isBreach && (hasEnded_ || finding_.trials > kProbes))) {
       onlyReferenceFaults_ &= !isOpen;
       return;
@@ -221,7 +223,6 @@ private:
 
   uint64_t spent_ = 0;
   uint64_t growth_ = 1;
-  unsigned growths_ = 0;
   unsigned fruitless_ = 0;
   bool hasEnded_ = false;
   bool hasAgreed_ = false;

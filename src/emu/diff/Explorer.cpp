@@ -7,32 +7,45 @@ namespace {
 
 constexpr unsigned kFreshTrials = 6;
 
-/// Larger integers make long loops, and overflow where the program has promised not to.
-constexpr int32_t kLargestHint = 4096;
+/// Arithmetic on larger integers makes long loops, and overflows where the program has promised not to.
+constexpr uint32_t kLargestHint = 4096;
+
+bool isLarge(uint32_t value) { return value + kLargestHint > 2 * kLargestHint; }
+bool isKey(const Hint& hint) { return isLarge(hint.value) && !(hint.uses & (use::Integer | use::Float)); }
 
 std::vector<uint32_t> valuesAround(const Hint& hint) {
-  if (hint.isFloat) {
+  if (hint.uses & use::Float) {
     const auto value = fromBits<float>(hint.value);
     const float step = std::abs(value) / 2 + 0.125f;
     return std::isnormal(step) ? std::vector{hint.value, toBits(value + step), toBits(value - step)}
                                : std::vector<uint32_t>{};
   }
-  const auto value = static_cast<int32_t>(hint.value);
-  if (value < -kLargestHint || value > kLargestHint)
-    return {};
-  return value == 0 ? std::vector{0u, 1u} : std::vector{hint.value, hint.value + 1, hint.value - 1};
+  if (isLarge(hint.value))
+    return isKey(hint) ? std::vector{hint.value} : std::vector<uint32_t>{};
+  return hint.value == 0 ? std::vector{0u, 1u} : std::vector{hint.value, hint.value + 1, hint.value - 1};
 }
 
 } // namespace
 
-Trial Explorer::fresh() { return {Palette::roll(dice_), Palette::roll(dice_), dice_.bits()}; }
+bool Explorer::isWary() { return dice_.below(made_ + 1) < 3 * overruns_; }
+
+uint32_t Explorer::rollShape() { return dice_.bits() >> (isWary() ? 4 : dice_.below(2)); }
+
+Palette Explorer::rollPalette() {
+  Palette palette = Palette::roll(dice_);
+  if (isWary())
+    palette.integers = dice_.oneIn(3) ? Integers::Small : Integers::Tiny;
+  return palette;
+}
+
+Trial Explorer::fresh() { return {rollPalette(), rollPalette(), rollShape()}; }
 
 Trial Explorer::varied(const Parent& parent) {
   Trial trial = parent.trial;
   if (dice_.oneIn(2) || parent.uniforms.empty())
-    trial.varying = Palette::roll(dice_);
+    trial.varying = rollPalette();
   if (dice_.oneIn(4))
-    trial.shape = dice_.bits();
+    trial.shape = rollShape();
   for (unsigned changes = dice_.below(4); changes > 0 && !parent.uniforms.empty(); --changes) {
     const Inputs::Uniform word = dice_.pick(parent.uniforms);
     trial.chosen.emplace_back(word.key, makeWord(Palette::roll(dice_), word.key, word.uses, generation_));
@@ -44,10 +57,10 @@ Trial Explorer::next() {
   if (++made_ <= kFreshTrials || parents_.empty())
     return fresh();
   if (hasLeads() && !dice_.oneIn(4)) {
-    const Lead lead = leads_.front();
-    leads_.pop_front();
+    const Lead lead = std::move(leads_.back());
+    leads_.pop_back();
     Trial trial = parents_[lead.parent].trial;
-    trial.chosen.emplace_back(lead.key, lead.value);
+    trial.chosen.insert(trial.chosen.end(), lead.words.begin(), lead.words.end());
     return trial;
   }
   if (dice_.oneIn(4))
@@ -58,13 +71,26 @@ Trial Explorer::next() {
 }
 
 void Explorer::keep(const Inputs& inputs, std::span<const Hint> hints) {
-  for (const Hint& hint : hints)
-    if (!followed_.contains(hint.instruction))
-      for (uint32_t value : valuesAround(hint))
-        if (value != inputs.at(hint.key))
-          leads_.push_back({parents_.size(), hint.key, value});
+  // A search for a key, such as a hash, succeeds only if all its words match.
+  Lead keys{parents_.size()};
+  bool hasNewKey = false;
+  for (const Hint& hint : hints) {
+    const bool isNew = !followed_.contains(hint.instruction);
+    for (uint32_t value : valuesAround(hint)) {
+      if (value == inputs.at(hint.key))
+        continue;
+      if (isKey(hint) && !llvm::is_contained(llvm::make_first_range(keys.words), hint.key)) {
+        keys.words.emplace_back(hint.key, value);
+        hasNewKey |= isNew;
+      } else if (isNew && !isKey(hint)) {
+        leads_.push_back({parents_.size(), {{hint.key, value}}});
+      }
+    }
+  }
   for (const Hint& hint : hints)
     followed_.insert(hint.instruction);
+  if (hasNewKey)
+    leads_.push_back(std::move(keys));
   parents_.push_back({inputs.trial(), inputs.uniforms()});
 }
 

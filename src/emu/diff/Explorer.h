@@ -4,7 +4,6 @@
 
 #include "emu/diff/Provenance.h"
 
-#include <deque>
 #include <set>
 
 namespace swell::emu::diff {
@@ -16,6 +15,8 @@ public:
   Trial next();
   /// Keeps a trial that reached new code.
   void keep(const Inputs& inputs, std::span<const Hint> hints);
+  /// Makes small numbers and launches more likely, as a trial did not end in time.
+  void noteOverrun() { ++overruns_; }
   /// Whether a comparison suggests a trial that has not been made.
   bool hasLeads() const { return !leads_.empty(); }
 
@@ -26,18 +27,21 @@ private:
   };
   struct Lead {
     size_t parent;
-    Key key;
-    uint32_t value;
+    std::vector<std::pair<Key, uint32_t>> words;
   };
 
+  bool isWary();
+  uint32_t rollShape();
+  Palette rollPalette();
   Trial fresh();
   Trial varied(const Parent& parent);
 
   Dice dice_;
   Generation generation_;
   unsigned made_ = 0;
+  unsigned overruns_ = 0;
   std::vector<Parent> parents_;
-  std::deque<Lead> leads_;
+  std::vector<Lead> leads_;
   std::set<uint64_t> followed_; ///< the instructions whose hints have become leads
 };
 

@@ -106,7 +106,7 @@ ImageReply World::accessTexel(Wave& wave, const ImageOperation& operation, const
 ImageReply World::sample(Wave& wave, const ImageOperation& operation, ImageRequest request, uint64_t image) {
   const bool isImplicit = operation.hasGradients && !(instruction_->info->imageTraits & image_trait::Gradients);
   if (isImplicit && (wave.exec() >> (lane & ~3u) & 0xf) != 0xf) {
-    sawBrokenQuad_ = true;
+    oddities_.brokenQuad = true;
     if (options_.ignoresBrokenQuads)
       request.gradients = {};
   }

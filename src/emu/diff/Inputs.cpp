@@ -51,15 +51,20 @@ u32 bufferFormat(Generation generation) {
 
 u32 makeAddressPart(Uses uses, Dice& dice) {
   if (uses & use::PointerLow)
-    return 0x1000'0000 + (dice.bits() & 0x3fff'ff00);
-  return (kFirstPointerHigh + dice.below(kPointerHighs)) | (uses & use::Stride ? kStrideBytes << 16 : 0);
+    return 0x1000'0000 + (dice.bits() & 0x0fff'ff00);
+  return (kFirstPointerHigh + (dice.below(kPointerHighs) & -kPointerSpacing)) |
+         (uses & use::Stride ? kStrideBytes << 16 : 0);
 }
 
 } // namespace
 
 Palette Palette::roll(Dice& dice) {
   return {dice.bits(), dice.oneIn(3) ? Integers::Mixed : rollKind<Integers>(dice, 1),
-          dice.oneIn(3) ? Reals::Mixed : rollKind<Reals>(dice, 1)};
+          dice.oneIn(3) ? Reals::Mixed : rollKind<Reals>(dice, 1),
+          dice.oneIn(8)   ? Fields::Ones
+          : dice.oneIn(2) ? Fields::Integers
+                          : Fields::Random,
+          !dice.oneIn(4)};
 }
 
 uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generation) {
@@ -78,14 +83,14 @@ uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generat
     const u32 low = Half(makeReal(palette, dice)).bits;
     return low | u32{Half(makeReal(palette, dice)).bits} << 16;
   }
-  // The seed decides for a whole run what is made of words with no known use, and whether bit fields are small.
-  const bool prefersNumbers = palette.seed >> 16 & 1;
-  if ((uses & use::Float) || (uses == 0 && (palette.seed >> 17) % 4 != 0))
+  if ((uses & use::Float) || (uses == 0 && palette.guessesFloat))
     return toBits(static_cast<float>(makeReal(palette, dice)));
+  // What is also added or multiplied may be a size, and only seldom is that worth a try.
+  const bool isField = (uses & use::Bits) && (!(uses & use::Integer) || palette.seed >> 30 == 0);
+  if (isField && palette.fields != Fields::Integers)
+    return palette.fields == Fields::Ones ? ~0u : dice.bits();
   if (uses & use::Upper)
-    return uses & use::Bits && !prefersNumbers ? dice.bits() : 0;
-  if ((uses & use::Bits) && !prefersNumbers && (!(uses & use::Integer) || palette.seed >> 20 & 1))
-    return dice.bits();
+    return 0;
   return makeInteger(palette, dice);
 }
 

@@ -26,6 +26,7 @@ enum : uint16_t {
   Stride = 1 << 9, ///< the second word of a buffer descriptor that takes an index
   Records = 1 << 10,
   BufferFormat = 1 << 11,
+  Compared = 1 << 12,
 
   Real = Float | Halves | Double,
   Structural = PointerLow | PointerHigh | Stride | BufferFormat, ///< few other values are valid
@@ -35,9 +36,21 @@ using Uses = uint16_t;
 
 /// Made-up pointers have high halves in this range, and nothing else is likely to.
 constexpr uint32_t kFirstPointerHigh = 0x1000, kPointerHighs = 0x4000;
+/// Every buffer starts near a multiple of this many times 4 GiB.
+constexpr uint32_t kPointerSpacing = 16;
+/// An argument's buffer starts this far before one, so that a dropped carry shows.
+constexpr uint32_t kLeadBytes = 256;
+
+/// False for what a negative or overflowing index gives.
+constexpr bool isInSomeBuffer(uint64_t address) {
+  return (address + kLeadBytes) % (uint64_t{kPointerSpacing} << 32) < 1 << 30;
+}
 
 enum class Integers : uint8_t { Mixed, Tiny, Small, Large, Aligned, Powers, Equal, Count };
 enum class Reals : uint8_t { Mixed, Unit, Signed, Wide, Large, Count };
+
+/// For words of which the code takes some bits.
+enum class Fields : uint8_t { Random, Integers, Ones };
 
 /// How a set of words is chosen.
 struct Palette {
@@ -46,6 +59,8 @@ struct Palette {
   uint32_t seed = 0;
   Integers integers = Integers::Mixed;
   Reals reals = Reals::Mixed;
+  Fields fields = Fields::Random;
+  bool guessesFloat = true; ///< for a word with no known use
 };
 
 uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generation);
@@ -54,7 +69,7 @@ uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generat
 struct Trial {
   Palette uniform; ///< for arguments, and what the scalar unit loads
   Palette varying;
-  uint32_t shape = 0; ///< chooses the launch
+  uint32_t shape = 0; ///< as a fraction of 2^32, it chooses a launch from the smallest to the largest
   std::vector<std::pair<Key, uint32_t>> chosen;
 };
 

@@ -24,6 +24,8 @@ RunOptions Judge::optionsFor(const Case& trial) const {
 }
 
 Latitude Judge::findLatitude(Case& trial) {
+  if (trial.reference.oddities.leftBuffer)
+    return {.whole = "an index is negative or huge"};
   Latitude latitude;
   RunOptions options = optionsFor(trial);
   options.races = &latitude.races;
@@ -59,7 +61,7 @@ Judgement Judge::judgeFault(Case& trial, Run candidate) {
   std::string reason = "only B faults: " + candidate.fault;
   const std::string_view rule = candidate.rule();
   // The vector unit lets pass a misaligned pointer that the scalar unit does not.
-  const bool isUndefined = rule == "unsupported" || (rule == "misaligned" && trial.reference.sawMisalignment) ||
+  const bool isUndefined = rule == "unsupported" || (rule == "misaligned" && trial.reference.oddities.misaligned) ||
                            (dependsOnInputs(rule) && !latitudeOf(trial).whole.empty());
   return {isUndefined ? Undefined : Differs, std::move(reason), std::move(candidate)};
 }
@@ -82,7 +84,7 @@ Judgement Judge::judge(Case& trial, bool modelsCycles) {
     return judgeFault(trial, std::move(candidate));
   std::vector<Mismatch> mismatches =
       findMismatches(trial.reference.outputs, candidate.outputs, trial.inputs, {a_.side, b_.side, tolerance_});
-  if (mismatches.empty() || (trial.reference.sawBrokenQuad && agreeWithoutBrokenQuads(trial)))
+  if (mismatches.empty() || (trial.reference.oddities.brokenQuad && agreeWithoutBrokenQuads(trial)))
     return {Agrees, {}, std::move(candidate)};
 
   const Latitude& latitude = latitudeOf(trial);

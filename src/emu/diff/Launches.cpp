@@ -14,6 +14,10 @@ constexpr Extent kGroupCounts[] = {{1, 1, 1}, {2, 1, 1}, {1, 1, 1}, {2, 2, 1}};
 
 uint32_t lanesOf(const Extent& size) { return size[0] * size[1] * size[2]; }
 
+uint32_t wavesOf(const Launch& launch, const Target& target) {
+  return lanesOf(launch.groups) * ((lanesOf(launch.groupSize) - 1) / target.waveSize + 1);
+}
+
 /// A row, and the rectangle nearest to a square.
 std::vector<Extent> shapesOf(uint32_t lanes) {
   uint32_t height = 1;
@@ -42,9 +46,8 @@ std::vector<Extent> groupSizes(const Kernel& kernel, uint32_t groupLanes) {
 bool isLocal(const Parameter& parameter) { return parameter.kind == "dynamic_shared_pointer"; }
 bool isMadeUp(const Parameter& parameter) { return parameter.kind == "by_value" || parameter.kind == "hidden_none"; }
 
-/// Buffers are far apart, and cross a multiple of 4 GiB early, so that a dropped carry shows.
 ValueArgument pointerArgument(size_t index, uint32_t size) {
-  const uint64_t address = ((kFirstPointerHigh + kPointerHighs + 16 * (index + 1)) << 32) - 256;
+  const uint64_t address = ((kFirstPointerHigh + kPointerHighs + kPointerSpacing * (index + 1)) << 32) - kLeadBytes;
   ValueArgument bytes(size);
   std::memcpy(bytes.data(), &address, std::min<size_t>(size, sizeof address));
   return bytes;
@@ -174,6 +177,9 @@ std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t grou
       launches.push_back(launch);
     }
   }
+  std::ranges::sort(launches, {}, [&](const Launch& each) {
+    return std::tuple(wavesOf(each, a.target), each.groupSize, each.groups);
+  });
   return launches;
 }
 

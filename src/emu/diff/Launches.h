@@ -6,7 +6,7 @@
 
 namespace swell::emu::diff {
 
-/// Small launches that both kernels accept. `groupLanes` is a shader's work-group size, or 0 for one wave.
+/// Launches that both kernels accept, smallest first. `groupLanes` is a shader's work-group size, or 0 for one wave.
 std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t groupLanes);
 
 struct PreparedLaunch {

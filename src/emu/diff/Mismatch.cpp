@@ -40,8 +40,11 @@ bool areAlike(const Mismatch& mismatch, const Outputs& a, const Outputs& b, cons
     return false;
   const u32 x = mismatch.a->value, y = mismatch.b->value;
   const double tolerance = leniency.tolerance;
-  if (areClose<float>(x, y, tolerance) ||
-      (areClose<Half>(x, y, tolerance) && areClose<Half>(x >> 16, y >> 16, tolerance)))
+  const auto areAlikeHalves = [&](unsigned shift) {
+    return (x >> shift & 0x7fff) == kUndefinedHalf || areClose<Half>(x >> shift, y >> shift, tolerance);
+  };
+  if ((x & 0x7fff'ffff) == kUndefinedFloat || areClose<float>(x, y, tolerance) ||
+      (areAlikeHalves(0) && areAlikeHalves(16)))
     return true;
   const std::optional<u64> wideX = pairAround(a, mismatch.key), wideY = pairAround(b, mismatch.key);
   return wideX && wideY && (areClose<double>(*wideX, *wideY, tolerance) || areAlikePointers(*wideX, *wideY, leniency));

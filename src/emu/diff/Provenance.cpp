@@ -8,7 +8,7 @@ namespace {
 constexpr unsigned kHintsPerInstruction = 2;
 
 /// The uses after which a word is made differently enough to start again.
-constexpr Uses kDecisive = use::Structural | use::Records | use::Real | use::Upper | use::Integer;
+constexpr Uses kDecisive = use::Structural | use::Records | use::Real | use::Upper | use::Integer | use::Compared;
 
 bool hasAny(std::string_view name, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
@@ -27,6 +27,7 @@ Provenance::Provenance() : roles_(static_cast<size_t>(Opcode::Count)), uses_(Sit
 void Provenance::startRun() {
   hasLearned_ = false;
   hints_.clear();
+  lds_.clear();
   hintCounts_.clear();
 }
 
@@ -76,6 +77,8 @@ void Provenance::trace(Wave& wave, const Instruction& instruction, Origins& orig
     traceAlu(wave, *instruction.partner);
   if (!isAlu)
     traceMemory(wave, instruction);
+  if (instruction.info->format == Format::Ds)
+    traceLds(wave, instruction);
 }
 
 void Provenance::traceAlu(Wave& wave, const Instruction& instruction) {
@@ -111,14 +114,16 @@ void Provenance::markSource(const Instruction& instruction, unsigned index, Role
   case DataType::F64: mark(source.code, use::Opaque); return mark(source.code + 1, use::Double);
   default: break;
   }
-  const Uses uses = role == Role::Masks || role == Role::Shuffles ? use::Bits : use::Integer;
+  const Uses uses = role == Role::Masks || role == Role::Shuffles ? use::Bits
+                    : role == Role::Compares                      ? use::Compared
+                                                                  : use::Integer;
   mark(source.code, role == Role::Carries ? Uses{use::Upper} : uses);
   if (source.dwords == 2)
     mark(source.code + 1, uses | use::Upper);
 }
 
 void Provenance::noteComparison(Wave& wave, const Instruction& instruction) {
-  const unsigned lane = wave.exec() ? 63 - std::countl_zero(wave.exec()) : 0;
+
   for (unsigned index = 0; index < 2; ++index) {
     const mc::Operand word = instruction.source(index);
     const Origin origin = isRegister(word) ? (*origins_)[word.code] : Origin{};
@@ -130,8 +135,12 @@ void Provenance::noteComparison(Wave& wave, const Instruction& instruction) {
       return;
     ++count;
     const Source& other = instruction.sources[1 - index];
+    // A word in a VGPR is the first lane's. One in an SGPR is often a bound, which should let in the last lane.
+    const unsigned lane =
+        word.isVectorReg() || !wave.exec() ? wave.firstActiveLane() : 63 - std::countl_zero(wave.exec());
     const uint64_t value = other.kind == Source::Kind::Vgpr ? wave.lanes(other.reg)[lane] : wave.read(other);
-    hints_.push_back({instruction.address, origin.key, static_cast<uint32_t>(value), type == DataType::F32});
+    hints_.push_back({instruction.address, origin.key, static_cast<uint32_t>(value),
+                      type == DataType::F32 ? Uses{use::Float} : uses_[origin.site]});
   }
 }
 
@@ -202,6 +211,28 @@ void Provenance::traceMemory(Wave& wave, const Instruction& instruction) {
   std::fill_n(&(*origins_)[result_.code], result_.dwords, Origin{});
   if (const MemoryOperation& operation = instruction.semantics->memory; operation.bytes % 4 != 0)
     uses_[resultSite_] |= use::Bits;
+}
+
+/// Words keep their origins on their way through LDS.
+void Provenance::traceLds(Wave& wave, const Instruction& instruction) {
+  const MemoryOperation& operation = instruction.semantics->memory;
+  if ((operation.access != Access::Load && operation.access != Access::Store) || !instruction.source(0).present())
+    return;
+  const unsigned dwords = (operation.bytes + 3) / 4, immediate = instruction.mods().imm;
+  for (unsigned part = 0; part < (operation.pairStride ? 2 : 1); ++part) {
+    const uint32_t offset = operation.pairStride ? (immediate >> 8 * part & 0xff) * operation.pairStride : immediate;
+    const auto shadow = [&](unsigned lane) {
+      const size_t first = (wave.lanes(instruction.source(0).code)[lane] + offset) % (wave.ldsBytes + 1) / 4;
+      lds_.resize(std::max(lds_.size(), first + dwords));
+      return &lds_[first];
+    };
+    if (operation.access == Access::Load)
+      std::copy_n(shadow(wave.firstActiveLane()), dwords, &(*origins_)[result_.code + part * dwords]);
+    else
+      forEachLane(wave.exec(), [&](unsigned lane) {
+        std::copy_n(&(*origins_)[instruction.source(1 + part).code], dwords, shadow(lane));
+      });
+  }
 }
 
 Uses Provenance::noteLoad(unsigned dword, Key key) {

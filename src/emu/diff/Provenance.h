@@ -14,7 +14,7 @@ struct Hint {
   uint64_t instruction;
   Key key;
   uint32_t value;
-  bool isFloat;
+  Uses uses;
 };
 
 class Provenance {
@@ -51,6 +51,7 @@ private:
   void traceAlu(Wave& wave, const Instruction& instruction);
   void markSource(const Instruction& instruction, unsigned index, Role role);
   void traceMemory(Wave& wave, const Instruction& instruction);
+  void traceLds(Wave& wave, const Instruction& instruction);
   void markPointer(Wave& wave, mc::Operand pointer);
   void markBuffer(mc::Operand descriptor, bool isIndexed);
   void noteComparison(Wave& wave, const Instruction& instruction);
@@ -61,6 +62,8 @@ private:
   bool hasLearned_ = false;
   std::vector<Hint> hints_;
   llvm::DenseMap<uint64_t, uint8_t> hintCounts_; ///< by instruction
+
+  std::vector<Origin> lds_; ///< by dword
 
   Origins* origins_ = nullptr;
   mc::Operand result_;

@@ -26,12 +26,13 @@ Run Runner::run(Inputs& inputs, const RunOptions& options) {
   run_ = &run;
   inputs_ = &inputs;
   provenance_ = options.provenance;
+  disturbance_ = options.disturbance;
   ++runs_;
   if (provenance_)
     provenance_->startRun();
   side.resetVariables();
   try {
-    const size_t shape = inputs.trial().shape % launches_.size();
+    const size_t shape = inputs.trial().shape * launches_.size() >> 32;
     if (!prepared_[shape])
       prepared_[shape] = prepareLaunch(kernel, launches_[shape], side.world);
     grid_ = &prepared_[shape]->grid;
@@ -50,8 +51,7 @@ Run Runner::run(Inputs& inputs, const RunOptions& options) {
   } catch (const Error& error) {
     run.fault = error.what();
   }
-  run.sawMisalignment = side.world.sawMisalignment();
-  run.sawBrokenQuad = side.world.sawBrokenQuad();
+  run.oddities = side.world.oddities();
   waves_.clear();
   currentWave_ = nullptr;
   return run;
@@ -59,6 +59,7 @@ Run Runner::run(Inputs& inputs, const RunOptions& options) {
 
 void Runner::startWave(Wave& wave, unsigned index) {
   WaveState& state = waves_[&wave] = {++phases_, provenance_ ? std::make_unique<Provenance::Origins>() : nullptr};
+  wave.executed = Dice(disturbance_).bits(); // clocks are as arbitrary as garbage
   if (!kernel.stage)
     return;
   wave.stage = {&side.world, kernel.stage->stage, index};

@@ -14,8 +14,7 @@ struct Run {
   std::vector<uint32_t> reached; ///< positions; a vector instruction counts only with an active lane
   uint64_t instructions = 0;
   uint64_t cycles = 0;
-  bool sawMisalignment = false;
-  bool sawBrokenQuad = false;
+  Oddities oddities;
 
   std::string_view rule() const { return std::string_view(fault).substr(0, fault.find(':')); }
 };
@@ -56,6 +55,7 @@ private:
   std::map<const Wave*, WaveState> waves_;
   const Wave* currentWave_ = nullptr;
   WaveState* current_ = nullptr;
+  uint32_t disturbance_ = 0;
   uint32_t phases_ = 0;
   std::vector<uint8_t> initialLds_;
 };

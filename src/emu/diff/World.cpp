@@ -19,7 +19,7 @@ void World::startRun(Inputs& inputs, const FixedWords& fixed, const RunOptions& 
   written_.clear();
   pixelMasks_.clear();
   messageCounts_.clear();
-  sawMisalignment_ = sawBrokenQuad_ = false;
+  oddities_ = {};
 }
 
 Accessor World::accessor() const {
@@ -45,7 +45,10 @@ uint32_t World::read(Key key, uint32_t bytes, unsigned dword) {
     options_.races->noteRead(key, bytes, accessor());
   const auto word = written_.find(key);
   if (word == written_.end())
-    return initial(key, dword, instruction_->info->isAtomic() ? use::Integer : 0);
+    return initial(key, dword,
+                   instruction_->info->isAtomic() ? use::Integer
+                   : spaceOf(key) == Space::Texel ? use::Float
+                                                  : 0);
   const OutputWord& latest = word->second;
   return latest.value | (bytes & ~latest.written ? initial(key, dword) & ~latest.written : 0);
 }
@@ -66,7 +69,8 @@ template <class Visit>
 bool World::forEachWord(uint64_t address, size_t size, Visit visit) {
   if (address >> kRegionsShift == kRegionsHigh)
     return false;
-  sawMisalignment_ |= address % std::min<size_t>(size, 4) != 0;
+  oddities_.leftBuffer |= !isInSomeBuffer(address);
+  oddities_.misaligned |= address % std::min<size_t>(size, 4) != 0;
   if (std::exchange(countedLane_, lane) != lane)
     dwordsOfLane_ = 0;
   for (size_t done = 0; done < size; ++dwordsOfLane_) {

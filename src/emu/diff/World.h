@@ -24,6 +24,13 @@ struct RunOptions {
   bool modelsCycles = false;
 };
 
+/// What a run has done that suggests invalid inputs.
+struct Oddities {
+  bool misaligned = false;
+  bool leftBuffer = false;
+  bool brokenQuad = false; ///< it took derivatives with an inactive lane
+};
+
 class World final : public Memory, public ImageServer, public Pipeline {
 public:
   /// The arguments that the runtime sets, and not the inputs.
@@ -41,8 +48,7 @@ public:
   void record(Key key, uint32_t value, uint32_t bytes = ~0u, unsigned dword = 0);
   Outputs takeOutputs();
 
-  bool sawMisalignment() const { return sawMisalignment_; }
-  bool sawBrokenQuad() const { return sawBrokenQuad_; }
+  Oddities oddities() const { return oddities_; }
 
   ImageReply serve(Wave& wave, const ImageOperation& operation, const ImageRequest& request) override;
   uint32_t attribute(const AttributeWord& word) override;
@@ -72,8 +78,7 @@ private:
   llvm::DenseMap<Key, OutputWord> written_;
   llvm::DenseMap<unsigned, uint64_t> pixelMasks_; ///< by wave
   llvm::DenseMap<unsigned, uint32_t> messageCounts_;
-  bool sawMisalignment_ = false;
-  bool sawBrokenQuad_ = false;
+  Oddities oddities_;
 
   const Instruction* instruction_ = nullptr;
   uint32_t position_ = 0;
