@@ -1,7 +1,7 @@
-// The llvm.amdgcn intrinsics that compute within a lane, and the matrix ones. Most are one machine instruction, whose
-// sources are their arguments in order. Source: LLVM's IntrinsicsAMDGPU.td.
+// The llvm.amdgcn intrinsics that compute within a lane. Most are one machine instruction.
+// Source: LLVM's IntrinsicsAMDGPU.td.
 #include "import/arith/Conversions.h"
-#include "import/arith/Lowerings.h"
+#include "import/arith/Direct.h"
 #include "support/Error.h"
 
 #include <llvm/IR/IntrinsicsAMDGPU.h>
@@ -15,25 +15,12 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 using enum ir::Op;
+using enum Role;
 namespace id = llvm::Intrinsic;
 
-/// What the arguments beside the instruction's sources are.
-enum class Extras : uint8_t {
-  None,
-  Clamp,      ///< the last one
-  Signed,     ///< that too, and the integers that the instruction multiplies have signs
-  SignFlags,  ///< that too, and each factor is preceded by whether it has a sign
-  HighHalves, ///< the last one says in which half of each dword the accumulator is
-};
-
-struct Direct {
-  unsigned key;
-  FloatOpcodes opcodes; ///< by the type of the first argument
-  Extras extras = Extras::None;
-
-  constexpr Direct(unsigned key, FloatOpcodes opcodes) : key(key), opcodes(opcodes) {}
-  constexpr Direct(unsigned key, Op op, Extras extras = Extras::None) : key(key), opcodes{op, op, op}, extras(extras) {}
-};
+constexpr Roles kClamped = {Source0, Source1, Source2, Clamp};
+constexpr Roles kWithSigns = {SignedA, Source0, SignedB, Source1, Source2, Clamp};
+constexpr uint8_t kBothSigned = 3;
 
 // clang-format off
 constexpr Direct kDirectRows[] = {
@@ -48,10 +35,13 @@ constexpr Direct kDirectRows[] = {
     {id::amdgcn_frexp_exp,   opcodes::kExponent},
     {id::amdgcn_class,       opcodes::kClass},
     {id::amdgcn_div_fmas,    opcodes::kDivisionFma},
-    {id::amdgcn_div_fixup,   opcodes::kDivisionFixup},
     {id::amdgcn_fract,       FloatOpcodes{v_fract_f16, v_fract_f32, v_fract_f64}},
     {id::amdgcn_fmed3,       FloatOpcodes{v_med3_f16, v_med3_f32}},
     {id::amdgcn_trig_preop,  FloatOpcodes{.f64 = v_trig_preop_f64}},
+    {id::amdgcn_fmad_ftz,    FloatOpcodes{v_mad_legacy_f16, v_mad_f32}},
+    {id::amdgcn_log_clamp,   FloatOpcodes{.f32 = v_log_clamp_f32}},
+    {id::amdgcn_rcp_legacy,  v_rcp_legacy_f32},
+    {id::amdgcn_rsq_legacy,  v_rsq_legacy_f32},
     {id::amdgcn_fmul_legacy, v_mul_dx9_zero_f32},
     {id::amdgcn_fma_legacy,  v_fma_dx9_zero_f32},
     {id::amdgcn_cubeid,      v_cubeid_f32},
@@ -80,100 +70,34 @@ constexpr Direct kDirectRows[] = {
     {id::amdgcn_mqsad_pk_u16_u8, v_mqsad_pk_u16_u8},
     {id::amdgcn_mqsad_u32_u8,    v_mqsad_u32_u8},
 
-    {id::amdgcn_fdot2,           v_dot2_f32_f16,  Extras::Clamp},
-    {id::amdgcn_fdot2_f32_bf16,  v_dot2_f32_bf16, Extras::Clamp},
-    {id::amdgcn_fdot2_f16_f16,   v_dot2_f16_f16},
-    {id::amdgcn_fdot2_bf16_bf16, v_dot2_bf16_bf16},
-    {id::amdgcn_udot4,           v_dot4_u32_u8,   Extras::Clamp},
-    {id::amdgcn_udot8,           v_dot8_u32_u4,   Extras::Clamp},
-    {id::amdgcn_sdot4,           v_dot4_i32_iu8,  Extras::Signed},
-    {id::amdgcn_sdot8,           v_dot8_i32_iu4,  Extras::Signed},
-    {id::amdgcn_sudot4,          v_dot4_i32_iu8,  Extras::SignFlags},
-    {id::amdgcn_sudot8,          v_dot8_i32_iu4,  Extras::SignFlags},
+    {id::amdgcn_ashr_pk_i8_i32,  v_ashr_pk_i8_i32},
+    {id::amdgcn_ashr_pk_u8_i32,  v_ashr_pk_u8_i32},
+    {id::amdgcn_prng_b32,        v_prng_b32},
+    {id::amdgcn_bitop3,          v_bitop3_b32, {Source0, Source1, Source2, TruthTable}},
 
-    {id::amdgcn_wmma_f32_16x16x16_f16,        v_wmma_f32_16x16x16_f16},
-    {id::amdgcn_wmma_f32_16x16x16_bf16,       v_wmma_f32_16x16x16_bf16},
-    {id::amdgcn_wmma_f16_16x16x16_f16,        v_wmma_f16_16x16x16_f16,   Extras::HighHalves},
-    {id::amdgcn_wmma_f16_16x16x16_f16_tied,   v_wmma_f16_16x16x16_f16,   Extras::HighHalves},
-    {id::amdgcn_wmma_bf16_16x16x16_bf16,      v_wmma_bf16_16x16x16_bf16, Extras::HighHalves},
-    {id::amdgcn_wmma_bf16_16x16x16_bf16_tied, v_wmma_bf16_16x16x16_bf16, Extras::HighHalves},
-    {id::amdgcn_wmma_i32_16x16x16_iu8,        v_wmma_i32_16x16x16_iu8,   Extras::SignFlags},
-    {id::amdgcn_wmma_i32_16x16x16_iu4,        v_wmma_i32_16x16x16_iu4,   Extras::SignFlags},
+    {id::amdgcn_fdot2,            v_dot2_f32_f16,  kClamped},
+    {id::amdgcn_fdot2_f32_bf16,   v_dot2_f32_bf16, kClamped},
+    {id::amdgcn_fdot2c_f32_bf16,  v_dot2_f32_bf16, kClamped},
+    {id::amdgcn_fdot2_f16_f16,    v_dot2_f16_f16},
+    {id::amdgcn_fdot2_bf16_bf16,  v_dot2_bf16_bf16},
+    {id::amdgcn_udot2,            v_dot2_u32_u16,  kClamped},
+    {id::amdgcn_udot4,            v_dot4_u32_u8,   kClamped},
+    {id::amdgcn_udot8,            v_dot8_u32_u4,   kClamped},
+    {id::amdgcn_sdot2,            v_dot2_i32_i16,  kClamped},
+    {id::amdgcn_sdot4,            v_dot4_i32_i8,   kClamped},
+    {id::amdgcn_sdot4,            v_dot4_i32_iu8,  kClamped, kBothSigned},
+    {id::amdgcn_sdot8,            v_dot8_i32_i4,   kClamped},
+    {id::amdgcn_sdot8,            v_dot8_i32_iu4,  kClamped, kBothSigned},
+    {id::amdgcn_sudot4,           v_dot4_i32_iu8,  kWithSigns},
+    {id::amdgcn_sudot8,           v_dot8_i32_iu4,  kWithSigns},
+    {id::amdgcn_dot4_f32_bf8_bf8, v_dot4_f32_bf8_bf8},
+    {id::amdgcn_dot4_f32_bf8_fp8, v_dot4_f32_bf8_fp8},
+    {id::amdgcn_dot4_f32_fp8_bf8, v_dot4_f32_fp8_bf8},
+    {id::amdgcn_dot4_f32_fp8_fp8, v_dot4_f32_fp8_fp8},
 };
 // clang-format on
 
 constexpr RuleTable kDirect{kDirectRows};
-
-[[noreturn]] void refuse(const Context& cx, const llvm::CallInst& call) {
-  fail(std::string(cx.fn.target.processor->name) + " has no instruction for " +
-       call.getCalledFunction()->getName().str());
-}
-
-/// Of the first argument. The opcodes of an intrinsic that takes integers are all the same.
-Op opcodeFor(const Context& cx, const llvm::CallInst& call, FloatOpcodes opcodes) {
-  if (opcodes.f16 == opcodes.f64 && opcodes.f16 == opcodes.f32)
-    return opcodes.f32;
-  const llvm::Type* type = call.getArgOperand(0)->getType();
-  if (type->isVectorTy() || type->isBFloatTy())
-    refuse(cx, call);
-  return opcodes.of(computedAs(formatOf(type)));
-}
-
-mc::Modifiers modifiersFor(const llvm::CallInst& call, Op op, Extras extras) {
-  mc::Modifiers mods;
-  if (infoOf(ir::toOpcode(op)).format == Format::Vop3p)
-    mods.opSelHi = 7;
-  if (extras == Extras::None)
-    return mods;
-  const uint32_t last = immediate(call, call.arg_size() - 1);
-  if (extras == Extras::HighHalves)
-    mods.opSel = last << 2;
-  else
-    mods.clamp = last;
-  if (extras == Extras::Signed || extras == Extras::SignFlags)
-    mods.neg = extras == Extras::Signed ? 3 : immediate(call, 0) | immediate(call, 2) << 1;
-  return mods;
-}
-
-ir::Tuple sourceFor(Context& cx, const llvm::CallInst& call, unsigned argument, const OperandInfo& operand) {
-  const llvm::Value* value = call.getArgOperand(argument);
-  if (operand.operandClass == OperandClass::LaneMask)
-    return cx.scalar(value);
-  Values dwords = cx.packed(value);
-  // Only a matrix accumulator's width is open: 256 elements, each in a dword.
-  if (dwords.size() != (operand.dwords != 0 ? operand.dwords : 256U / cx.fn.target.waveSize))
-    refuse(cx, call);
-  if (is16Bit(operand.type))
-    dwords[0] = dwords[0].isConstant() ? cx.builder.zeroExtend(dwords[0], 16) : cx.builder.demand(dwords[0], 0xffff);
-  for (Value& slot : dwords)
-    slot.tied = operand.dwords == 0;
-  return std::span<const Value>(dwords);
-}
-
-void lowerDirect(Context& cx, const llvm::CallInst& call, const Direct& row) {
-  const Op op = opcodeFor(cx, call, row.opcodes);
-  if (op == FloatOpcodes::kMissing)
-    refuse(cx, call);
-  // Mesa packs the channels that a shader does not write, too.
-  if (op == Op::v_cvt_pk_rtz_f16_f32 && cx.scalar(call.getArgOperand(0)).isUndef() &&
-      cx.scalar(call.getArgOperand(1)).isUndef())
-    return cx.definePacked(call, std::array{Value::undef()});
-  const InstructionInfo& info = infoOf(ir::toOpcode(op));
-  llvm::SmallVector<ir::Tuple, 4> sources;
-  for (unsigned i = 0; i < info.numSources; ++i)
-    sources.push_back(
-        sourceFor(cx, call, row.extras == Extras::SignFlags ? std::min(2 * i + 1, 4U) : i, info.source(i)));
-  Values results;
-  for (const Value& result : emitFor(cx, call, op, sources, modifiersFor(call, op, row.extras)).results())
-    results.push_back(result.plain());
-  if (call.getType()->isIntegerTy(1))
-    return cx.define(call, results[0]);
-  if (info.def(0).type == DataType::B16 && call.getType()->isIntegerTy())
-    results = IntegerOps(cx.builder, 16).resize(results, Sign::Signed, call.getType()->getIntegerBitWidth());
-  if (results.size() != cx.shapeOf(&call).packedDwords())
-    refuse(cx, call);
-  cx.definePacked(call, results);
-}
 
 Words bitField(const IntegerOps& ops, Op op, Operands in) {
   if (ops.bits() == 64)
@@ -208,16 +132,16 @@ void lowerMultiply24(Context& cx, const llvm::CallInst& call) {
 /// The arguments are the dividend, the divisor, and whether to scale the first.
 void lowerDivisionScale(Context& cx, const llvm::CallInst& call) {
   const Op op = opcodeFor(cx, call, opcodes::kDivisionScale);
-  if (op == FloatOpcodes::kMissing)
-    refuse(cx, call);
-  const auto source = [&](unsigned argument) {
-    return sourceFor(cx, call, argument, infoOf(ir::toOpcode(op)).source(0));
-  };
-  Values results;
-  for (const Value& result :
-       emitFor(cx, call, op, {source(immediate(call, 2) != 0 ? 0 : 1), source(1), source(0)}).results())
-    results.push_back(result.plain());
-  cx.defineElements(call, results);
+  const auto source = [&](unsigned argument) { return ir::Tuple(cx.packed(call.getArgOperand(argument))); };
+  const ir::Inst& scaling = emitFor(cx, call, op, {source(immediate(call, 2) != 0 ? 0 : 1), source(1), source(0)});
+  cx.defineElements(call, resultsOf(scaling));
+}
+
+void lowerDivisionFixup(Context& cx, const llvm::CallInst& call) {
+  opcodeFor(cx, call, opcodes::kReciprocal); // fails on a type that the target has no arithmetic for
+  const FloatOps ops(cx.builder, computedAs(formatOf(call.getType())));
+  mapElements(cx, call, 3,
+              [&](Operands in) { return wordsOf(ops.fixQuotient(pairOf(in[0]), pairOf(in[2]), pairOf(in[1]))); });
 }
 
 void lowerFastDivision(Context& cx, const llvm::CallInst& call) {
@@ -240,6 +164,7 @@ constexpr IntrinsicRule kComposedRows[] = {
     {id::amdgcn_perm, lowerPermute},           {id::amdgcn_mul_i24, lowerMultiply24},
     {id::amdgcn_mul_u24, lowerMultiply24},     {id::amdgcn_div_scale, lowerDivisionScale},
     {id::amdgcn_fdiv_fast, lowerFastDivision}, {id::amdgcn_rsq_clamp, lowerClampedRoot},
+{id::amdgcn_div_fixup, lowerDivisionFixup},
 };
 constexpr RuleTable kComposed{kComposedRows};
 
@@ -247,20 +172,15 @@ constexpr RuleTable kComposed{kComposedRows};
 
 const ir::Inst& emitFor(Context& cx, const llvm::CallInst& call, Op op, std::span<const ir::Tuple> operands,
                         mc::Modifiers mods) {
-  if (!hasInstruction(cx.fn.target, ir::toOpcode(op)))
-    refuse(cx, call);
-  // A result whose width the table leaves open is as wide as its accumulator.
-  return cx.builder.machine(op, operands, mods, operands.back().size());
+  requireInstruction(cx, call, op);
+  return cx.builder.machine(op, operands, mods);
 }
 
 bool lowerAluIntrinsic(Context& cx, const llvm::CallInst& call) {
-  if (const Direct* row = kDirect.find(call.getIntrinsicID()))
-    lowerDirect(cx, call, *row);
-  else if (const IntrinsicRule* rule = kComposed.find(call.getIntrinsicID()))
+  const IntrinsicRule* rule = kComposed.find(call.getIntrinsicID());
+  if (rule != nullptr)
     rule->lower(cx, call);
-  else
-    return false;
-  return true;
+  return rule != nullptr || lowerDirect(cx, call, kDirect.findAll(call.getIntrinsicID()));
 }
 
 } // namespace swell::import

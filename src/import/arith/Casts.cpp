@@ -48,7 +48,7 @@ void convertToIntegers(Context& cx, const Instruction& inst, Sign sign, decltype
                        Float (FloatOps::*round)(Float) const = nullptr) {
   const IntegerOps to(cx.builder, cx.shapeOf(&inst).elementBits);
   const FloatFormat from = formatOf(inst.getOperand(0)->getType());
-  const FloatFormat format = from == FloatFormat::BFloat ? FloatFormat::Single : from;
+  const FloatFormat format = widenedIfLacking(cx.fn.target, from);
   mapElements(cx, inst, 1, [&](Operands in) {
     const Float value = convertFloat(cx.builder, pairOf(in[0]), from, format);
     return asResult(to, convert(round != nullptr ? (FloatOps(cx.builder, computedAs(format)).*round)(value) : value,
@@ -58,6 +58,15 @@ void convertToIntegers(Context& cx, const Instruction& inst, Sign sign, decltype
 
 void resizeFloats(Context& cx, const llvm::CastInst& cast) {
   const FloatFormat from = formatOf(cast.getSrcTy()), to = formatOf(cast.getDestTy());
+  const ir::Op ofTwo = to == FloatFormat::Half ? ir::Op::v_cvt_pk_f16_f32 : ir::Op::v_cvt_pk_bf16_f32;
+  if (from == FloatFormat::Single && to != FloatFormat::Double && cx.shapeOf(&cast).elements % 2 == 0 &&
+      hasInstruction(cx.fn.target, ir::toOpcode(ofTwo))) {
+    const Values singles = cx.elements(cast.getOperand(0));
+    Values pairs;
+    for (unsigned i = 0; i < singles.size(); i += 2)
+      pairs.push_back(cx.builder.machine(ofTwo, {singles[i], singles[i + 1]}).result());
+    return cx.definePacked(cast, pairs);
+  }
   mapElements(cx, cast, 1, [&](Operands in) { return wordsOf(convertFloat(cx.builder, pairOf(in[0]), from, to)); });
 }
 

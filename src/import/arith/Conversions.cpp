@@ -24,7 +24,13 @@ Float convert(Builder& b, Op op, Float value) { return FloatOps(b, Type::F32).ma
 
 Value isNonZero(Builder& b, Value value) { return b.op(Op::UMin, Type::I32, {value, dword(1)}); }
 
+bool computesHalves(const Builder& b) {
+  return widenedIfLacking(b.function().target, FloatFormat::Half) == FloatFormat::Half;
+}
+
 Float singleToBFloat(Builder& b, Float value) {
+  if (hasInstruction(b.function().target, Opcode::v_cvt_pk_bf16_f32))
+    return {b.machine(Op::v_cvt_pk_bf16_f32, {value.lo, dword(0)}).result()};
   const Value lastKept = b.zeroExtend(b.lshr(value.lo, dword(16)), 1);
   const Value rounded = b.add(b.add(value.lo, lastKept), dword(0x7fff));
   const FloatOps single(b, Type::F32);
@@ -61,7 +67,7 @@ Float pairToDouble(Builder& b, ir::Pair value, Sign sign) {
 }
 
 Float dwordToFloat(Builder& b, Value value, unsigned bits, Sign sign, FloatFormat to) {
-  if (to == FloatFormat::Half && bits <= 16)
+  if (to == FloatFormat::Half && bits <= 16 && computesHalves(b))
     return convert(b, sign == Sign::Signed ? Op::v_cvt_f16_i16 : Op::v_cvt_f16_u16, {value});
   // What a float must round is too large for a half anyway.
   if (to == FloatFormat::Double || (to == FloatFormat::BFloat && bits > 24))
@@ -130,6 +136,10 @@ FloatFormat formatOf(const llvm::Type* type) {
   }
 }
 
+FloatFormat widenedIfLacking(const Target& target, FloatFormat format) {
+  return format == FloatFormat::Half && hasInstruction(target, Opcode::v_add_f16) ? format : atLeastSingle(format);
+}
+
 Float convertFloat(Builder& b, Float value, FloatFormat from, FloatFormat to) {
   if (from == to)
     return value;
@@ -167,7 +177,7 @@ Float integerToFloat(const IntegerOps& from, const Words& value, Sign sign, Floa
 
 Words floatToInteger(Float value, FloatFormat from, const IntegerOps& to, Sign sign) {
   Builder& b = to.builder();
-  const FloatFormat format = from == FloatFormat::Half && to.bits() <= 16 ? from : atLeastSingle(from);
+  const FloatFormat format = from == FloatFormat::Half && to.bits() <= 16 && computesHalves(b) ? from : atLeastSingle(from);
   const FloatOps ops(b, computedAs(format));
   value = convertFloat(b, value, from, format);
   if (to.bits() <= 32 || from == FloatFormat::Half)

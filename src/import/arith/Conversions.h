@@ -15,6 +15,9 @@ constexpr ir::Type computedAs(FloatFormat format) {
   return format == FloatFormat::Half ? ir::Type::F16 : format == FloatFormat::Double ? ir::Type::F64 : ir::Type::F32;
 }
 
+/// The format itself if the target has arithmetic for it, and otherwise Single.
+FloatFormat widenedIfLacking(const Target& target, FloatFormat format);
+
 Float convertFloat(ir::Builder& builder, Float value, FloatFormat from, FloatFormat to);
 Float integerToFloat(const IntegerOps& from, const Words& value, Sign sign, FloatFormat to);
 /// Rounds towards zero. Out of range, the result is unspecified.

@@ -1,7 +1,8 @@
 // The llvm.amdgcn intrinsics that move values between lanes, or tell a lane about the others. A value of any type moves
 // a dword at a time. Source: LLVM's IntrinsicsAMDGPU.td and AMDGPUUsage.
 #include "import/arith/Conversions.h"
-#include "import/arith/Lowerings.h"
+#include "import/arith/Direct.h"
+#include "mc/Codec.h"
 #include "support/Error.h"
 
 #include <llvm/IR/IntrinsicsAMDGPU.h>
@@ -76,6 +77,17 @@ void lowerInverseBallot(Context& cx, const CallInst& call) {
   cx.define(call, cx.builder.emit(Op::InverseBallot, maskType(cx), 1, mask).result());
 }
 
+/// A scalar instruction on a set of lanes, for 32 and for 64 bits of argument.
+template <Op kNarrow, Op kWide>
+void lowerMaskFunction(Context& cx, const CallInst& call) {
+  Words mask = cx.elements(call.getArgOperand(0));
+  if (cx.shapeOf(&call).elements != 1 || (cx.shapeOf(&call).bits() != 32 && cx.shapeOf(&call).bits() != 64))
+    refuseOnTarget(cx, call);
+  for (Value& word : mask)
+    word = firstLane(cx, word);
+  cx.defineElements(call, resultsOf(emitFor(cx, call, mask.size() == 2 ? kWide : kNarrow, {ir::Tuple(mask)})));
+}
+
 void lowerMaskCount(Context& cx, const CallInst& call) {
   const bool isHigh = call.getIntrinsicID() == id::amdgcn_mbcnt_hi;
   const Value mask = cx.scalar(call.getArgOperand(0)), addend = cx.scalar(call.getArgOperand(1));
@@ -111,6 +123,10 @@ void lowerWriteLane(Context& cx, const CallInst& call) {
 }
 
 Value moveByDpp(Context& cx, const CallInst& call, Value value, Value old, mc::Modifiers mods) {
+  const mc::Operand anyVgpr = mc::Operand::of(reg::vgpr(0));
+  if (!mc::encodingObstacle(cx.fn.target, mc::Inst::make(Opcode::v_mov_b32, {anyVgpr}, {anyVgpr}, mods)).empty())
+    fail(std::string(cx.fn.target.processor->name) + " does not have the DPP control " + std::to_string(mods.imm) +
+         " of " + call.getCalledOperand()->getName().str());
   old.tied = true;
   return emitFor(cx, call, Op::v_mov_b32, {value, old}, mods).result();
 }
@@ -144,6 +160,7 @@ void lowerPermuteRows(Context& cx, const CallInst& call) {
 }
 
 void lowerSwapHalves(Context& cx, const CallInst& call) {
+  requireInstruction(cx, call, Op::v_permlane64_b32);
   moveDwords(cx, call, 0, [&](Value value) {
     return cx.fn.target.waveSize == 64 ? emitFor(cx, call, Op::v_permlane64_b32, {value}).result() : value;
   });
@@ -165,14 +182,14 @@ Value permuteByAddress(Context& cx, const CallInst& call, Op op, Value address, 
   return emitFor(cx, call, op, {address, value, {}}, mods).result();
 }
 
+template <Op kOp>
 void lowerLdsPermute(Context& cx, const CallInst& call) {
-  const Op op = call.getIntrinsicID() == id::amdgcn_ds_permute ? Op::ds_permute_b32 : Op::ds_bpermute_b32;
   const Value address = cx.scalar(call.getArgOperand(0));
-  moveDwords(cx, call, 1, [&](Value value) { return permuteByAddress(cx, call, op, address, value); });
+  moveDwords(cx, call, 1, [&](Value value) { return permuteByAddress(cx, call, kOp, address, value); });
 }
 
 void lowerShuffle(Context& cx, const CallInst& call) {
-  if (cx.fn.target.waveSize == 64)
+  if (cx.fn.target.waveSize == 64 && cx.fn.target.has(Feature::HalfWavePermute))
     unsupported("llvm.amdgcn.wave.shuffle in a wave of 64 lanes");
   const Value address = cx.builder.shl(cx.scalar(call.getArgOperand(1)), dword(2));
   moveDwords(cx, call, 0, [&](Value value) { return permuteByAddress(cx, call, Op::ds_bpermute_b32, address, value); });
@@ -218,6 +235,8 @@ void lowerReduction(Context& cx, const CallInst& call) {
                            reduction == id::amdgcn_wave_reduce_fadd || reduction == id::amdgcn_wave_reduce_fsub;
   if (takesFloats ? !type->isFloatingPointTy() || type->isBFloatTy() : !type->isIntegerTy() || type->isIntegerTy(1))
     unsupported("a wave reduction of this type");
+  if (type->isHalfTy())
+    requireInstruction(cx, call, Op::v_add_f16);
   const IntegerOps integers(cx.builder, cx.shapeOf(&call).bits()), masks(cx.builder, cx.fn.target.waveSize);
   const FloatOps floats(cx.builder, takesFloats ? computedAs(formatOf(type)) : Type::F32);
   const Words own = cx.elements(call.getArgOperand(0));
@@ -244,6 +263,9 @@ constexpr IntrinsicRule kRuleRows[] = {
     {id::amdgcn_icmp, lowerCompareBallot},
     {id::amdgcn_fcmp, lowerCompareBallot},
     {id::amdgcn_inverse_ballot, lowerInverseBallot},
+    {id::amdgcn_s_wqm, lowerMaskFunction<Op::s_wqm_b32, Op::s_wqm_b64>},
+    {id::amdgcn_s_quadmask, lowerMaskFunction<Op::s_quadmask_b32, Op::s_quadmask_b64>},
+    {id::amdgcn_s_bitreplicate, lowerMaskFunction<Op::s_bitreplicate_b64_b32, Op::s_bitreplicate_b64_b32>},
     {id::amdgcn_mbcnt_lo, lowerMaskCount},
     {id::amdgcn_mbcnt_hi, lowerMaskCount},
     {id::amdgcn_readfirstlane, lowerReadFirstLane},
@@ -256,8 +278,9 @@ constexpr IntrinsicRule kRuleRows[] = {
     {id::amdgcn_permlanex16, lowerPermuteRows},
     {id::amdgcn_permlane64, lowerSwapHalves},
     {id::amdgcn_ds_swizzle, lowerSwizzle},
-    {id::amdgcn_ds_permute, lowerLdsPermute},
-    {id::amdgcn_ds_bpermute, lowerLdsPermute},
+    {id::amdgcn_ds_permute, lowerLdsPermute<Op::ds_permute_b32>},
+    {id::amdgcn_ds_bpermute, lowerLdsPermute<Op::ds_bpermute_b32>},
+{id::amdgcn_ds_bpermute_fi_b32, lowerLdsPermute<Op::ds_bpermute_fi_b32>},
     {id::amdgcn_wave_shuffle, lowerShuffle},
     {id::amdgcn_wave_reduce_umin, lowerReduction},
     {id::amdgcn_wave_reduce_min, lowerReduction},
@@ -275,13 +298,24 @@ constexpr IntrinsicRule kRuleRows[] = {
 };
 constexpr RuleTable kRules{kRuleRows};
 
+constexpr Roles kSwap = {Role::Source0, Role::Source1, Role::FetchInactive, Role::BoundControl};
+constexpr Roles kByLane = {Role::Source2, Role::Source0, Role::Source1, Role::FetchInactive, Role::BoundControl};
+
+constexpr Direct kDirectRows[] = {
+    {id::amdgcn_permlane16_swap, Op::v_permlane16_swap_b32, kSwap},
+    {id::amdgcn_permlane32_swap, Op::v_permlane32_swap_b32, kSwap},
+    {id::amdgcn_permlane16_var, Op::v_permlane16_var_b32, kByLane},
+    {id::amdgcn_permlanex16_var, Op::v_permlanex16_var_b32, kByLane},
+};
+constexpr RuleTable kDirect{kDirectRows};
+
 } // namespace
 
 bool lowerCrossLaneIntrinsic(Context& cx, const CallInst& call) {
   const IntrinsicRule* rule = kRules.find(call.getIntrinsicID());
   if (rule != nullptr)
     rule->lower(cx, call);
-  return rule != nullptr;
+  return rule != nullptr || lowerDirect(cx, call, kDirect.findAll(call.getIntrinsicID()));
 }
 
 } // namespace swell::import

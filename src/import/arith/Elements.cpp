@@ -1,7 +1,8 @@
 #include "import/arith/Elements.h"
 
-#include <llvm/IR/DerivedTypes.h>
-#include <llvm/IR/Instruction.h>
+#include "support/Error.h"
+
+#include <llvm/IR/Instructions.h>
 
 namespace swell::import {
 namespace {
@@ -55,6 +56,16 @@ void mapDwords(Context& cx, const llvm::Instruction& inst, unsigned numOperands,
     results.append(rule({one.data(), numOperands}));
   }
   cx.definePacked(inst, results);
+}
+
+void refuseOnTarget(const Context& cx, const llvm::CallInst& call) {
+  fail(std::string(cx.fn.target.processor->name) + " has no instruction for " +
+       call.getCalledOperand()->getName().str());
+}
+
+void requireInstruction(const Context& cx, const llvm::CallInst& call, ir::Op op) {
+  if (!hasInstruction(cx.fn.target, ir::toOpcode(op)))
+    refuseOnTarget(cx, call);
 }
 
 bool hasPackedHalves(const Target& target) { return hasInstruction(target, Opcode::v_pk_add_u16); }

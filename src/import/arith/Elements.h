@@ -9,8 +9,9 @@
 #include <array>
 
 namespace llvm {
+class CallInst;
 class Instruction;
-}
+} // namespace llvm
 
 namespace swell::import {
 
@@ -29,6 +30,11 @@ void mapElements(Context& cx, const llvm::Instruction& inst, unsigned numOperand
 /// The same for vectors of narrow elements, a dword at a time.
 void mapDwords(Context& cx, const llvm::Instruction& inst, unsigned numOperands, ElementRule rule);
 
+/// Fails, saying that the processor lacks what the call asks for.
+[[noreturn]] void refuseOnTarget(const Context& cx, const llvm::CallInst& call);
+/// Fails likewise unless it has the instruction.
+void requireInstruction(const Context& cx, const llvm::CallInst& call, ir::Op op);
+
 bool hasPackedHalves(const Target& target);
 /// Whether the value is a vector of 16-bit elements, and the target computes two of those at once.
 bool isPairwise(const Context& cx, Shape shape);
@@ -43,6 +49,8 @@ class RuleTable {
 public:
   consteval RuleTable(const Row (&rows)[Size]) : rows_(std::to_array(rows)) { std::ranges::sort(rows_, {}, &Row::key); }
 
+  /// In any order.
+  std::span<const Row> findAll(unsigned key) const { return std::ranges::equal_range(rows_, key, {}, &Row::key); }
   const Row* find(unsigned key) const {
     const auto row = std::ranges::lower_bound(rows_, key, {}, &Row::key);
     return row != rows_.end() && row->key == key ? &*row : nullptr;

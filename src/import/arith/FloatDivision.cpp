@@ -46,6 +46,11 @@ Float FloatOps::refineQuotient(Float quotient, Float reciprocal, Float a, Float 
   return fma(fma(negate(b), quotient, a), reciprocal, quotient);
 }
 
+Float FloatOps::fixQuotient(Float quotient, Float a, Float b) const {
+  const Op ofHalves = has(Op::v_div_fixup_f16) ? Op::v_div_fixup_f16 : Op::v_div_fixup_legacy_f16;
+  return machine({ofHalves, Op::v_div_fixup_f32, Op::v_div_fixup_f64}, {quotient, b, a});
+}
+
 /// Correctly rounded, by the instructions made for it. Its residuals may be denormal.
 Float FloatOps::divideScaled(Float a, Float b) const {
   const auto scaled = [&](Float which) -> const ir::Inst& {
@@ -61,13 +66,21 @@ Float FloatOps::divideScaled(Float a, Float b) const {
     reciprocal = refineReciprocal(reciprocal, divisor);
 
   const ir::Inst& scaling = scaled(a);
-  const Float dividend = valueOf(scaling), needsRescaling{scaling.result(scaling.numResults - 1)};
+  const Float dividend = valueOf(scaling);
+  Float needsRescaling{scaling.result(scaling.numResults - 1)};
+  if (type_ == Type::F64 && target().has(Feature::DivScaleConditionBug)) {
+    // The quotient is off if just one of the two was scaled.
+    const auto isUnscaled = [&](Float before, Float after) {
+      return b_.compare(ir::IntPredicate::Eq, before.hi, after.hi);
+    };
+    needsRescaling.lo = b_.op(Op::Xor, Type::Bool, {isUnscaled(a, dividend), isUnscaled(b, divisor)});
+  }
   Float quotient = multiply(dividend, reciprocal);
   if (type_ == Type::F32)
     quotient = refineQuotient(quotient, reciprocal, dividend, divisor);
   const Float residual = fma(negate(divisor), quotient, dividend);
   quotient = machine(opcodes::kDivisionFma, {residual, reciprocal, quotient, needsRescaling});
-  return machine(opcodes::kDivisionFixup, {quotient, b, a});
+  return fixQuotient(quotient, a, b);
 }
 
 /// Correctly rounded where denormals are flushed. No step on mantissas comes near one, so the mode need not change.
@@ -77,7 +90,7 @@ Float FloatOps::divideMantissas(Float a, Float b) const {
   Float quotient = multiply(dividend, reciprocal);
   for (unsigned step = 0; step < 2; ++step)
     quotient = refineQuotient(quotient, reciprocal, dividend, divisor);
-  return machine(opcodes::kDivisionFixup, {scale(quotient, b_.sub(exponent(a), exponent(b))), b, a});
+  return fixQuotient(scale(quotient, b_.sub(exponent(a), exponent(b))), a, b);
 }
 
 /// The reciprocal of a huge divisor would be flushed, so that is scaled down first.
@@ -96,7 +109,7 @@ Float FloatOps::divideHalf(Float a, Float b) const {
   const FloatOps wide = single();
   const Float dividend = toSingle(a), divisor = toSingle(b), reciprocal = wide.hardwareReciprocal(divisor);
   const Float quotient = wide.refineQuotient(wide.multiply(dividend, reciprocal), reciprocal, dividend, divisor);
-  return machine(opcodes::kDivisionFixup, {toHalf(quotient), b, a});
+  return fixQuotient(toHalf(quotient), a, b);
 }
 
 Float FloatOps::divideSingle(Float a, Float b) const {

@@ -95,6 +95,15 @@ Float FloatOps::fma(Float a, Float b, Float c) const {
                             : Float{b_.op(Op::Fma, type_, {a.lo, b.lo, c.lo}, flags_)};
 }
 
+Float FloatOps::multiplyAdd(Float a, Float b, Float c) const {
+  if (type_ != Type::F32 || target().has(Feature::FastFma))
+    return fma(a, b, c);
+  FloatLatitude contracting = latitude_;
+  contracting.fast.setAllowContract();
+  const FloatOps ops(b_, type_, contracting);
+  return ops.add(ops.multiply(a, b), c);
+}
+
 Value FloatOps::compare(FloatPredicate predicate, Float a, Float b) const {
   const auto imm = static_cast<int32_t>(predicate);
   return type_ == Type::F64 ? b_.op(Op::FCmp, type_, {a.lo, a.hi, b.lo, b.hi}, flags_, imm)
@@ -143,18 +152,41 @@ bool FloatOps::isCanonical(Float a, unsigned depth) const {
     const FloatOps half(b_, Type::F16);
     return half.isCanonical(operand(0), depth + 1) && half.isCanonical(operand(1), depth + 1);
   }
-  return computes(*def, type_);
+  return computes(*def, type_) && (minMaxCanonicalizes() || (def->op != Op::FMin && def->op != Op::FMax));
 }
 
-Float FloatOps::canonicalize(Float a) const { return isCanonical(a) ? a : strict().generic(Op::FMax, a, a); }
+bool FloatOps::minMaxCanonicalizes() const {
+  const ir::FloatMode mode = b_.function().floatMode;
+  return !target().has(Feature::MinMaxKeepsDenormals) || (type_ == Type::F32 ? mode.denormals32 : mode.denormals16And64);
+}
+
+Float FloatOps::canonicalize(Float a) const {
+  if (isCanonical(a))
+    return a;
+  return minMaxCanonicalizes() ? strict().generic(Op::FMax, a, a) : strict().multiply(a, constant(1));
+}
 
 /// In IEEE mode the hardware's minimum of a signalling NaN is a NaN, and not the other operand.
 Float FloatOps::quiet(Float a) const {
-  return b_.function().floatMode.ieee && !latitude_.fast.noNaNs() ? canonicalize(a) : a;
+  return target().has(Feature::IeeeMode) && b_.function().floatMode.ieee && !latitude_.fast.noNaNs() ? canonicalize(a) : a;
 }
 
-Float FloatOps::propagateNaN(Float result, Float a, Float b) const {
-  return latitude_.fast.noNaNs() ? result : select(compare(FloatPredicate::Ord, a, b), result, constant(NAN));
+Float FloatOps::propagateNaN(Op ignoring, FloatOpcodes propagating, Op ofThree, Float a, Float b) const {
+  if (latitude_.fast.noNaNs())
+    return generic(ignoring, a, b);
+  if (has(propagating.of(type_)))
+    return machine(propagating, {a, b});
+  if (type_ == Type::F32 && has(ofThree))
+    return machine(ofThree, {a, b, b});
+  return select(compare(FloatPredicate::Ord, a, b), generic(ignoring, a, b), constant(NAN));
+}
+
+Float FloatOps::minimum(Float a, Float b) const {
+  return propagateNaN(Op::FMin, {Op::v_minimum_f16, Op::v_minimum_f32, Op::v_minimum_f64}, Op::v_minimum3_f32, a, b);
+}
+
+Float FloatOps::maximum(Float a, Float b) const {
+  return propagateNaN(Op::FMax, {Op::v_maximum_f16, Op::v_maximum_f32, Op::v_maximum_f64}, Op::v_maximum3_f32, a, b);
 }
 
 /// Whether a float must be scaled up before the transcendental unit, which flushes denormals, sees it.
@@ -167,10 +199,47 @@ Value FloatOps::isDenormalInput(Float a) const {
   return strict().compare(FloatPredicate::Olt, a, constant(0x1p-126));
 }
 
-Float FloatOps::truncate(Float a) const { return machine({Op::v_trunc_f16, Op::v_trunc_f32, Op::v_trunc_f64}, {a}); }
-Float FloatOps::floor(Float a) const { return machine({Op::v_floor_f16, Op::v_floor_f32, Op::v_floor_f64}, {a}); }
-Float FloatOps::ceiling(Float a) const { return machine({Op::v_ceil_f16, Op::v_ceil_f32, Op::v_ceil_f64}, {a}); }
-Float FloatOps::roundToEven(Float a) const { return machine({Op::v_rndne_f16, Op::v_rndne_f32, Op::v_rndne_f64}, {a}); }
+bool FloatOps::roundsInHardware() const { return type_ != Type::F64 || has(Op::v_trunc_f64); }
+
+/// Clears the bits of a double's fraction that are worth less than one.
+Float FloatOps::truncateByBits(Float a) const {
+  constexpr uint32_t kFractionBits = 52, kBias = 1023;
+  const Value exponent = b_.sub(b_.zeroExtend(b_.lshr(a.hi, dword(kFractionBits - 32)), 11), dword(kBias));
+  const Value kept = b_.op(Op::UMin, Type::I32, {exponent, dword(kFractionBits)});
+  const Float whole = b_.bitAnd(a, b_.ashr(ir::Pair::constant(~uint64_t{0} << kFractionBits), kept));
+  const Float zero{dword(0), b_.bitAnd(a.hi, dword(signBitsOf(type_)))};
+  return select(b_.compare(ir::IntPredicate::Slt, exponent, dword(0)), zero, whole);
+}
+
+/// Adding a negative zero keeps the sign of either zero.
+Float FloatOps::roundByTruncating(Float a, FloatPredicate fallsShort, double step) const {
+  const Float whole = truncateByBits(a);
+  return strict().add(whole, select(strict().compare(fallsShort, a, whole), constant(step), constant(-0.0)));
+}
+
+Float FloatOps::truncate(Float a) const {
+  return roundsInHardware() ? machine({Op::v_trunc_f16, Op::v_trunc_f32, Op::v_trunc_f64}, {a}) : truncateByBits(a);
+}
+
+Float FloatOps::floor(Float a) const {
+  return roundsInHardware() ? machine({Op::v_floor_f16, Op::v_floor_f32, Op::v_floor_f64}, {a})
+                            : roundByTruncating(a, FloatPredicate::Olt, -1);
+}
+
+Float FloatOps::ceiling(Float a) const {
+  return roundsInHardware() ? machine({Op::v_ceil_f16, Op::v_ceil_f32, Op::v_ceil_f64}, {a})
+                            : roundByTruncating(a, FloatPredicate::Ogt, 1);
+}
+
+Float FloatOps::roundToEven(Float a) const {
+  if (roundsInHardware())
+    return machine({Op::v_rndne_f16, Op::v_rndne_f32, Op::v_rndne_f64}, {a});
+  // From 2^52 on, doubles are whole, so an addition that takes one there rounds it.
+  const FloatOps exact = strict();
+  const Float limit = constant(0x1p52), magnitude = absolute(a);
+  const Float rounded = copySign(exact.subtract(exact.add(magnitude, limit), limit), a);
+  return select(exact.compare(FloatPredicate::Oge, magnitude, limit), a, rounded);
+}
 
 /// Adding just under a half carries over exactly those that are at least halfway.
 Float FloatOps::roundAwayFromZero(Float a) const {
@@ -186,17 +255,22 @@ Float FloatOps::scale(Float a, Value exponent) const {
   return machine({Op::v_ldexp_f16, Op::v_ldexp_f32, Op::v_ldexp_f64}, {a, {exponent}});
 }
 
+Value FloatOps::suitsFrexp(Float a) const {
+  return target().has(Feature::FrexpBug) ? strict().compare(FloatPredicate::Olt, absolute(a), constant(INFINITY))
+                                         : Value::boolean(true);
+}
+
 Float FloatOps::mantissa(Float a) const {
   int exponent = 0;
   if (const std::optional<double> value = constantValue(a); value && isCanonical(a))
     return constant(std::frexp(*value, &exponent));
-  return machine(opcodes::kMantissa, {a});
+  return select(suitsFrexp(a), machine(opcodes::kMantissa, {a}), a);
 }
 
 Value FloatOps::exponent(Float a) const {
   if (const std::optional<double> value = constantValue(a); value && isCanonical(a))
     return dword(std::isnormal(*value) ? std::ilogb(*value) + 1 : 0);
-  const Value result = machine(opcodes::kExponent, {a}).lo;
+  const Value result = b_.select(suitsFrexp(a), machine(opcodes::kExponent, {a}).lo, dword(0));
   return type_ == Type::F16 ? b_.signExtend(result, 16) : result;
 }
 

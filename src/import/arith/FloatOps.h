@@ -40,7 +40,6 @@ constexpr FloatOpcodes kExponent{v_frexp_exp_i16_f16, v_frexp_exp_i32_f32, v_fre
 constexpr FloatOpcodes kClass{v_cmp_class_f16, v_cmp_class_f32, v_cmp_class_f64};
 constexpr FloatOpcodes kDivisionScale{.f32 = v_div_scale_f32, .f64 = v_div_scale_f64};
 constexpr FloatOpcodes kDivisionFma{.f32 = v_div_fmas_f32, .f64 = v_div_fmas_f64};
-constexpr FloatOpcodes kDivisionFixup{v_div_fixup_f16, v_div_fixup_f32, v_div_fixup_f64};
 } // namespace opcodes
 
 class FloatOps {
@@ -66,6 +65,8 @@ public:
   Float subtract(Float a, Float b) const { return add(a, negate(b)); }
   Float multiply(Float a, Float b) const { return generic(ir::Op::FMul, a, b); }
   Float fma(Float a, Float b, Float c) const;
+  /// Fused or not, whichever is faster.
+  Float multiplyAdd(Float a, Float b, Float c) const;
   ir::Value compare(ir::FloatPredicate predicate, Float a, Float b) const;
   /// `classes` is a set of llvm::FPClassTest, whose bits are the hardware's too.
   ir::Value isClass(Float a, ir::Value classes) const { return machine(opcodes::kClass, {a, {classes}}).lo; }
@@ -76,8 +77,8 @@ public:
   Float minimumNumber(Float a, Float b) const { return generic(ir::Op::FMin, quiet(a), quiet(b)); }
   Float maximumNumber(Float a, Float b) const { return generic(ir::Op::FMax, quiet(a), quiet(b)); }
   /// These give a NaN for one.
-  Float minimum(Float a, Float b) const { return propagateNaN(generic(ir::Op::FMin, a, b), a, b); }
-  Float maximum(Float a, Float b) const { return propagateNaN(generic(ir::Op::FMax, a, b), a, b); }
+  Float minimum(Float a, Float b) const;
+  Float maximum(Float a, Float b) const;
 
   Float truncate(Float a) const;
   Float floor(Float a) const;
@@ -93,6 +94,8 @@ public:
   // FloatDivision.cpp
   Float hardwareReciprocal(Float a) const { return machine(opcodes::kReciprocal, {a}); }
   Float divide(Float a, Float b) const;
+  /// Corrects a quotient of `a` and `b` for zeros, infinities, NaNs and overflow.
+  Float fixQuotient(Float quotient, Float a, Float b) const;
   /// Within 2.5 ulps, for floats whose denormals are flushed.
   Float divideFlushed(Float a, Float b) const;
   Float remainder(Float a, Float b) const;
@@ -116,6 +119,9 @@ private:
   FloatOps single() const { return {b_, ir::Type::F32}; }
   Float toSingle(Float half) const { return machine(ir::Op::v_cvt_f32_f16, {half}); }
   Float toHalf(Float single) const { return machine(ir::Op::v_cvt_f16_f32, {single}); }
+  const Target& target() const { return b_.function().target; }
+  bool has(ir::Op op) const { return op != FloatOpcodes::kMissing && hasInstruction(target(), ir::toOpcode(op)); }
+  bool minMaxCanonicalizes() const;
   bool keepsDenormals() const { return b_.function().floatMode.denormals32; }
   ir::Value choose(ir::Value condition, int32_t ifTrue) const { return b_.select(condition, dword(ifTrue), dword(0)); }
 
@@ -125,7 +131,11 @@ private:
   bool isCanonical(Float a, unsigned depth = 0) const;
   ir::Value isDenormalInput(Float a) const;
   Float quiet(Float a) const;
-  Float propagateNaN(Float result, Float a, Float b) const;
+  Float propagateNaN(ir::Op ignoring, FloatOpcodes propagating, ir::Op ofThree, Float a, Float b) const;
+  bool roundsInHardware() const;
+  Float truncateByBits(Float a) const;
+  Float roundByTruncating(Float a, ir::FloatPredicate fallsShort, double step) const;
+  ir::Value suitsFrexp(Float a) const;
 
   std::optional<Float> divideByConstant(Float a, Float b) const;
   Float times(Float a, Float b) const;
@@ -143,6 +153,7 @@ private:
   Float exponential(Float a, const Base& base) const;
   Float roughExponential(Float a, const Base& base) const;
   Float logarithm(Float a, const Base& base) const;
+  Float inTurns(Float radians) const;
 
   ir::Builder& b_;
   ir::Type type_;

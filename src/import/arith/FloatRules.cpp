@@ -53,7 +53,7 @@ constexpr FloatRule kRuleRows[] = {
     {id::fabs,         &FloatOps::absolute,      Reach::SignOnly},
     {id::copysign,     &FloatOps::copySign,      Reach::SignOnly},
     {id::fma,          &FloatOps::fma,           Reach::TwoHalves},
-    {id::fmuladd,      &FloatOps::fma,           Reach::TwoHalves},
+    {id::fmuladd,      &FloatOps::multiplyAdd,   Reach::TwoHalves},
     {id::canonicalize, &FloatOps::canonicalize,  Reach::TwoHalves},
     {id::minnum,       &FloatOps::minimumNumber, Reach::TwoHalves},
     {id::maxnum,       &FloatOps::maximumNumber, Reach::TwoHalves},
@@ -92,12 +92,14 @@ FloatLatitude latitudeOf(const Context& cx, const Instruction& inst) {
   return latitude;
 }
 
-/// Floats of one format, of which bfloats are widened for each operation and rounded after it.
+/// Floats of one format, which is widened for each operation and rounded after it if the target has no arithmetic
+/// for it.
 class Floats {
 public:
   Floats(ir::Builder& builder, FloatFormat format, FloatLatitude latitude)
-      : ops(builder, computedAs(format), latitude), format_(format),
-        computed_(format == FloatFormat::BFloat ? FloatFormat::Single : format) {}
+      : Floats(builder, format, widenedIfLacking(builder.function().target, format), latitude) {}
+  Floats(ir::Builder& builder, FloatFormat format, FloatFormat computed, FloatLatitude latitude)
+      : ops(builder, computedAs(computed), latitude), format_(format), computed_(computed) {}
   /// Those of the instruction's first operand.
   Floats(Context& cx, const Instruction& inst)
       : Floats(cx.builder, formatOf(inst.getOperand(0)->getType()), latitudeOf(cx, inst)) {}
@@ -130,7 +132,7 @@ void lowerByRule(Context& cx, const Instruction& inst, const FloatRule& rule) {
       return wordsOf(rule.lowering.apply(ops, in));
     });
   }
-  const Floats floats(cx.builder, format, latitude);
+  const Floats floats(cx.builder, format, rule.reach == Reach::SignOnly ? format : widenedIfLacking(cx.fn.target, format), latitude);
   mapElements(cx, inst, rule.lowering.numOperands, [&](Operands in) { return floats.apply(rule.lowering, in); });
 }
 
@@ -156,9 +158,21 @@ void lowerFrexp(Context& cx, const Instruction& call) {
   });
 }
 
+/// A float of the same class as a half, where a conversion would make denormals normal and NaNs quiet.
+Float singleOfSameClass(ir::Builder& b, Value half) {
+  constexpr uint32_t kSign = 0x8000, kExponent = 0x7c00, kFurtherExponentBits = 0x70000000;
+  const Value sign = b.shl(b.bitAnd(half, dword(kSign)), dword(16)), rest = b.shl(b.zeroExtend(half, 15), dword(13));
+  const Value isSpecial = b.compare(ir::IntPredicate::Eq, b.bitAnd(half, dword(kExponent)), dword(kExponent));
+  return {b.bitOr(b.bitOr(sign, rest), b.select(isSpecial, dword(kFurtherExponentBits), dword(0)))};
+}
+
 void lowerClassTest(Context& cx, const Instruction& call) {
   const Floats floats(cx, call);
-  mapElements(cx, call, 2, [&](Operands in) { return Words{floats.ops.isClass(floats.read(in[0]), in[1][0])}; });
+  const bool isWidenedHalf = call.getOperand(0)->getType()->getScalarType()->isHalfTy() && floats.ops.type() == Type::F32;
+  mapElements(cx, call, 2, [&](Operands in) {
+    const Float value = isWidenedHalf ? singleOfSameClass(cx.builder, in[0][0]) : floats.read(in[0]);
+    return Words{floats.ops.isClass(value, in[1][0])};
+  });
 }
 
 } // namespace

@@ -33,6 +33,8 @@ struct IntrinsicRule {
 
 /// llvm.amdgcn.*
 bool lowerAluIntrinsic(Context& cx, const llvm::CallInst& call);
+bool lowerMatrixIntrinsic(Context& cx, const llvm::CallInst& call);
+bool lowerNarrowFloatIntrinsic(Context& cx, const llvm::CallInst& call);
 bool lowerCrossLaneIntrinsic(Context& cx, const llvm::CallInst& call);
 
 /// The machine instruction that an intrinsic stands for. Fails if the target lacks it.

@@ -134,14 +134,13 @@ Float FloatOps::integerPower(Float a, Value exponent) const {
   return select(b_.compare(ir::IntPredicate::Slt, exponent, dword(0)), divide(constant(1), result), result);
 }
 
-// The hardware takes angles in whole turns.
-
-Float FloatOps::sine(Float a) const {
-  return machine(opcodes::kSine, {strict().multiply(a, constant(std::numbers::inv_pi / 2))});
+/// The hardware takes angles in whole turns.
+Float FloatOps::inTurns(Float radians) const {
+  const Float turns = strict().multiply(radians, constant(std::numbers::inv_pi / 2));
+  return target().has(Feature::TrigNeedsFract) ? machine({Op::v_fract_f16, Op::v_fract_f32}, {turns}) : turns;
 }
 
-Float FloatOps::cosine(Float a) const {
-  return machine(opcodes::kCosine, {strict().multiply(a, constant(std::numbers::inv_pi / 2))});
-}
+Float FloatOps::sine(Float a) const { return machine(opcodes::kSine, {inTurns(a)}); }
+Float FloatOps::cosine(Float a) const { return machine(opcodes::kCosine, {inTurns(a)}); }
 
 } // namespace swell::import
