@@ -5,6 +5,7 @@
 #include "check/Hazards.h"
 #include "check/Verifier.h"
 #include "check/Waits.h"
+#include "driver/Prologue.h"
 #include "finalize/Epilog.h"
 #include "finalize/Finalize.h"
 #include "flow/Attributes.h"
@@ -57,6 +58,7 @@ private:
 void tightenBudget(RegisterBudget& budget, const PipelineOptions& options) {
   if (options.maxVgprs != 0)
     budget.vgprs = std::min(budget.vgprs, options.maxVgprs);
+  budget.agprs = std::min(budget.agprs, budget.vgprs);
   if (options.maxSgprs != 0)
     budget.sgprs = std::min(budget.sgprs, options.maxSgprs);
 }
@@ -94,6 +96,7 @@ MachineFunction compileFunction(Function& fn, const PipelineOptions& options, St
   checkpoints.after(Stage::Regalloc, fn, [&] { checkAllocation(fn); });
 
   MachineFunction code = expand(fn);
+  addPrologue(fn, code);
   checkpoints.after(Stage::Expand, code, [] {});
 
   finalize(code);

@@ -9,9 +9,12 @@
 namespace swell {
 namespace {
 
+constexpr unsigned kAddressableVgprs = 256;
+
 void addRegisters(ir::Resources& to, const ir::Resources& from) {
   to.sgprs = std::max(to.sgprs, from.sgprs);
   to.vgprs = std::max(to.vgprs, from.vgprs);
+  to.agprs = std::max(to.agprs, from.agprs);
   to.usesVcc |= from.usesVcc;
 }
 
@@ -19,8 +22,11 @@ void addRegisters(ir::Resources& to, const ir::Resources& from) {
 ir::Resources allRegisters(const ir::MachineFunction& function) {
   const Target& target = function.target;
   const unsigned lanes = function.kernel ? function.kernel->maxGroupLanes : function.shader->maxGroupLanes;
+  const unsigned total = target.vgprsForWaves(target.wavesToLaunch(lanes)), vgprs = std::min(total, kAddressableVgprs);
+  const unsigned agprs = target.has(Feature::UnifiedVgprFile) ? total - vgprs : target.has(Feature::Agprs) ? vgprs : 0;
   return {.sgprs = target.processor->sgprs,
-          .vgprs = static_cast<uint16_t>(target.vgprsForWaves(target.wavesToLaunch(lanes))),
+          .vgprs = static_cast<uint16_t>(vgprs),
+          .agprs = static_cast<uint16_t>(agprs),
           .usesVcc = true};
 }
 

@@ -1,5 +1,6 @@
 #include "import/Addresses.h"
 
+#include "import/Memory.h"
 #include "import/arith/Elements.h"
 #include "support/Error.h"
 
@@ -356,6 +357,9 @@ Values computeSpaceCast(Context& cx, const llvm::User& cast, bool isNonNull) {
 }
 
 Value aperture(Context& cx, ir::Space space) {
+  using namespace hidden_argument;
+  if (!cx.fn.target.has(Feature::ApertureRegisters))
+    return loadHiddenArgument(cx, space == ir::Space::Lds ? kSharedBase : kPrivateBase, 1).front();
   // Only a 64-bit read of these registers gives the aperture.
   const Value source = Value::physical(space == ir::Space::Lds ? reg::kSharedBase : reg::kPrivateBase, 2);
   return cx.builder.machine(ir::Op::s_mov_b64, {source}).result(1);

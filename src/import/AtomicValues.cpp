@@ -69,14 +69,14 @@ Values updateFloats(Context& cx, const Rmw& inst, const Values& old, const Value
   Components olds, operands, results;
   unpack(builder, old, shape, olds);
   unpack(builder, operand, shape, operands);
-  const FloatFormat computed = format == FloatFormat::BFloat ? FloatFormat::Single : format;
+  const FloatFormat computed = widenedIfLacking(cx.fn.target, format);
   for (unsigned i = 0; i < olds.size(); i += shape.elementComponents()) {
     const auto read = [&](const Components& from) {
       const Float element{from[i].read(builder), format == FloatFormat::Double ? from[i + 1].read(builder) : Value()};
       return convertFloat(builder, element, format, computed);
     };
     const Float left = read(olds), right = read(operands);
-    const Float result = updateFloat({builder, computedAs(format)}, update, left, right);
+    const Float result = updateFloat({builder, computedAs(computed)}, update, left, right);
     llvm::append_range(results, wordsOf(convertFloat(builder, result, computed, format)));
   }
   return pack(builder, results, shape);

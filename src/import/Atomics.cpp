@@ -29,28 +29,63 @@ struct AtomicRule {
   Rmw::BinOp update;
   Op op;
   Needs needs;
-  unsigned widestInLds, widestElsewhere; ///< in bytes
 };
 
 constexpr AtomicRule kAtomicRules[] = {
     // clang-format off
-    {Rmw::Xchg,     Op::AtomicSwap, Needs::Nothing,             8, 8},
-    {Rmw::Add,      Op::AtomicAdd,  Needs::Nothing,             8, 8},
-    {Rmw::Sub,      Op::AtomicSub,  Needs::CoarseOrLocalMemory, 8, 8},
-    {Rmw::And,      Op::AtomicAnd,  Needs::CoarseOrLocalMemory, 8, 8},
-    {Rmw::Or,       Op::AtomicOr,   Needs::CoarseOrLocalMemory, 8, 8},
-    {Rmw::Xor,      Op::AtomicXor,  Needs::CoarseOrLocalMemory, 8, 8},
-    {Rmw::Max,      Op::AtomicSMax, Needs::CoarseOrLocalMemory, 8, 8},
-    {Rmw::Min,      Op::AtomicSMin, Needs::CoarseOrLocalMemory, 8, 8},
-    {Rmw::UMax,     Op::AtomicUMax, Needs::CoarseOrLocalMemory, 8, 8},
-    {Rmw::UMin,     Op::AtomicUMin, Needs::CoarseOrLocalMemory, 8, 8},
-    {Rmw::UIncWrap, Op::AtomicInc,  Needs::CoarseOrLocalMemory, 8, 8},
-    {Rmw::UDecWrap, Op::AtomicDec,  Needs::CoarseOrLocalMemory, 8, 8},
-    {Rmw::FAdd,     Op::AtomicFAdd, Needs::CoarseMemory,        4, 4},
-    {Rmw::FMin,     Op::AtomicFMin, Needs::CoarseMemory,        8, 4},
-    {Rmw::FMax,     Op::AtomicFMax, Needs::CoarseMemory,        8, 4},
+    {Rmw::Xchg,     Op::AtomicSwap, Needs::Nothing},
+    {Rmw::Add,      Op::AtomicAdd,  Needs::Nothing},
+    {Rmw::Sub,      Op::AtomicSub,  Needs::CoarseOrLocalMemory},
+    {Rmw::And,      Op::AtomicAnd,  Needs::CoarseOrLocalMemory},
+    {Rmw::Or,       Op::AtomicOr,   Needs::CoarseOrLocalMemory},
+    {Rmw::Xor,      Op::AtomicXor,  Needs::CoarseOrLocalMemory},
+    {Rmw::Max,      Op::AtomicSMax, Needs::CoarseOrLocalMemory},
+    {Rmw::Min,      Op::AtomicSMin, Needs::CoarseOrLocalMemory},
+    {Rmw::UMax,     Op::AtomicUMax, Needs::CoarseOrLocalMemory},
+    {Rmw::UMin,     Op::AtomicUMin, Needs::CoarseOrLocalMemory},
+    {Rmw::UIncWrap, Op::AtomicInc,  Needs::CoarseOrLocalMemory},
+    {Rmw::UDecWrap, Op::AtomicDec,  Needs::CoarseOrLocalMemory},
+    {Rmw::FAdd,     Op::AtomicFAdd, Needs::CoarseMemory},
+    {Rmw::FMin,     Op::AtomicFMin, Needs::CoarseMemory},
+    {Rmw::FMax,     Op::AtomicFMax, Needs::CoarseMemory},
     // clang-format on
 };
+
+/// Every target has the atomics of integers. These are the others.
+struct FloatAtomic {
+  Op op;
+  Type type;
+  Opcode lds, global, flat, buffer;
+};
+
+// clang-format off
+#define FLOAT_ATOMIC(op, type, name) \
+  {Op::op, Type::type, Opcode::ds_##name, Opcode::global_atomic_##name, Opcode::flat_atomic_##name, \
+   Opcode::buffer_atomic_##name}
+constexpr FloatAtomic kFloatAtomics[] = {
+    FLOAT_ATOMIC(AtomicFAdd, F32, add_f32),      FLOAT_ATOMIC(AtomicFAdd, F64, add_f64),
+    FLOAT_ATOMIC(AtomicFAdd, V2F16, pk_add_f16), FLOAT_ATOMIC(AtomicFAdd, V2I16, pk_add_bf16),
+    FLOAT_ATOMIC(AtomicFMin, F32, min_f32),      FLOAT_ATOMIC(AtomicFMin, F64, min_f64),
+    FLOAT_ATOMIC(AtomicFMax, F32, max_f32),      FLOAT_ATOMIC(AtomicFMax, F64, max_f64),
+};
+#undef FLOAT_ATOMIC
+// clang-format on
+
+/// Without instructions of its own, global memory is reached by flat ones, or else as a buffer.
+Opcode opcodeIn(const Target& target, const FloatAtomic& atomic, Space space) {
+  if (space == Space::Lds || space == Space::Buffer)
+    return space == Space::Lds ? atomic.lds : atomic.buffer;
+  if (space != Space::Flat && hasInstruction(target, Opcode::global_load_b32))
+    return atomic.global;
+  return hasInstruction(target, Opcode::flat_load_b32) ? atomic.flat : atomic.buffer;
+}
+
+Type floatType(const llvm::Type* type) {
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+  if (vector != nullptr && vector->getNumElements() == 2 && vector->getElementType()->is16bitFPTy())
+    return vector->getElementType()->isHalfTy() ? Type::V2F16 : Type::V2I16;
+  return type->isFloatTy() ? Type::F32 : type->isDoubleTy() ? Type::F64 : Type::None;
+}
 
 Type integerType(size_t dwords) { return dwords == 2 ? Type::I64 : Type::I32; }
 
@@ -142,35 +177,59 @@ Values updateAnywhere(FunctionState& state, const llvm::Instruction& inst, const
   return result;
 }
 
-bool isTrusted(const FunctionState& state, const Rmw& inst, Needs needs) {
+bool isTrusted(const FunctionState& state, const Rmw& inst, Needs needs, ir::Scope scope) {
   const auto& kinds = state.module.metadataKinds;
-  return needs == Needs::Nothing || inst.hasMetadata(kinds.noFineGrainedMemory) ||
-         (needs == Needs::CoarseOrLocalMemory && inst.hasMetadata(kinds.noRemoteMemory));
+  if (needs == Needs::Nothing || inst.hasMetadata(kinds.noFineGrainedMemory))
+    return true;
+  if (state.fn.target.has(Feature::FineGrainedAtomics))
+    return scope != ir::Scope::System || inst.hasMetadata(kinds.noRemoteMemory);
+  return needs == Needs::CoarseOrLocalMemory && inst.hasMetadata(kinds.noRemoteMemory);
+}
+
+bool flushesWantedDenormals(const FunctionState& state, const Rmw& inst) {
+  return inst.getOperation() == Rmw::FAdd && inst.getType()->isFloatTy() && state.fn.floatMode.denormals32 &&
+         !state.fn.target.has(Feature::AtomicAddDenormals) &&
+         !inst.hasMetadata(state.module.metadataKinds.ignoreDenormalMode);
 }
 
 std::optional<Values> updateByInstruction(FunctionState& state, const Rmw& inst, const Address& address, Values data) {
   const AtomicRule* rule = std::ranges::find(kAtomicRules, inst.getOperation(), &AtomicRule::update);
-  const Shape shape = state.shapeOf(&inst);
-  const bool inLds = address.access.space == Space::Lds;
-  if (rule == std::end(kAtomicRules) || shape.elements != 1 || shape.bytes() < 4 ||
-      shape.bytes() > (inLds ? rule->widestInLds : rule->widestElsewhere))
+  const Space space = address.access.space;
+  if (rule == std::end(kAtomicRules))
+    return std::nullopt;
+  Op op = rule->op;
+  const Type type = atomicType(state, op, inst, space);
+  if (type == Type::None || (space != Space::Lds && flushesWantedDenormals(state, inst)))
     return std::nullopt;
 
-  Op op = rule->op;
-  if (!inLds && !isTrusted(state, inst, rule->needs)) {
+  if (space != Space::Lds && !isTrusted(state, inst, rule->needs, address.access.scope)) {
     if (op != Op::AtomicSub)
       return std::nullopt;
     op = Op::AtomicAdd;
     data = data.size() == 2 ? wordsOf(state.builder.sub(ir::Pair::constant(0), pairOf(data)))
                             : Values{state.builder.sub(Value::constant(0), data[0])};
   }
-  const Type type = !inst.isFloatingPointOperation() ? integerType(data.size())
-                    : data.size() == 2               ? Type::F64
-                                                     : Type::F32;
-  return resultsOf(emitAccess(state, op, type, address, shape.bytes(), data));
+  return resultsOf(emitAccess(state, op, type, address, 4 * data.size(), data));
 }
 
 } // namespace
+
+Type atomicType(const Context& cx, Op op, const llvm::Instruction& inst, Space space) {
+  if (op < Op::AtomicFAdd) {
+    const Shape shape = cx.shapeOf(&inst);
+    return shape.elements == 1 && (shape.bits() == 32 || shape.bits() == 64) ? integerType(shape.components())
+                                                                             : Type::None;
+  }
+  const Target& target = cx.fn.target;
+  const Type type = floatType(inst.getType());
+  for (const FloatAtomic& atomic : kFloatAtomics) {
+    const Opcode opcode = opcodeIn(target, atomic, space);
+    if (atomic.op == op && atomic.type == type && hasInstruction(target, opcode) &&
+        (inst.use_empty() || !infoOf(target, opcode).has(trait::NeverReturns)))
+      return type;
+  }
+  return Type::None;
+}
 
 void lowerAtomicUpdate(FunctionState& state, const Rmw& inst) {
   Address address = addressOf(state, inst.getPointerOperand(), inst.getAlign());

@@ -6,6 +6,9 @@
 
 namespace swell::import {
 
+/// The type with which the generic atomic `op` computes the result of `inst`, or None if the target cannot.
+ir::Type atomicType(const Context& cx, ir::Op op, const llvm::Instruction& inst, ir::Space space);
+
 void lowerAtomicUpdate(FunctionState& state, const llvm::AtomicRMWInst& inst);
 void lowerCompareExchange(FunctionState& state, const llvm::AtomicCmpXchgInst& inst);
 

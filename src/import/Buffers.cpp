@@ -1,5 +1,7 @@
 #include "import/Buffers.h"
 
+#include "import/Atomics.h"
+#include "import/CachePolicy.h"
 #include "import/Fences.h"
 #include "import/arith/Elements.h"
 
@@ -54,20 +56,12 @@ constexpr RuleTable kBufferRulesByIntrinsic(kBufferRules);
 #undef BUFFER_RULES
 // clang-format on
 
-/// The bits of the last operand. Source: LLVM's IntrinsicsAMDGPU.td.
-constexpr uint32_t kGlc = 1, kSlc = 2, kDlc = 4, kSwizzled = 8, kVolatile = 1U << 31;
-
-uint32_t auxiliaryBits(const llvm::CallInst& call) {
-  return llvm::cast<llvm::ConstantInt>(call.getArgOperand(call.arg_size() - 1))->getZExtValue();
-}
-
 /// All but the index and the offsets. The intrinsics assume natural alignment, up to that of a dword.
 Address bufferAddress(FunctionState& state, const llvm::CallInst& call, const llvm::Value* resource, llvm::Type* type) {
   const uint64_t bytes = state.layout.getTypeStoreSize(type);
-  const uint32_t aux = auxiliaryBits(call);
   Address address{
       .access = {.space = ir::Space::Buffer, .alignmentLog2 = static_cast<uint8_t>(std::countr_zero(bytes | 4))},
-      .mods = {.glc = (aux & kGlc) != 0, .slc = (aux & kSlc) != 0, .dlc = (aux & kDlc) != 0}};
+      .mods = CachePolicy::of(state.fn.target, call).mods};
   address.slots.append(state.packed(resource));
   if (resource->getType()->isPointerTy())
     address.access.object = state.origins.of(resource).object;
@@ -76,16 +70,15 @@ Address bufferAddress(FunctionState& state, const llvm::CallInst& call, const ll
 
 void lowerAtomic(FunctionState& state, const llvm::CallInst& call, Op op, Address address) {
   const Shape shape = state.shapeOf(&call);
-  const bool isFloat = op >= Op::AtomicFAdd;
-  if (shape.elements != 1 || (shape.bits() != 32 && (shape.bits() != 64 || isFloat)))
-    unsupported("the intrinsic " + call.getCalledOperand()->getName().str() + " on this processor");
+  const ir::Type type = atomicType(state, op, call, ir::Space::Buffer);
+  if (type == ir::Type::None)
+    refuseOnTarget(state, call);
   Values data = state.packed(call.getArgOperand(0));
   if (op == Op::AtomicCompareSwap)
     data.append(state.packed(call.getArgOperand(1)));
-  address.mods.glc = 0; // in an atomic it asks for the result
-  address.access.scope = ir::Scope::Agent;
+  address.mods.glc = 0;                   // in an atomic it asks for the result
+  address.access.scope = ir::Scope::Wave; // how far it must reach is in the modifiers already
   address.access.alignmentLog2 = std::countr_zero(shape.bytes());
-  const ir::Type type = isFloat ? ir::Type::F32 : shape.bits() == 64 ? ir::Type::I64 : ir::Type::I32;
   state.definePacked(call, resultsOf(emitAccess(state, op, type, address, shape.bytes(), data)));
 }
 
@@ -111,9 +104,9 @@ bool lowerBufferAccess(FunctionState& state, const llvm::CallInst& call) {
   }
 
   // Neighbours in a swizzled buffer must not be merged, and atomic accesses are not.
-  const uint32_t aux = auxiliaryBits(call);
-  address.access.isVolatile = (aux & kVolatile) != 0;
-  if (!address.access.isVolatile && (rule->isRepeated || (aux & kSwizzled) != 0))
+  const CachePolicy policy = CachePolicy::of(state.fn.target, call);
+  address.access.isVolatile = policy.isVolatile;
+  if (!address.access.isVolatile && (rule->isRepeated || policy.isSwizzled))
     address.access.scope = ir::Scope::Wave;
   if (rule->op == Op::Load)
     loadValue(state, address, call);

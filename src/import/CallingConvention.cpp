@@ -14,6 +14,7 @@ constexpr unsigned kResultVgprs = 32;
 constexpr unsigned kGraphicsArgumentVgprs = 32, kGraphicsResultVgprs = 40;
 constexpr uint32_t kGraphicsArgumentSgprs = (1U << 30) - (1U << 4);
 constexpr uint32_t kArgumentSgprs = (1U << 30) - 1;
+constexpr uint32_t kScratchDescriptorSgprs = 0xf;
 /// llc finds LDS through a table, which this register indexes.
 constexpr unsigned kLdsKernelIdSgpr = 15;
 
@@ -22,12 +23,12 @@ bool isPassedPacked(Shape shape) { return shape.isNarrowVector() && shape.elemen
 unsigned memberDwords(Shape shape) { return isPassedPacked(shape) ? shape.packedDwords() : shape.components(); }
 
 /// A hidden input's registers are taken unless an attribute disclaims it, even if nothing reads it.
-uint32_t freeSgprs(const FunctionPlan& callee) {
+uint32_t freeSgprs(const Target& target, const FunctionPlan& callee) {
   if (callee.hasGraphicsConvention())
     return kGraphicsArgumentSgprs;
   ir::HiddenInputs inputs = declaredInputs(*callee.source);
   inputs.add(callee.inputs);
-  uint32_t free = kArgumentSgprs;
+  uint32_t free = kArgumentSgprs & ~(target.has(Feature::ArchitectedScratch) ? 0 : kScratchDescriptorSgprs);
   for (const HiddenRegister& hidden : kHiddenRegisters)
     if (inputs.has(hidden.input))
       free &= ~(((1U << hidden.dwords) - 1) << hidden.reg);
@@ -61,7 +62,7 @@ unsigned resultDwordsOf(const FunctionPlan& function, llvm::Type* type, const ll
                                                                                                               : 0;
 }
 
-Signature Signature::of(const FunctionPlan& callee, const llvm::FunctionType& type,
+Signature Signature::of(const Target& target, const FunctionPlan& callee, const llvm::FunctionType& type,
                         const llvm::AttributeList& attributes, const llvm::DataLayout& layout) {
   checkConvention(*callee.source, type);
   Signature signature{.resultDwords = resultDwordsOf(callee, type.getReturnType(), layout)};
@@ -72,7 +73,7 @@ Signature Signature::of(const FunctionPlan& callee, const llvm::FunctionType& ty
     unsupported("an amdgpu_gfx result of " + std::to_string(resultDwords) + " dwords");
   const unsigned argumentVgprs = callee.hasGraphicsConvention() ? kGraphicsArgumentVgprs : kArgumentVgprs;
   unsigned vgprs = signature.returnsInMemory ? 1 : 0;
-  uint32_t sgprs = attributes.hasAttrSomewhere(llvm::Attribute::InReg) ? freeSgprs(callee) : 0;
+  uint32_t sgprs = attributes.hasAttrSomewhere(llvm::Attribute::InReg) ? freeSgprs(target, callee) : 0;
   uint64_t stackBytes = 0;
   for (unsigned i = 0; i < type.getNumParams(); ++i) {
     const llvm::AttributeSet own = attributes.getParamAttrs(i);

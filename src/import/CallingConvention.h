@@ -2,7 +2,8 @@
 //
 // Each member of a value is cut into dwords. Vectors of 16-bit elements are packed, and all other elements have dwords
 // of their own. Arguments fill v0 to v30 and then the stack; `inreg` ones first fill those of s0 to s29 that the hidden
-// inputs leave free. A result fills v0 to v31, or else goes to an address that is passed before the arguments.
+// inputs and any scratch descriptor leave free. A result fills v0 to v31, or else goes to an address that is passed
+// before the arguments.
 //
 // amdgpu_gfx has no hidden inputs, so its arguments fill v0 to v31 and s4 to s29.
 #pragma once
@@ -32,6 +33,12 @@ constexpr HiddenRegister kHiddenRegisters[] = {
 
 constexpr std::array kItemIds = {ir::HiddenInput::ItemIdX, ir::HiddenInput::ItemIdY, ir::HiddenInput::ItemIdZ};
 
+/// Whether every function finds the input in a trap temporary, so that nobody passes it.
+inline bool isArchitected(const Target& target, ir::HiddenInput input) {
+  return target.has(Feature::ArchitectedGroupIds) && input >= ir::HiddenInput::GroupIdX &&
+         input <= ir::HiddenInput::GroupIdZ;
+}
+
 inline bool readsItemIds(ir::HiddenInputs inputs) {
   return std::ranges::any_of(kItemIds, [&](ir::HiddenInput id) { return inputs.has(id); });
 }
@@ -50,8 +57,8 @@ struct Signature {
   bool returnsInMemory = false; ///< at the address in v0
 
   /// `type` and `attributes` are those of the call or the definition. Fails on any other convention.
-  static Signature of(const FunctionPlan& callee, const llvm::FunctionType& type, const llvm::AttributeList& attributes,
-                      const llvm::DataLayout& layout);
+  static Signature of(const Target& target, const FunctionPlan& callee, const llvm::FunctionType& type,
+                      const llvm::AttributeList& attributes, const llvm::DataLayout& layout);
 };
 
 unsigned passedDwords(llvm::Type* type, const llvm::DataLayout& layout);

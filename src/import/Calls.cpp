@@ -20,7 +20,7 @@ void passIn(Values& operands, Reg reg, Value value) {
 
 void passHiddenInputs(FunctionState& state, ir::HiddenInputs inputs, Values& operands) {
   for (const HiddenRegister& hidden : kHiddenRegisters) {
-    if (!inputs.has(hidden.input))
+    if (!inputs.has(hidden.input) || isArchitected(state.fn.target, hidden.input))
       continue;
     passIn(operands, hidden.reg, state.hidden(hidden.input).lo);
     if (hidden.dwords == 2)
@@ -28,6 +28,10 @@ void passHiddenInputs(FunctionState& state, ir::HiddenInputs inputs, Values& ope
   }
   if (readsItemIds(inputs))
     passIn(operands, kItemIdRegister, state.itemIds);
+  const Reg descriptor = state.fn.scratchDescriptor();
+  for (unsigned i = 0; descriptor != reg::sgpr(0) && i < 4; ++i)
+    passIn(operands, reg::sgpr(i),
+           state.builder.machine(ir::Op::s_mov_b32, {Value::physical(descriptor + i)}).result());
 }
 
 /// A call should repeat those of its callee's attributes that say how values are passed, but not every one does.
@@ -67,7 +71,8 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
   const FunctionPlan& plan = state.module.functions[state.module.indexOf(*callee)];
   if (plan.target.waveSize != 0 && plan.target.waveSize != state.fn.target.waveSize)
     fail("it calls '" + callee->getName().str() + "', whose wave size differs");
-  const Signature signature = Signature::of(plan, *call.getFunctionType(), attributesOf(call), state.layout);
+  const Signature signature =
+      Signature::of(state.fn.target, plan, *call.getFunctionType(), attributesOf(call), state.layout);
 
   Values operands(2); // the target
   Address result;

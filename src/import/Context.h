@@ -34,6 +34,10 @@ public:
   /// A lowering may add blocks, and must leave the builder in the one where the code goes on.
   ir::Builder builder;
 
+  /// The hidden inputs that the plan asks for. A work-item id is here only if it has a register of its own.
+  std::array<ir::Pair, static_cast<size_t>(ir::HiddenInput::Count)> hiddenInputs{};
+
+  ir::Pair& hidden(ir::HiddenInput input) { return hiddenInputs[static_cast<size_t>(input)]; }
   Shape shapeOf(const llvm::Value* value) const;
 
   /// Of a value that has one component.

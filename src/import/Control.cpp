@@ -1,6 +1,7 @@
 #include "import/Control.h"
 
-#include "import/arith/Elements.h"
+#include "import/Memory.h"
+#include "import/arith/Lowerings.h"
 #include "mc/Immediates.h"
 
 #include <llvm/IR/Constants.h>
@@ -18,7 +19,8 @@ using ir::Value;
 // Register Values".
 constexpr int32_t kAbortTrap = 2, kDebugTrap = 3;
 constexpr int32_t kInterruptMessage = 1, kGetDoorbellMessage = 128, kGetRealTimeMessage = 131;
-constexpr unsigned kShaderCyclesRegister = 29, kShaderCyclesBits = 20;
+constexpr unsigned kShaderCyclesBits = 20;
+constexpr int32_t kGroupBarrier = -1;
 
 int32_t immediateOf(const llvm::CallInst& call) {
   return static_cast<int32_t>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue());
@@ -30,15 +32,20 @@ mc::Modifiers shortImmediateOf(const llvm::CallInst& call) {
 
 /// The intrinsic is the instruction: its first operand is the immediate, and its result the instruction's.
 void lowerAsItIs(FunctionState& state, const llvm::CallInst& call, Op op) {
+  requireInstruction(state, call, op);
   const ir::Inst& inst = state.builder.machine(op, {}, shortImmediateOf(call));
   if (inst.numResults != 0)
     state.definePacked(call, resultsOf(inst));
 }
 
-/// The same, but the last operand goes to M0.
-void lowerWithM0(FunctionState& state, const llvm::CallInst& call, Op op) {
-  const Value m0 = readFirstLane(state.builder, state.scalar(call.getArgOperand(call.arg_size() - 1)));
-  state.builder.machine(op, {m0}, call.arg_size() == 2 ? shortImmediateOf(call) : mc::Modifiers{});
+/// The same, but the last operand is a scalar source, or goes to M0.
+void lowerWithScalar(FunctionState& state, const llvm::CallInst& call, Op op) {
+  requireInstruction(state, call, op);
+  const Value scalar = readFirstLane(state.builder, state.scalar(call.getArgOperand(call.arg_size() - 1)));
+  const ir::Inst& inst =
+      state.builder.machine(op, {scalar}, call.arg_size() == 2 ? shortImmediateOf(call) : mc::Modifiers{});
+  if (inst.numResults != 0)
+    state.definePacked(call, resultsOf(inst));
 }
 
 void lowerMessageWithReply(FunctionState& state, const llvm::CallInst& call, Op) {
@@ -50,7 +57,28 @@ void lowerWaveBarrier(FunctionState& state, const llvm::CallInst&, Op) {
 }
 
 void lowerGroupBarrier(FunctionState& state, const llvm::CallInst& call, Op op) {
-  (state.isGroupOneWave() ? lowerWaveBarrier : lowerAsItIs)(state, call, op);
+  if (state.isGroupOneWave())
+    return lowerWaveBarrier(state, call, op);
+  if (hasInstruction(state.fn.target, ir::toOpcode(op)))
+    return lowerAsItIs(state, call, op);
+  state.builder.machine(Op::s_barrier_signal, {dword(kGroupBarrier)});
+  state.builder.machine(Op::s_barrier_wait, {}, {.imm = kGroupBarrier & 0xffff});
+}
+
+template <auto kLower>
+void lowerBarrierHalf(FunctionState& state, const llvm::CallInst& call, Op op) {
+  requireInstruction(state, call, op);
+  const bool isForGroup = llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getSExtValue() == kGroupBarrier;
+  (isForGroup && state.isGroupOneWave() ? lowerWaveBarrier : kLower)(state, call, op);
+}
+
+void lowerScheduleGroup(FunctionState& state, const llvm::CallInst& call, Op) {
+  const Value size = dword(immediate(call, 1)), pipeline = dword(immediate(call, 2));
+  state.builder.emit(Op::ScheduleBarrier, ir::Type::None, 0, {size, pipeline}).mods.imm = immediateOf(call);
+}
+
+void lowerScheduleStrategy(FunctionState& state, const llvm::CallInst& call, Op) {
+  state.builder.emit(Op::ScheduleBarrier, ir::Type::None, 0, {dword(immediate(call, 0))});
 }
 
 void lowerScheduleBarrier(FunctionState& state, const llvm::CallInst& call, Op) {
@@ -66,13 +94,37 @@ void lowerSetRegister(FunctionState& state, const llvm::CallInst& call, Op) {
   emitScheduleBarrier(state, 0);
 }
 
-void lowerCycleCounter(FunctionState& state, const llvm::CallInst& call, Op op) {
-  const auto field = static_cast<int32_t>(mc::hwreg::kSizeMinusOne.with(kShaderCyclesRegister, kShaderCyclesBits - 1));
-  state.define(call, ir::Builder::zeroExtend64(state.builder.machine(op, {}, {.imm = field}).result()));
+void lowerProgramCounter(FunctionState& state, const llvm::CallInst& call, Op op) {
+  ir::Pair address = state.builder.machine(op, {}).resultPair();
+  if (state.fn.target.has(Feature::GetPcZeroExtends))
+    address.hi = state.builder.signExtend(address.hi, 16);
+  state.define(call, address);
 }
 
+void lowerCycleCounter(FunctionState& state, const llvm::CallInst& call, Op op) {
+  using namespace mc::hwreg;
+  ir::Builder& builder = state.builder;
+  const auto read = [&](unsigned field) {
+    return builder.machine(Op::s_getreg_b32, {}, {.imm = static_cast<int32_t>(field)}).result();
+  };
+  if (hasInstruction(state.fn.target, ir::toOpcode(op)))
+    return lowerAsItIs(state, call, op);
+  if (!state.fn.target.has(Feature::ShaderCyclesHiLo))
+    return state.define(call, ir::Builder::zeroExtend64(read(bits(kShaderCycles, 0, kShaderCyclesBits))));
+  // If the low half wrapped between the reads, the moment when it did is as good as any.
+  const Value before = read(bits(kShaderCyclesHi)), low = read(bits(kShaderCycles)), high = read(bits(kShaderCyclesHi));
+  state.define(call,
+               ir::Pair{builder.select(builder.compare(ir::IntPredicate::Eq, before, high), low, dword(0)), high});
+}
+
+/// Where there is no such counter, LLVM defines the result to be 0.
 void lowerSteadyCounter(FunctionState& state, const llvm::CallInst& call, Op op) {
-  state.define(call, state.builder.machine(op, {}, {.imm = kGetRealTimeMessage}).resultPair());
+  if (hasInstruction(state.fn.target, ir::toOpcode(op)))
+    lowerAsItIs(state, call, op);
+  else if (hasInstruction(state.fn.target, Opcode::s_sendmsg_rtn_b64))
+    state.define(call, state.builder.machine(Op::s_sendmsg_rtn_b64, {}, {.imm = kGetRealTimeMessage}).resultPair());
+  else
+    state.define(call, ir::Pair::constant(0));
 }
 
 void lowerTrap(FunctionState& state, const llvm::CallInst&, Op) { emitTrap(state); }
@@ -98,6 +150,13 @@ void lowerReadRegister(FunctionState& state, const llvm::CallInst& call, Op) {
   state.definePacked(call, std::span(mask).subspan(name == "exec_hi" ? 1 : 0));
 }
 
+/// The wave does not come back, so it does not matter what s[0:1] held.
+void passQueueToTrapHandler(Context& cx) {
+  const Values queue = loadHiddenArgument(cx, hidden_argument::kQueuePointer, 2);
+  for (unsigned i = 0; i < queue.size(); ++i)
+    cx.builder.append(cx.fn.create(Op::s_mov_b32, {Value::physical(reg::sgpr(i))}, {queue[i]}));
+}
+
 struct ControlRule {
   id::ID key;
   void (*lower)(FunctionState&, const llvm::CallInst&, Op);
@@ -109,6 +168,27 @@ constexpr ControlRule kControlRules[] = {
     {id::amdgcn_s_barrier,         lowerGroupBarrier,     Op::s_barrier},
     {id::amdgcn_wave_barrier,      lowerWaveBarrier},
     {id::amdgcn_sched_barrier,     lowerScheduleBarrier},
+    {id::amdgcn_sched_group_barrier, lowerScheduleGroup},
+    {id::amdgcn_iglp_opt,          lowerScheduleStrategy},
+    {id::amdgcn_s_barrier_signal,  lowerBarrierHalf<lowerWithScalar>, Op::s_barrier_signal},
+    {id::amdgcn_s_barrier_wait,    lowerBarrierHalf<lowerAsItIs>,     Op::s_barrier_wait},
+    {id::amdgcn_s_get_barrier_state, lowerWithScalar,     Op::s_get_barrier_state},
+    {id::amdgcn_s_wait_bvhcnt,     lowerAsItIs,           Op::s_wait_bvhcnt},
+    {id::amdgcn_s_wait_dscnt,      lowerAsItIs,           Op::s_wait_dscnt},
+    {id::amdgcn_s_wait_expcnt,     lowerAsItIs,           Op::s_wait_expcnt},
+    {id::amdgcn_s_wait_kmcnt,      lowerAsItIs,           Op::s_wait_kmcnt},
+    {id::amdgcn_s_wait_loadcnt,    lowerAsItIs,           Op::s_wait_loadcnt},
+    {id::amdgcn_s_wait_samplecnt,  lowerAsItIs,           Op::s_wait_samplecnt},
+    {id::amdgcn_s_wait_storecnt,   lowerAsItIs,           Op::s_wait_storecnt},
+    {id::amdgcn_s_memtime,         lowerAsItIs,           Op::s_memtime},
+    {id::amdgcn_s_memrealtime,     lowerAsItIs,           Op::s_memrealtime},
+    {id::amdgcn_s_dcache_inv_vol,  lowerAsItIs,           Op::s_dcache_inv_vol},
+    {id::amdgcn_s_dcache_wb,       lowerAsItIs,           Op::s_dcache_wb},
+    {id::amdgcn_s_dcache_wb_vol,   lowerAsItIs,           Op::s_dcache_wb_vol},
+    {id::amdgcn_buffer_wbinvl1,    lowerAsItIs,           Op::buffer_wbinvl1},
+    {id::amdgcn_buffer_wbinvl1_sc, lowerAsItIs,           Op::buffer_wbinvl1_sc},
+    {id::amdgcn_buffer_wbinvl1_vol, lowerAsItIs,           Op::buffer_wbinvl1_vol},
+    {id::amdgcn_s_sleep_var,       lowerWithScalar,       Op::s_sleep_var},
     {id::amdgcn_s_waitcnt,         lowerAsItIs,           Op::s_waitcnt},
     {id::amdgcn_s_nop,             lowerAsItIs,           Op::s_nop},
     {id::amdgcn_s_sleep,           lowerAsItIs,           Op::s_sleep},
@@ -117,17 +197,17 @@ constexpr ControlRule kControlRules[] = {
     {id::amdgcn_s_incperflevel,    lowerAsItIs,           Op::s_incperflevel},
     {id::amdgcn_s_decperflevel,    lowerAsItIs,           Op::s_decperflevel},
     {id::amdgcn_s_ttracedata_imm,  lowerAsItIs,           Op::s_ttracedata_imm},
-    {id::amdgcn_s_ttracedata,      lowerWithM0,           Op::s_ttracedata},
+    {id::amdgcn_s_ttracedata,      lowerWithScalar,       Op::s_ttracedata},
     {id::amdgcn_s_dcache_inv,      lowerAsItIs,           Op::s_dcache_inv},
-    {id::amdgcn_s_getpc,           lowerAsItIs,           Op::s_getpc_b64},
+    {id::amdgcn_s_getpc,           lowerProgramCounter,   Op::s_getpc_b64},
     {id::amdgcn_s_getreg,          lowerAsItIs,           Op::s_getreg_b32},
     {id::amdgcn_s_setreg,          lowerSetRegister},
-    {id::amdgcn_s_sendmsg,         lowerWithM0,           Op::s_sendmsg},
-    {id::amdgcn_s_sendmsghalt,     lowerWithM0,           Op::s_sendmsghalt},
+    {id::amdgcn_s_sendmsg,         lowerWithScalar,       Op::s_sendmsg},
+    {id::amdgcn_s_sendmsghalt,     lowerWithScalar,       Op::s_sendmsghalt},
     {id::amdgcn_s_sendmsg_rtn,     lowerMessageWithReply},
     {id::amdgcn_endpgm,            lowerAsItIs,           Op::s_endpgm},
-    {id::readcyclecounter,         lowerCycleCounter,     Op::s_getreg_b32},
-    {id::readsteadycounter,        lowerSteadyCounter,    Op::s_sendmsg_rtn_b64},
+    {id::readcyclecounter,         lowerCycleCounter,     Op::s_memtime},
+    {id::readsteadycounter,        lowerSteadyCounter,    Op::s_memrealtime},
     {id::read_register,            lowerReadRegister},
     {id::read_volatile_register,   lowerReadRegister},
     {id::trap,                     lowerTrap},
@@ -153,6 +233,8 @@ void emitTrap(Context& cx) {
     builder.machine(Op::s_endpgm, {});
     return;
   }
+  if (cx.fn.target.has(Feature::TrapNeedsQueue) && cx.plan.inputs.has(ir::HiddenInput::ImplicitArgPtr))
+    passQueueToTrapHandler(cx);
   builder.machine(Op::s_trap, {}, {.imm = kAbortTrap});
   if (!cx.fn.target.has(Feature::TrapIgnoredBug))
     return;

@@ -3,6 +3,7 @@
 #include "import/CallingConvention.h"
 #include "import/Frame.h"
 #include "import/Memory.h"
+#include "import/ScratchPlan.h"
 #include "import/graphics/Stages.h"
 #include "ir/Allocation.h"
 
@@ -16,6 +17,7 @@ using ir::Value;
 
 constexpr unsigned kItemIdBits = 10;
 constexpr uint32_t kItemIdMask = (1U << kItemIdBits) - 1;
+constexpr unsigned kMostUserSgprs = 16;
 constexpr unsigned kKernargAlignment = 16;
 constexpr unsigned kHiddenArgumentAlignment = 8;
 constexpr unsigned kDispatchPacketAlignment = 4;
@@ -28,7 +30,7 @@ public:
   Value in(Reg reg) { return results_.emplace_back(arrivingIn(state_.fn, reg)).plain(); }
 
   void hidden(HiddenInput input, Reg reg, unsigned dwords) {
-    if (!state_.plan.inputs.has(input))
+    if (!state_.plan.inputs.has(input) || isArchitected(state_.fn.target, input))
       return;
     const Value low = in(reg);
     state_.hidden(input) = {low, dwords == 2 ? in(reg + 1) : Value()};
@@ -43,8 +45,7 @@ public:
   /// The hardware clears the fields that it does not set up. A caller may leave anything in those not asked for.
   void itemIds(Reg reg) {
     const FunctionPlan& plan = state_.plan;
-    const unsigned dimensions =
-        plan.isKernel ? ir::KernelRegisters::assign(plan.target, plan.inputs).itemDimensions : 3;
+    const unsigned dimensions = plan.isKernel ? state_.fn.kernel->registers(plan.target).itemDimensions : 3;
     uint32_t mayBeSet = plan.isKernel ? 0 : ~0U << 3 * kItemIdBits;
     for (unsigned i = 0; i < dimensions; ++i) {
       const bool isSetUp = plan.isKernel || plan.inputs.has(kItemIds[i]);
@@ -52,6 +53,13 @@ public:
     }
     state_.itemIds = in(reg);
     state_.fn.info(state_.itemIds).knownZero = ~mayBeSet;
+  }
+
+  void separateItemIds(const ir::KernelRegisters& registers) {
+    for (unsigned i = 0; i < registers.itemDimensions; ++i) {
+      const Value id = state_.hidden(kItemIds[i]).lo = in(registers[kItemIds[i]]);
+      state_.fn.info(id).knownZero = ~(std::bit_ceil(state_.plan.bounds.maxItemId(i) + 1) - 1);
+    }
   }
 
   void finish() { state_.builder.append(state_.fn.create(ir::Op::Inputs, results_, {})); }
@@ -69,17 +77,74 @@ void applyPromises(Context& cx, const llvm::Argument& argument) {
     assumeAligned(cx, argument, argument.getParamAlign().valueOrOne());
 }
 
-void enterKernel(FunctionState& state) {
-  const ir::KernelRegisters registers = ir::KernelRegisters::assign(state.fn.target, state.plan.inputs);
+/// Source: AMDGPUUsage, "Initial Kernel Execution State".
+Value architectedGroupId(ir::Builder& builder, HiddenInput input) {
+  const Reg holder = reg::kTtmp0 + (input == HiddenInput::GroupIdX ? 9 : 7);
+  const Value ids = builder.machine(ir::Op::s_mov_b32, {Value::physical(holder)}).result();
+  if (input == HiddenInput::GroupIdX)
+    return ids;
+  return input == HiddenInput::GroupIdY ? builder.zeroExtend(ids, 16) : builder.lshr(ids, Value::constant(16));
+}
+
+/// As a callee takes them.
+Value packItemIds(FunctionState& state) {
+  Value ids = Value::constant(0);
+  for (unsigned i = 0; i < kItemIds.size() && state.hidden(kItemIds[i]).lo.present(); ++i)
+    ids = state.builder.bitOr(ids, state.builder.shl(state.hidden(kItemIds[i]).lo, Value::constant(i * kItemIdBits)));
+  return ids;
+}
+
+/// The leading `inreg` arguments arrive in user SGPRs, as far as those reach and as far as any is used.
+unsigned countPreloadedDwords(const FunctionState& state) {
+  if (!state.fn.target.has(Feature::KernargPreload) || state.module.abi != ir::Abi::Hsa)
+    return 0;
+  const unsigned room = kMostUserSgprs - state.fn.kernel->registers(state.fn.target).userSgprs;
+  unsigned dwords = 0;
+  for (const llvm::Argument& argument : state.source.args()) {
+    const KernargLayout::Slot slot = state.plan.kernargs.arguments[argument.getArgNo()];
+    const unsigned end = llvm::divideCeil(slot.offset + slot.size, 4U);
+    if (!argument.hasInRegAttr() || argument.hasByRefAttr() || argument.getType()->isAggregateType() || end > room)
+      break;
+    if (!argument.use_empty())
+      dwords = end;
+  }
+  return dwords;
+}
+
+/// Only an argument smaller than a dword can start within one.
+void definePreloaded(FunctionState& state, const llvm::Argument& argument, uint32_t offset, const Values& preloaded) {
+  const Shape shape = state.shapeOf(&argument);
+  Values dwords(llvm::ArrayRef(preloaded).slice(offset / 4, shape.packedDwords()));
+  dwords.front() = state.builder.lshr(dwords.front(), Value::constant(8 * (offset % 4)));
+  state.definePacked(argument, dwords);
+}
+
+/// Gives the preloaded dwords.
+Values receiveKernelInputs(FunctionState& state) {
+  const Target& target = state.fn.target;
+  const unsigned preloadedDwords = state.fn.kernel->preloadedDwords = countPreloadedDwords(state);
+  const ir::KernelRegisters registers = state.fn.kernel->registers(target);
   Arrivals arrivals(state);
   for (HiddenInput input :
        {HiddenInput::DispatchPtr, HiddenInput::QueuePtr, HiddenInput::KernargPtr, HiddenInput::DispatchId})
     arrivals.hidden(input, registers[input], 2);
+  Values preloaded;
+  for (unsigned i = 0; i < preloadedDwords; ++i)
+    preloaded.push_back(arrivals.in(registers.firstPreloaded + i));
   for (HiddenInput input : {HiddenInput::GroupIdX, HiddenInput::GroupIdY, HiddenInput::GroupIdZ})
     arrivals.hidden(input, registers[input], 1);
-  arrivals.itemIds(registers[HiddenInput::ItemIdX]);
+  if (target.has(Feature::PackedWorkItemIds))
+    arrivals.itemIds(registers[HiddenInput::ItemIdX]);
+  else
+    arrivals.separateItemIds(registers);
   arrivals.finish();
+  if (!target.has(Feature::PackedWorkItemIds))
+    state.itemIds = packItemIds(state);
+  return preloaded;
+}
 
+void enterKernel(FunctionState& state) {
+  const Values preloaded = receiveKernelInputs(state);
   const KernargLayout& layout = state.plan.kernargs;
   const ir::Pair kernargs = state.hidden(HiddenInput::KernargPtr);
   const auto addressAt = [&](uint32_t offset) { return state.builder.add(kernargs, ir::Pair::constant(offset)); };
@@ -91,9 +156,12 @@ void enterKernel(FunctionState& state) {
   for (const llvm::Argument& argument : state.source.args()) {
     if (argument.use_empty())
       continue;
-    const uint32_t offset = layout.arguments[argument.getArgNo()].offset;
+    const auto [offset, size] = layout.arguments[argument.getArgNo()];
     if (!argument.hasByRefAttr()) {
-      loadValue(state, segment + offset, argument);
+      if (size != 0 && offset + size <= 4 * preloaded.size() && !argument.getType()->isAggregateType())
+        definePreloaded(state, argument, offset, preloaded);
+      else
+        loadValue(state, segment + offset, argument);
       applyPromises(state, argument);
     } else if (const unsigned bits = state.shapeOf(&argument).bits(); bits == 64 || bits == 32) {
       const ir::Pair address = addressAt(offset);
@@ -106,7 +174,8 @@ void enterKernel(FunctionState& state) {
 
 void enterFunction(FunctionState& state) {
   const llvm::AttributeList attributes = state.source.getAttributes();
-  const Signature signature = Signature::of(state.plan, *state.source.getFunctionType(), attributes, state.layout);
+  const Signature signature =
+      Signature::of(state.fn.target, state.plan, *state.source.getFunctionType(), attributes, state.layout);
   state.fn.frameBytes = signature.stackBytes;
 
   Arrivals arrivals(state);
@@ -155,16 +224,22 @@ void lowerEntry(FunctionState& state) {
     enterKernel(state);
   else
     enterFunction(state);
+  if (state.fn.isEntryPoint())
+    state.fn.scratchSource = scratchSourceOf(state.module, state.plan, state.fn);
 }
 
 void lowerHiddenInput(FunctionState& state, const llvm::CallInst& call, HiddenInput input) {
   const unsigned dimension = std::ranges::find(kItemIds, input) - kItemIds.begin();
-  if (dimension == kItemIds.size()) {
+  if (isArchitected(state.fn.target, input)) {
+    state.define(call, architectedGroupId(state.builder, input));
+  } else if (dimension == kItemIds.size()) {
     // As in llc, only a kernel has a kernarg pointer.
     const ir::Pair value = state.plan.inputs.has(input) ? state.hidden(input) : ir::Pair::constant(0);
     state.definePacked(call, std::array{value.lo, value.hi});
   } else if (state.plan.bounds.maxItemId(dimension) == 0) {
     state.define(call, Value::constant(0));
+  } else if (state.plan.isKernel && state.hidden(input).lo.present()) {
+    state.define(call, state.hidden(input).lo);
   } else {
     const Value shifted = state.builder.lshr(state.itemIds, Value::constant(dimension * kItemIdBits));
     state.define(call, state.builder.zeroExtend(shifted, kItemIdBits));

@@ -14,8 +14,6 @@ struct FunctionState : Context {
   Origins origins{plan};
   RegisterArrays arrays{builder};
 
-  /// The hidden inputs that the plan asks for.
-  std::array<ir::Pair, static_cast<size_t>(ir::HiddenInput::Count)> hiddenInputs{};
   /// The three work-item ids, ten bits each.
   ir::Value itemIds;
   /// Of a shader for Mesa.
@@ -23,7 +21,6 @@ struct FunctionState : Context {
   /// Where a result goes that is too large for registers.
   ir::Value resultAddress;
 
-  ir::Pair& hidden(ir::HiddenInput input) { return hiddenInputs[static_cast<size_t>(input)]; }
   bool isGroupOneWave() const { return plan.bounds.maxGroupLanes <= fn.target.waveSize; }
 };
 

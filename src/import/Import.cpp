@@ -64,6 +64,8 @@ Importer::Importer(const llvm::Module& input, const ImportOptions& options, ir::
     output.target = Target::parse(options.cpu, options.attributes);
   else
     fail("no processor is given by -mcpu, and there is no function to name one");
+  if (output.abi == ir::Abi::Hsa && output.target.processor->genericVersion() != 0 && output.codeObjectVersion < 6)
+    fail(std::string(output.target.processor->name) + " needs code object version 6");
 }
 
 Importer::~Importer() = default;

@@ -9,6 +9,7 @@
 #include "import/Frame.h"
 #include "import/Images.h"
 #include "import/InlineAssembly.h"
+#include "import/Transfers.h"
 #include "import/arith/Elements.h"
 #include "import/graphics/ShaderIntrinsics.h"
 
@@ -121,8 +122,8 @@ constexpr IntrinsicRule kIntrinsicRules[] = {
     {id::strip_invariant_group,           giveFirstOperand},
 
     {id::amdgcn_dead,                     ignore},
-    {id::amdgcn_iglp_opt,                 ignore},
-    {id::amdgcn_sched_group_barrier,      ignore},
+    {id::amdgcn_s_buffer_prefetch_data,   ignore},
+    {id::amdgcn_s_prefetch_data,          ignore},
     {id::amdgcn_unreachable,              ignore},
     {id::assume,                          ignore},
     {id::codeview_annotation,             ignore},
@@ -159,7 +160,8 @@ bool lowerIntrinsic(FunctionState& state, const llvm::CallInst& call) {
     return true;
   }
   return lowerShaderIntrinsic(state, call) || lowerFormattedBufferAccess(state, call) ||
-         lowerImageIntrinsic(state, call) || lowerBufferAccess(state, call) || lowerControlIntrinsic(state, call);
+         lowerImageIntrinsic(state, call) || lowerBufferAccess(state, call) || lowerTransfer(state, call) ||
+         lowerControlIntrinsic(state, call);
 }
 
 void refuseIntrinsic(const llvm::CallInst& call) {

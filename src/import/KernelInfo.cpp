@@ -155,7 +155,7 @@ ir::KernelArgument describeArgument(const llvm::Argument& argument, KernargLayou
 
 /// A field of the block after the explicit arguments. The runtime fills those that the metadata lists.
 struct HiddenArgument {
-  enum class Needs : uint8_t { Nothing, Printf, DynamicLds };
+  enum class Needs : uint8_t { Nothing, Printf, DynamicLds, NoApertureRegisters };
 
   std::string_view kind;
   uint32_t offset;
@@ -185,14 +185,18 @@ constexpr HiddenArgument kHiddenArguments[] = {
     {"hidden_default_queue", 104, 8, "amdgpu-no-default-queue"},
     {"hidden_completion_action", 112, 8, "amdgpu-no-completion-action"},
     {"hidden_dynamic_lds_size", 120, 4, {}, HiddenArgument::Needs::DynamicLds},
-    {"hidden_queue_ptr", 200, 8, "amdgpu-no-queue-ptr"},
+    {"hidden_private_base", hidden_argument::kPrivateBase, 4, {}, HiddenArgument::Needs::NoApertureRegisters},
+    {"hidden_shared_base", hidden_argument::kSharedBase, 4, {}, HiddenArgument::Needs::NoApertureRegisters},
+    {"hidden_queue_ptr", hidden_argument::kQueuePointer, 8, "amdgpu-no-queue-ptr"},
 };
 
-void addHiddenArguments(const llvm::Function& function, uint32_t base, bool usesDynamicLds, ir::Kernel& kernel) {
+void addHiddenArguments(const llvm::Function& function, const Target& target, uint32_t base, bool usesDynamicLds,
+                        ir::Kernel& kernel) {
   using enum HiddenArgument::Needs;
   const bool usesPrintf = function.getParent()->getNamedMetadata("llvm.printf.fmts") != nullptr;
   for (const HiddenArgument& hidden : kHiddenArguments) {
-    if ((hidden.needs == Printf && !usesPrintf) || (hidden.needs == DynamicLds && !usesDynamicLds))
+    if ((hidden.needs == Printf && !usesPrintf) || (hidden.needs == DynamicLds && !usesDynamicLds) ||
+        (hidden.needs == NoApertureRegisters && target.has(Feature::ApertureRegisters)))
       continue;
     if (hidden.unless.empty() || !function.hasFnAttribute(hidden.unless))
       kernel.arguments.push_back({.offset = base + hidden.offset, .size = hidden.size, .valueKind = hidden.kind});
@@ -297,8 +301,8 @@ KernargLayout KernargLayout::of(const llvm::Function& kernel, ir::Abi abi) {
   return layout;
 }
 
-ir::Kernel describeKernel(const llvm::Function& function, const KernargLayout& layout, ir::HiddenInputs inputs,
-                          bool usesDynamicLds) {
+ir::Kernel describeKernel(const llvm::Function& function, const Target& target, const KernargLayout& layout,
+                          ir::HiddenInputs inputs, bool usesDynamicLds) {
   ir::Kernel kernel{.inputs = inputs,
                     .kernargBytes = static_cast<uint32_t>(llvm::alignTo<4>(layout.explicitBytes)),
                     .kernargAlignment = layout.alignment};
@@ -311,7 +315,7 @@ ir::Kernel describeKernel(const llvm::Function& function, const KernargLayout& l
     usesDynamicLds |= kernel.arguments.back().pointeeAlignment != 0;
   }
   if (hidden != 0) {
-    addHiddenArguments(function, layout.hiddenOffset, usesDynamicLds, kernel);
+    addHiddenArguments(function, target, layout.hiddenOffset, usesDynamicLds, kernel);
     kernel.kernargBytes = llvm::alignTo<4>(layout.hiddenOffset + hidden);
     kernel.kernargAlignment = std::max(layout.alignment, kHiddenAlignment);
   }

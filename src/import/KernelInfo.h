@@ -13,6 +13,11 @@ class Function;
 
 namespace swell {
 
+/// Offsets in the block after a kernel's explicit arguments.
+namespace hidden_argument {
+constexpr uint32_t kPrivateBase = 192, kSharedBase = 196, kQueuePointer = 200;
+} // namespace hidden_argument
+
 /// Where a kernel finds its arguments, in bytes from the kernarg pointer.
 struct KernargLayout {
   struct Slot {
@@ -30,8 +35,8 @@ struct KernargLayout {
 
 /// `inputs` is what the kernel and its callees read. ImplicitArgPtr among them implies KernargPtr, which the caller
 /// must have added. `usesDynamicLds` says whether any of them uses an LDS variable of unknown size.
-ir::Kernel describeKernel(const llvm::Function& function, const KernargLayout& layout, ir::HiddenInputs inputs,
-                          bool usesDynamicLds);
+ir::Kernel describeKernel(const llvm::Function& function, const Target& target, const KernargLayout& layout,
+                          ir::HiddenInputs inputs, bool usesDynamicLds);
 
 /// What the attributes of a kernel, or of any other function, promise and ask for. Values that contradict each other
 /// or the hardware are ignored, as llc ignores them.

@@ -151,6 +151,14 @@ ir::Inst& emitAccess(Context& cx, ir::Op op, ir::Type type, const Address& addre
   return inst;
 }
 
+Values loadHiddenArgument(Context& cx, uint32_t offset, unsigned dwords) {
+  if (!cx.plan.inputs.has(ir::HiddenInput::ImplicitArgPtr))
+    unsupported("outside HSA on " + std::string(cx.fn.target.processor->name) + ", a flat pointer to LDS or scratch");
+  Address address = Address::at(Space::Constant, cx.hidden(ir::HiddenInput::ImplicitArgPtr), 4) + offset;
+  address.access.invariant = true;
+  return loadExactly(cx, address, 4 * dwords);
+}
+
 Values loadBytes(FunctionState& state, const Address& address, unsigned bytes) {
   if (address.array != ir::kNone)
     return state.arrays.load(placeOf(address), bytes);

@@ -34,6 +34,9 @@ Address addressOf(FunctionState& state, const llvm::Value* pointer, llvm::Align 
 ir::Inst& emitAccess(Context& cx, ir::Op op, ir::Type type, const Address& address, unsigned bytes,
                      std::span<const ir::Value> data = {});
 
+/// From the block after the kernel's explicit arguments. Fails if the function cannot reach that.
+Values loadHiddenArgument(Context& cx, uint32_t offset, unsigned dwords);
+
 Values loadBytes(FunctionState& state, const Address& address, unsigned bytes);
 void storeBytes(FunctionState& state, const Address& address, std::span<const ir::Value> data, unsigned bytes);
 

@@ -1,6 +1,7 @@
 #include "import/ModulePlan.h"
 
 #include "import/LdsLayout.h"
+#include "import/ScratchPlan.h"
 #include "import/graphics/Stages.h"
 
 #include <llvm/IR/Instructions.h>
@@ -42,6 +43,7 @@ constexpr InputRule kInputRules[] = {
 /// The calling convention passes arguments in 32 VGPRs, and keeps values across a call from v40 on.
 constexpr unsigned kFewestVgprsWithCalls = 64;
 constexpr unsigned kFewestSgprsWithCalls = 48;
+constexpr unsigned kAddressableVgprs = 256;
 constexpr unsigned kFewestVgprs = 24;
 constexpr unsigned kFewestSgprs = 24;
 
@@ -62,8 +64,8 @@ void propagate(std::vector<FunctionPlan>& functions, std::vector<unsigned> Funct
 bool isCompiled(const FunctionPlan& function) { return function.isLive && !function.source->isDeclaration(); }
 
 /// A kernel needs no id that can only be 0, and finds its arguments, hidden or not, through one pointer.
-ir::HiddenInputs inputsOfKernel(const FunctionPlan& kernel) {
-  ir::HiddenInputs inputs;
+ir::HiddenInputs inputsOfKernel(const FunctionPlan& kernel, ir::Abi abi) {
+  ir::HiddenInputs inputs = isCompiled(kernel) ? scratchInputs(kernel, abi) : ir::HiddenInputs();
   for (const InputRule& rule : kInputRules) {
     const bool isZero = (rule.input == HiddenInput::ItemIdY && kernel.bounds.maxItemId(1) == 0) ||
                         (rule.input == HiddenInput::ItemIdZ && kernel.bounds.maxItemId(2) == 0);
@@ -75,6 +77,15 @@ ir::HiddenInputs inputsOfKernel(const FunctionPlan& kernel) {
   return inputs;
 }
 
+/// A kernel is given the most VGPRs of any function that it reaches and the most AGPRs of any, so in a unified file
+/// those functions must all divide it at one place.
+unsigned agprBudget(const Target& target, unsigned vgprs, bool followsConvention) {
+  if (!target.has(Feature::Agprs))
+    return 0;
+  const unsigned most = std::min(vgprs, kAddressableVgprs);
+  return target.has(Feature::UnifiedVgprFile) && followsConvention ? vgprs - most : most;
+}
+
 ir::RegisterBudget ownBudget(const FunctionPlan& function) {
   const Target& target = function.target;
   const LaunchBounds& bounds = function.bounds;
@@ -84,17 +95,20 @@ ir::RegisterBudget ownBudget(const FunctionPlan& function) {
   const unsigned mostWaves = bounds.maxWaves != 0 ? std::min(bounds.maxWaves, possibleWaves) : possibleWaves;
 
   unsigned vgprs = target.vgprsForWaves(fewestWaves);
-  unsigned sgprs = target.processor->sgprs;
-  if (bounds.maxVgprs != 0)
-    vgprs = std::min(vgprs, bounds.maxVgprs);
+  const unsigned extraSgprs = target.extraSgprs(true, hasInstruction(target, Opcode::flat_load_b32));
+  unsigned sgprs = target.sgprsForWaves(fewestWaves, extraSgprs);
+  if (bounds.maxVgprs != 0) // the attribute counts one half of a unified file
+    vgprs =
+        std::min(vgprs, std::min(bounds.maxVgprs, kAddressableVgprs) * (target.has(Feature::UnifiedVgprFile) ? 2 : 1));
   if (bounds.maxSgprs != 0)
-    sgprs = std::min(sgprs, bounds.maxSgprs - std::min(bounds.maxSgprs, 2U)); // the attribute counts VCC
+    sgprs = std::min(sgprs, bounds.maxSgprs - std::min(bounds.maxSgprs, extraSgprs));
   const bool followsConvention = !function.isEntryPoint() || !function.callees.empty();
   vgprs = std::max(vgprs, followsConvention ? kFewestVgprsWithCalls : kFewestVgprs);
   sgprs = std::max(sgprs, followsConvention ? kFewestSgprsWithCalls : kFewestSgprs);
   return {.vgprs = static_cast<uint16_t>(vgprs),
           .sgprs = static_cast<uint16_t>(sgprs),
-          .freeVgprs = static_cast<uint16_t>(std::min(vgprs, target.vgprsForWaves(mostWaves)))};
+          .freeVgprs = static_cast<uint16_t>(std::min(vgprs, target.vgprsForWaves(mostWaves))),
+          .agprs = static_cast<uint16_t>(agprBudget(target, vgprs, followsConvention))};
 }
 
 } // namespace
@@ -127,7 +141,12 @@ ModulePlan::ModulePlan(const llvm::Module& source, const ImportOptions& options,
     : source(source), options(options), abi(output.abi), symbols(GlobalSymbols::import(source, output)),
       symbolTable(output.symbols) {
   metadataKinds = {source.getMDKindID("amdgpu.no.fine.grained.memory"), source.getMDKindID("amdgpu.no.remote.memory"),
-                   source.getMDKindID("amdgpu.noclobber")};
+                   source.getMDKindID("amdgpu.ignore.denormal.mode"), source.getMDKindID("amdgpu.noclobber")};
+  if (abi == ir::Abi::Unknown) {
+    scratchSymbol = output.symbols.size();
+    for (const char* name : {"SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"})
+      output.symbols.push_back({.name = name, .kind = ir::Symbol::Kind::Data, .binding = ir::Symbol::Binding::Global});
+  }
   functions.reserve(source.size());
   for (const llvm::Function& function : source) {
     if (function.isIntrinsic())
@@ -201,8 +220,9 @@ void ModulePlan::chooseTargets() {
       else
         function.target = Target::parse(options.cpu.empty() ? cpu.getValueAsString() : llvm::StringRef(options.cpu),
                                         features.getValueAsString().str() + "," + options.attributes);
-      if (previous != nullptr && previous->target.processor != function.target.processor)
-        fail("its processor differs from that of '" + previous->source->getName().str() + "'");
+      if (previous != nullptr && previous->target.elfFlags() != function.target.elfFlags())
+        fail("its processor, or its xnack or sramecc setting, differs from that of '" +
+             previous->source->getName().str() + "'");
       function.bounds = LaunchBounds::of(*function.source, function.target);
       if (function.isKernel)
         function.kernargs = KernargLayout::of(*function.source, abi);
@@ -224,6 +244,9 @@ void ModulePlan::findHiddenInputs() {
         reader.inputs.add(*input);
     }
   }
+  for (FunctionPlan& function : functions)
+    if (abi == ir::Abi::Hsa && isCompiled(function) && function.takesHiddenInputs() && needsHiddenArguments(function))
+      function.inputs.add(HiddenInput::ImplicitArgPtr);
   // Of code that another module may supply, the attributes are all that is known.
   for (FunctionPlan& function : functions)
     if (!function.isKernel && function.takesHiddenInputs() &&
@@ -238,7 +261,7 @@ void ModulePlan::findHiddenInputs() {
   });
   for (FunctionPlan& function : functions)
     if (function.isKernel)
-      function.inputs = inputsOfKernel(function);
+      function.inputs = inputsOfKernel(function, abi);
 }
 
 void ModulePlan::setBudgets() {
@@ -250,6 +273,7 @@ void ModulePlan::setBudgets() {
       return false;
     to.budget.vgprs = std::min(to.budget.vgprs, from.budget.vgprs);
     to.budget.sgprs = std::min(to.budget.sgprs, from.budget.sgprs);
+    to.budget.agprs = std::min(to.budget.agprs, from.budget.agprs);
     to.budget.freeVgprs = std::min(to.budget.freeVgprs, to.budget.vgprs);
     return true;
   });

@@ -64,9 +64,12 @@ public:
   /// All but intrinsics, in the module's order.
   std::vector<FunctionPlan> functions;
 
+  /// With no operating system, the first of the two symbols in which the loader describes scratch.
+  ir::SymbolId scratchSymbol = 0;
+
   /// LLVM numbers these when they are first asked for, which only one thread may do.
   struct {
-    unsigned noFineGrainedMemory, noRemoteMemory, noClobber;
+    unsigned noFineGrainedMemory, noRemoteMemory, ignoreDenormalMode, noClobber;
   } metadataKinds{};
 
   unsigned indexOf(const llvm::Function& function) const { return indices_.find(&function)->second; }

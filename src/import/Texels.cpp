@@ -1,5 +1,6 @@
 #include "import/Texels.h"
 
+#include "import/CachePolicy.h"
 #include "import/Fences.h"
 #include "support/Error.h"
 
@@ -96,14 +97,12 @@ ir::Tuple zeroedResult(unsigned dwords) {
 }
 
 void describeAccess(Context& cx, const llvm::CallInst& call, ir::Space space, ir::Inst& inst) {
-  // Source: LLVM's IntrinsicsAMDGPU.td.
-  constexpr uint32_t kGlc = 1, kSlc = 2, kDlc = 4, kSc1 = 16, kScopeShift = 3, kVolatile = 1U << 31;
   const InstructionInfo& info = inst.info();
   if (!info.has(trait::Loads | trait::Stores))
     return;
   const Target& target = cx.fn.target;
-  const uint32_t aux = immediateOperand(call, call.arg_size() - 1);
-  const bool isVolatile = (aux & kVolatile) != 0, onlyLoads = !info.has(trait::Stores);
+  const CachePolicy policy = CachePolicy::of(target, call);
+  const bool isVolatile = policy.isVolatile, onlyLoads = !info.has(trait::Stores);
   const bool isInvariant = onlyLoads && !isVolatile &&
                            (call.doesNotAccessMemory() || call.hasMetadata(llvm::LLVMContext::MD_invariant_load));
   inst.access = {.bytes = 16,
@@ -115,16 +114,16 @@ void describeAccess(Context& cx, const llvm::CallInst& call, ir::Space space, ir
 
   // In an atomic, the first bit asks for the result.
   mc::Modifiers& mods = inst.mods;
-  mods.glc = (aux & kGlc) != 0 && !info.isAtomic();
-  mods.slc = (aux & kSlc) != 0;
+  mods.glc = policy.mods.glc && !info.isAtomic();
+  mods.slc = policy.mods.slc;
+  mods.dlc = policy.mods.dlc;
   if (target.has(Feature::TemporalHints)) {
-    mods.dlc = (aux & kDlc) != 0;
-    mods.setScope(isVolatile ? mc::CacheScope::System : static_cast<mc::CacheScope>(aux >> kScopeShift & 3));
+    mods.setScope(isVolatile ? mc::CacheScope::System : policy.mods.scope());
   } else if (target.has(Feature::CacheScopeBits)) {
-    mods.setScopeBits(mods.glc || (isVolatile && !info.isAtomic()), (aux & kSc1) != 0 || isVolatile, mods.slc);
+    mods.setScopeBits(mods.sc0() || (isVolatile && !info.isAtomic()), mods.sc1() || isVolatile, mods.nt());
   } else {
     mods.glc |= isVolatile && onlyLoads;
-    mods.dlc = target.has(Feature::Wave32) && ((aux & kDlc) != 0 || (isVolatile && !info.isAtomic()));
+    mods.dlc |= target.has(Feature::Wave32) && isVolatile && !info.isAtomic();
   }
   completeIfVolatile(cx, {.access = inst.access});
 }

@@ -6,6 +6,7 @@
 #include "object/Metadata.h"
 #include "object/PalMetadata.h"
 #include "object/ProgramRegisters.h"
+#include "object/RegisterCounts.h"
 #include "object/SymbolNames.h"
 #include "support/Error.h"
 
@@ -28,8 +29,8 @@ public:
     }
     for (const ir::MachineFunction& function : module_.functions)
       printFunction(function);
-    if (padsCode(module_))
-      printCodePadding();
+    if (const std::optional<CodePadding> padding = codePaddingOf(module_))
+      printCodePadding(*padding);
     for (const ir::LdsObject& object : module_.lds)
       out_ << "\n\t.globl " << nameOf(object.symbol) << "\n\t.amdgpu_lds " << nameOf(object.symbol) << ", "
            << object.size << ", " << object.alignment << '\n';
@@ -87,7 +88,7 @@ private:
     out_ << name << ":\n";
     for (const uint32_t word : kernelHeader(module_, function))
       out_ << "\t.long " << llvm::format_hex(word, 10) << '\n';
-    const uint64_t codeBytes = printCode(function);
+    const uint64_t codeBytes = printPreloadFallback(function) + printCode(function);
     out_ << ".Lfunc_end" << function.symbol << ":\n\t.size " << name << ", .Lfunc_end" << function.symbol << '-' << name
          << '\n';
     printSummary(function, codeBytes);
@@ -113,6 +114,19 @@ private:
         if (inst.info().has(trait::Branch))
           isTarget[inst.mods.imm] = true;
     return isTarget;
+  }
+
+  /// Returns its size.
+  uint64_t printPreloadFallback(const ir::MachineFunction& function) {
+    if (function.preloadFallback.empty())
+      return 0;
+    for (const mc::Inst& inst : function.preloadFallback) {
+      text_ += '\t';
+      mc::print(function.target, {&inst, 1}, text_);
+      text_ += '\n';
+    }
+    out_ << "\t.p2align " << llvm::Log2_32(kPreloadFallbackBytes) << '\n';
+    return kPreloadFallbackBytes;
   }
 
   /// Returns the size of the code.
@@ -151,21 +165,21 @@ private:
   void printSummary(const ir::MachineFunction& function, uint64_t codeBytes) {
     const ir::Resources& resources = function.resources;
     out_ << "; codeLenInByte = " << codeBytes << "\n; NumSgprs: " << resources.sgprs
-         << "\n; NumVgprs: " << resources.vgprs << "\n; ScratchSize: " << resources.scratchBytes << '\n';
+         << "\n; NumVgprs: " << resources.vgprs << '\n';
+    if (function.target.has(Feature::Agprs))
+      out_ << "; NumAgprs: " << resources.agprs
+           << "\n; TotalNumVgprs: " << function.target.combinedVgprs(resources.vgprs, resources.agprs) << '\n';
+    out_ << "; ScratchSize: " << resources.scratchBytes << '\n';
     if (!function.isEntryPoint())
       return;
-    const Target& target = function.target;
-    const unsigned lanes = function.kernel ? function.kernel->maxGroupLanes : function.shader->maxGroupLanes;
-    const unsigned waves = std::min(target.wavesWithVgprs(function.kernel ? allocatedVgprs(function) : resources.vgprs),
-                                    target.wavesWithLds(resources.ldsBytes, lanes));
-    out_ << "; LDSByteSize: " << resources.ldsBytes << "\n; Occupancy: " << waves << '\n';
+    out_ << "; LDSByteSize: " << resources.ldsBytes << "\n; Occupancy: " << occupancyOf(function) << '\n';
   }
 
-  void printCodePadding() {
-    const auto filler = llvm::format_hex(fillerWord(module_.target, Opcode::s_code_end), 10);
+  void printCodePadding(CodePadding padding) {
+    const auto filler = llvm::format_hex(fillerWord(module_.target, padding.filler), 10);
     enter(SectionId::Text, sizeof(uint32_t));
-    out_ << "\t.p2alignl " << llvm::Log2_32(kCacheLineBytes) << ", " << filler << '\n';
-    out_ << "\t.fill " << kCodePaddingBytes / sizeof(uint32_t) << ", 4, " << filler << '\n';
+    out_ << "\t.p2alignl " << llvm::Log2_32(cacheLineBytes(module_.target)) << ", " << filler << '\n';
+    out_ << "\t.fill " << padding.bytes / sizeof(uint32_t) << ", 4, " << filler << '\n';
   }
 
   void printData(const ir::DataObject& object) {

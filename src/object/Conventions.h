@@ -42,14 +42,22 @@ inline unsigned alignmentOf(const ir::MachineFunction& function) { return functi
 
 constexpr std::string_view kDescriptorSuffix = ".kd";
 constexpr unsigned kDescriptorAlignment = 64;
-constexpr unsigned kCacheLineBytes = 128;
+/// Where the code of a kernel with preloaded arguments starts.
+constexpr unsigned kPreloadFallbackBytes = 256;
 
-/// Instruction prefetch runs up to three cache lines ahead, and must not reach an unmapped page. So the code is
-/// followed by s_code_end, up to the end of its line and then for this many bytes.
-constexpr unsigned kCodePaddingBytes = 3 * kCacheLineBytes;
+/// Of the instruction cache.
+inline unsigned cacheLineBytes(const Target& target) { return target.isIn(isa::Rdna3Up) ? 128 : 64; }
 
-/// Mesa joins the parts of a shader end to end, and pads the whole itself.
-inline bool padsCode(const ir::Module& module) { return module.abi == ir::Abi::Hsa || module.abi == ir::Abi::Pal; }
+/// Instruction prefetch runs some cache lines ahead, and must not reach an unmapped page. So the code is followed by
+/// `filler`, up to the end of its line and then for `bytes` more.
+struct CodePadding {
+  Opcode filler;
+  unsigned bytes;
+};
+
+/// There is none where nothing is prefetched, or for Mesa, which joins the parts of a shader and pads the whole itself.
+std::optional<CodePadding> codePaddingOf(const ir::Module& module);
+
 inline bool hasDescriptor(const ir::Module& module, const ir::MachineFunction& function) {
   return function.kernel && module.abi == ir::Abi::Hsa;
 }

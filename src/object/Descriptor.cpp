@@ -1,6 +1,7 @@
 #include "object/Descriptor.h"
 
 #include "object/Conventions.h"
+#include "object/RegisterCounts.h"
 
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/raw_ostream.h>
@@ -27,12 +28,20 @@ enum Word : uint8_t {
 
 constexpr int32_t kWholeWord = -1;
 constexpr int32_t kNotEncoded = 0;
+/// The preload's fields share a dword with the properties.
+constexpr int32_t kPreloadLength = KERNARG_PRELOAD_SPEC_LENGTH
+                                   << 8 * (KERNARG_PRELOAD_OFFSET - KERNEL_CODE_PROPERTIES_OFFSET);
+constexpr unsigned kAgprGranule = 4;
+
+constexpr InstructionSets kArchitected = isa::Gfx94 | isa::Rdna3Up, kWithDescriptor = isa::All & ~kArchitected;
+constexpr InstructionSets kWithFlatScratch = kWithDescriptor & ~isa::Gfx6, kWithModes = isa::All & ~isa::Gfx12;
 
 struct Field {
   std::string_view directive; ///< after ".amdhsa_"; none if the assembler derives the field from other directives
   Word word;
   int32_t mask;
   uint32_t value;
+  InstructionSets sets = isa::All; ///< those that have it
 };
 
 uint32_t denormalMode(bool keep) { return keep ? FLOAT_DENORM_MODE_FLUSH_NONE : FLOAT_DENORM_MODE_FLUSH_SRC_DST; }
@@ -44,13 +53,12 @@ auto fieldsOf(const ir::MachineFunction& function, uint64_t codeBytes) {
   const ir::Resources& resources = function.resources;
   const ir::HiddenInputs inputs = function.kernel->inputs;
   const ir::FloatMode mode = function.floatMode;
-  const auto registers = ir::KernelRegisters::assign(target, inputs);
+  const ir::KernelRegisters registers = function.kernel->registers(target);
   const auto counts = RegisterCounts::of(function);
-  const unsigned vgprs = allocatedVgprs(function);
-  const unsigned vgprBlocks = llvm::divideCeil(vgprs, target.waveSize == 32 ? 8U : 4U);
-  const auto prefetchLines = static_cast<uint32_t>(std::min(
-      llvm::divideCeil(codeBytes, kCacheLineBytes), llvm::maxUIntN(COMPUTE_PGM_RSRC3_GFX11_INST_PREF_SIZE_WIDTH)));
-  const bool usesScratch = resources.scratchBytes != 0 || resources.dynamicStack;
+  const auto firstAgpr = static_cast<uint32_t>(llvm::alignTo(counts.vgprs, kAgprGranule));
+  const auto prefetchLines = [&](unsigned width) {
+    return static_cast<uint32_t>(std::min(llvm::divideCeil(codeBytes, cacheLineBytes(target)), llvm::maxUIntN(width)));
+  };
 
   // clang-format off
   return std::to_array<Field>({
@@ -58,56 +66,49 @@ auto fieldsOf(const ir::MachineFunction& function, uint64_t codeBytes) {
       {"private_segment_fixed_size",    PrivateSize, kWholeWord, resources.scratchBytes},
       {"kernarg_size",                  KernargSize, kWholeWord, function.kernel->kernargBytes},
       {"user_sgpr_count",               Rsrc2,      COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT, registers.userSgprs},
+      {"user_sgpr_private_segment_buffer", Properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, inputs.has(ScratchDescriptor), kWithDescriptor},
       {"user_sgpr_dispatch_ptr",        Properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_PTR, inputs.has(DispatchPtr)},
       {"user_sgpr_queue_ptr",           Properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_QUEUE_PTR, inputs.has(QueuePtr)},
       {"user_sgpr_kernarg_segment_ptr", Properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_KERNARG_SEGMENT_PTR, inputs.has(KernargPtr)},
       {"user_sgpr_dispatch_id",         Properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_ID, inputs.has(DispatchId)},
-      {"wavefront_size32",              Properties, KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32, target.waveSize == 32},
+      {"user_sgpr_flat_scratch_init",   Properties, KERNEL_CODE_PROPERTY_ENABLE_SGPR_FLAT_SCRATCH_INIT, inputs.has(FlatScratchInit), kWithDescriptor},
+      {"user_sgpr_kernarg_preload_length", Properties, kPreloadLength, function.kernel->preloadedDwords, isa::Cdna2Up},
+      {"wavefront_size32",              Properties, KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32, target.waveSize == 32, isa::Rdna},
       {"uses_dynamic_stack",            Properties, KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK, resources.dynamicStack},
-      {"enable_private_segment",        Rsrc2,      COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT, usesScratch},
+      {"enable_private_segment",        Rsrc2,      COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT, enablesScratch(function), kArchitected},
+      {"system_sgpr_private_segment_wavefront_offset", Rsrc2, COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT, enablesScratch(function), kWithDescriptor},
       {"system_sgpr_workgroup_id_x",    Rsrc2,      COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X, true},
       {"system_sgpr_workgroup_id_y",    Rsrc2,      COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Y, inputs.has(GroupIdY)},
       {"system_sgpr_workgroup_id_z",    Rsrc2,      COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Z, inputs.has(GroupIdZ)},
       {"system_vgpr_workitem_id",       Rsrc2,      COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID, registers.itemDimensions - 1U},
-      {"next_free_vgpr",                Rsrc1,      kNotEncoded, vgprs},
-      {"",                              Rsrc1,      COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT, vgprBlocks - 1},
+      {"next_free_vgpr",                Rsrc1,      kNotEncoded, counts.allocatedVgprs},
+      {"",                              Rsrc1,      COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT, counts.vgprBlocks},
       {"next_free_sgpr",                Rsrc1,      kNotEncoded, counts.sgprs},
+      {"",                              Rsrc1,      COMPUTE_PGM_RSRC1_GRANULATED_WAVEFRONT_SGPR_COUNT, counts.sgprBlocks},
+      {"accum_offset",                  Rsrc3,      kNotEncoded, firstAgpr, isa::Cdna2Up},
+      {"",                              Rsrc3,      COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET, firstAgpr / kAgprGranule - 1, isa::Cdna2Up},
       {"reserve_vcc",                   Rsrc1,      kNotEncoded, resources.usesVcc},
+      {"reserve_flat_scratch",          Rsrc1,      kNotEncoded, resources.usesFlatScratch, kWithFlatScratch},
       {"float_denorm_mode_32",          Rsrc1,      COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_32, denormalMode(mode.denormals32)},
       {"float_denorm_mode_16_64",       Rsrc1,      COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_16_64, denormalMode(mode.denormals16And64)},
-      {"dx10_clamp",                    Rsrc1,      COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP, mode.dx10Clamp},
-      {"ieee_mode",                     Rsrc1,      COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE, mode.ieee},
-      {"workgroup_processor_mode",      Rsrc1,      COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE, !target.has(Feature::CuMode)},
-      {"memory_ordered",                Rsrc1,      COMPUTE_PGM_RSRC1_GFX10_PLUS_MEM_ORDERED, true},
-      {"forward_progress",              Rsrc1,      COMPUTE_PGM_RSRC1_GFX10_PLUS_FWD_PROGRESS, true},
-      {"inst_pref_size",                Rsrc3,      COMPUTE_PGM_RSRC3_GFX11_INST_PREF_SIZE, prefetchLines},
+      {"dx10_clamp",                    Rsrc1,      COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP, mode.dx10Clamp, kWithModes},
+      {"ieee_mode",                     Rsrc1,      COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE, mode.ieee, kWithModes},
+      {"tg_split",                      Rsrc3,      COMPUTE_PGM_RSRC3_GFX90A_TG_SPLIT, target.has(Feature::ThreadGroupSplit), isa::Cdna2Up},
+      {"workgroup_processor_mode",      Rsrc1,      COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE, !target.has(Feature::CuMode), isa::Rdna},
+      {"memory_ordered",                Rsrc1,      COMPUTE_PGM_RSRC1_GFX10_PLUS_MEM_ORDERED, true, isa::Rdna},
+      {"forward_progress",              Rsrc1,      COMPUTE_PGM_RSRC1_GFX10_PLUS_FWD_PROGRESS, true, isa::Rdna},
+      {"inst_pref_size",                Rsrc3,      COMPUTE_PGM_RSRC3_GFX11_INST_PREF_SIZE, prefetchLines(COMPUTE_PGM_RSRC3_GFX11_INST_PREF_SIZE_WIDTH), isa::Gfx11},
+      {"inst_pref_size",                Rsrc3,      COMPUTE_PGM_RSRC3_GFX12_PLUS_INST_PREF_SIZE, prefetchLines(COMPUTE_PGM_RSRC3_GFX12_PLUS_INST_PREF_SIZE_WIDTH), isa::Gfx12},
   });
   // clang-format on
 }
 
 } // namespace
 
-RegisterCounts RegisterCounts::of(const ir::MachineFunction& function) {
-  const auto inputs = ir::KernelRegisters::assign(function.target, function.kernel->inputs);
-  return {std::max<unsigned>(function.resources.vgprs, inputs.vgprs),
-          std::max<unsigned>(function.resources.sgprs, inputs.sgprs)};
-}
-
-unsigned allocatedVgprs(const ir::MachineFunction& function) {
-  constexpr unsigned kMostVgprs = 256;
-  const Target& target = function.target;
-  const unsigned used = RegisterCounts::of(function).vgprs;
-  const unsigned wanted = function.kernel->maxWaves;
-  if (wanted == 0 || wanted >= target.processor->maxWaves)
-    return used;
-  const unsigned waves = std::max(wanted, target.wavesWithVgprs(kMostVgprs));
-  return std::max(used, std::min(target.vgprsForWaves(waves + 1) + 1, kMostVgprs));
-}
-
 kernel_descriptor_t encodeDescriptor(const ir::MachineFunction& function, uint64_t codeBytes) {
   std::array<uint32_t, sizeof(kernel_descriptor_t) / sizeof(uint32_t)> words{};
   for (const Field& field : fieldsOf(function, codeBytes)) {
-    if (field.mask == kNotEncoded)
+    if (field.mask == kNotEncoded || !function.target.isIn(field.sets))
       continue;
     const auto mask = static_cast<uint32_t>(field.mask);
     const int shift = std::countr_zero(mask);
@@ -119,7 +120,7 @@ kernel_descriptor_t encodeDescriptor(const ir::MachineFunction& function, uint64
 
 void printDescriptor(const ir::MachineFunction& function, uint64_t codeBytes, llvm::raw_ostream& out) {
   for (const Field& field : fieldsOf(function, codeBytes))
-    if (!field.directive.empty())
+    if (!field.directive.empty() && function.target.isIn(field.sets))
       out << "\t\t.amdhsa_" << field.directive << ' ' << field.value << '\n';
 }
 

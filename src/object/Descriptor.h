@@ -11,17 +11,6 @@ class raw_ostream;
 
 namespace swell::object {
 
-/// The registers that a wave of this kernel must have: those that its code uses and those that the hardware fills.
-struct RegisterCounts {
-  unsigned vgprs;
-  unsigned sgprs; ///< without VCC
-
-  static RegisterCounts of(const ir::MachineFunction& function);
-};
-
-/// The hardware has no limit on waves other than their registers, so a kernel that wants few claims more than it uses.
-unsigned allocatedVgprs(const ir::MachineFunction& function);
-
 /// The distance to the code is left 0, for a relocation.
 llvm::amdhsa::kernel_descriptor_t encodeDescriptor(const ir::MachineFunction& function, uint64_t codeBytes);
 

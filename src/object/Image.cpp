@@ -35,6 +35,10 @@ public:
     section_.alignment = std::max<uint64_t>(section_.alignment, alignmentOf(function));
     const uint64_t start = bytes();
     words_.insert(words_.end(), header.begin(), header.end());
+    for (const mc::Inst& inst : function.preloadFallback)
+      mc::encode(function.target, {&inst, 1}, words_);
+    if (!function.preloadFallback.empty())
+      fill(start + kPreloadFallbackBytes, Opcode::s_nop);
     blockStarts_.clear();
     branches_.clear();
     for (const ir::MachineBlock& block : function.blocks) {
@@ -46,10 +50,10 @@ public:
     image_.symbols[function.symbol].placement = {SectionId::Text, start, bytes() - start};
   }
 
-  void finish(bool pads) {
-    if (pads)
-      fill(llvm::alignTo(bytes(), kCacheLineBytes) + kCodePaddingBytes, Opcode::s_code_end);
-    section_.alignment = std::max<uint64_t>(section_.alignment, pads ? kCacheLineBytes : kWordBytes);
+  void finish(std::optional<CodePadding> padding) {
+    if (padding)
+      fill(llvm::alignTo(bytes(), cacheLineBytes(target_)) + padding->bytes, padding->filler);
+    section_.alignment = std::max<uint64_t>(section_.alignment, padding ? cacheLineBytes(target_) : kWordBytes);
     section_.bytes = bytesOf(words_);
     section_.size = bytes();
   }
@@ -199,7 +203,7 @@ Image buildImage(const ir::Module& module) {
     if (hasConfigSection(module) && function.isEntryPoint())
       image.config += bytesOf(mesaRegisters(function));
   }
-  code.finish(padsCode(module));
+  code.finish(codePaddingOf(module));
   for (const ir::LdsObject& object : module.lds)
     image.symbols[object.symbol].lds = object;
 

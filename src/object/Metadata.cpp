@@ -2,8 +2,8 @@
 #include "object/Metadata.h"
 
 #include "object/Conventions.h"
-#include "object/Descriptor.h"
 #include "object/ElfFile.h"
+#include "object/RegisterCounts.h"
 #include "support/Error.h"
 
 #include <llvm/ADT/SmallString.h>
@@ -116,6 +116,8 @@ void writeKernel(const ir::MachineFunction& function, const std::string& name, S
   const auto counts = RegisterCounts::of(function);
 
   Map map(stream);
+  if (function.target.has(Feature::Agprs))
+    map.add(".agpr_count", counts.agprs);
   map.key(".args").beginArray(kernel.arguments.size());
   for (const ir::KernelArgument& argument : kernel.arguments)
     writeArgument(argument, stream);
@@ -133,16 +135,17 @@ void writeKernel(const ir::MachineFunction& function, const std::string& name, S
   map.add(".name", name);
   map.add(".private_segment_fixed_size", resources.scratchBytes);
   map.addIfSet(".reqd_workgroup_size", kernel.requiredGroupSize);
-  map.add(".sgpr_count", counts.sgprs + (resources.usesVcc ? 2 : 0));
+  map.add(".sgpr_count", counts.allocatedSgprs);
   map.add(".sgpr_spill_count", uint32_t{resources.spilledSgprs});
   map.add(".symbol", std::string(name).append(kDescriptorSuffix));
   map.addIfSet(".uniform_work_group_size", uint32_t{kernel.uniformGroups});
   map.add(".uses_dynamic_stack", resources.dynamicStack);
   map.addIfSet(".vec_type_hint", kernel.vectorTypeHint);
-  map.add(".vgpr_count", counts.vgprs);
+  map.add(".vgpr_count", function.target.combinedVgprs(counts.vgprs, counts.agprs));
   map.add(".vgpr_spill_count", uint32_t{resources.spilledVgprs});
   map.add(".wavefront_size", uint32_t{function.target.waveSize});
-  map.add(".workgroup_processor_mode", uint32_t{!function.target.has(Feature::CuMode)});
+  if (function.target.has(Feature::Wave32))
+    map.add(".workgroup_processor_mode", uint32_t{!function.target.has(Feature::CuMode)});
   map.addIfSet(".workgroup_size_hint", kernel.groupSizeHint);
 }
 

@@ -2,6 +2,7 @@
 
 #include "object/ElfFile.h"
 #include "object/ProgramRegisters.h"
+#include "object/RegisterCounts.h"
 #include "support/Error.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -63,7 +64,7 @@ private:
   DocNode nameOf(const ir::MachineFunction& function) { return text(module_.symbols[function.symbol].name); }
 
   static void addCounts(const ir::MachineFunction& function, MapDocNode map) {
-    map[".sgpr_count"] = allocatedSgprs(function);
+    map[".sgpr_count"] = RegisterCounts::of(function).allocatedSgprs;
     map[".vgpr_count"] = std::max<unsigned>(function.resources.vgprs, 1);
   }
 
@@ -137,7 +138,7 @@ std::vector<uint32_t> registerList(const ir::Module& module) {
       values[address / 4] |= value;
     const auto stage = static_cast<uint32_t>(stageOf(function));
     values[kVgprCounts + stage] = std::max<unsigned>(function.resources.vgprs, 1);
-    values[kSgprCounts + stage] = allocatedSgprs(function);
+    values[kSgprCounts + stage] = RegisterCounts::of(function).allocatedSgprs;
     values[kScratchSizes + stage] = scratchBytesOf(function);
   }
   std::vector<uint32_t> list;

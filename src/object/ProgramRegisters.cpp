@@ -1,6 +1,7 @@
 #include "object/ProgramRegisters.h"
 
 #include "object/Descriptor.h"
+#include "object/RegisterCounts.h"
 
 #include <llvm/Support/MathExtras.h>
 #include <llvm/TargetParser/TargetParser.h>
@@ -42,14 +43,10 @@ const Stage& registersOf(const ir::MachineFunction& function) {
   return kStages[static_cast<size_t>(stageOf(function))];
 }
 
-unsigned blocksLessOne(unsigned count, unsigned granule) { return llvm::divideCeil(std::max(count, 1U), granule) - 1; }
-
 uint32_t registerFields(const ir::MachineFunction& function) {
-  constexpr unsigned kSgprsShift = 6, kSgprGranule = 8;
-  const Target& target = function.target;
-  const unsigned vgprGranule = target.waveSize == 32 || target.has(Feature::UnifiedVgprFile) ? 8 : 4;
-  const unsigned sgprBlocks = target.has(Feature::Wave32) ? 0 : blocksLessOne(allocatedSgprs(function), kSgprGranule);
-  return blocksLessOne(function.resources.vgprs, vgprGranule) | sgprBlocks << kSgprsShift;
+  constexpr unsigned kSgprsShift = 6;
+  const auto counts = RegisterCounts::of(function);
+  return counts.vgprBlocks | counts.sgprBlocks << kSgprsShift;
 }
 
 uint32_t rsrc1Of(const ir::MachineFunction& function) {
@@ -73,14 +70,10 @@ unsigned ldsBlocks(const ir::MachineFunction& function) {
   return llvm::divideCeil(function.resources.ldsBytes, most <= 32768 ? 256U : most <= 65536 ? 512U : 1280U);
 }
 
-bool usesScratch(const ir::MachineFunction& function) {
-  return function.resources.scratchBytes != 0 || function.resources.dynamicStack;
-}
-
 uint32_t computeRsrc2Of(const ir::MachineFunction& function) {
   constexpr unsigned kUserSgprsShift = 1, kLdsShift = 15;
   const uint32_t inputs = function.kernel ? encodeDescriptor(function, 0).compute_pgm_rsrc2
-                                          : usesScratch(function) | function.shader->userSgprs << kUserSgprsShift;
+                                          : enablesScratch(function) | function.shader->userSgprs << kUserSgprsShift;
   return inputs | ldsBlocks(function) << kLdsShift;
 }
 
@@ -101,10 +94,6 @@ void addPixelInputs(const ir::Shader& shader, std::vector<ProgramRegister>& regi
 }
 
 } // namespace
-
-unsigned allocatedSgprs(const ir::MachineFunction& function) {
-  return function.resources.sgprs + function.target.extraSgprs(function.resources.usesVcc, false);
-}
 
 unsigned extraLdsBlocks(const ir::MachineFunction& function) {
   return llvm::divideCeil(ldsBlocks(function), function.target.generation() >= Generation::Gfx11 ? 2U : 1U);
@@ -132,7 +121,7 @@ std::vector<ProgramRegister> palRegisters(const ir::MachineFunction& function) {
   const bool isPixel = stageOf(function) == ShaderStage::Ps;
   const uint32_t rsrc2 = stageOf(function) == ShaderStage::Cs
                              ? computeRsrc2Of(function)
-                             : usesScratch(function) | (isPixel ? pixelRsrc2Of(function) : 0);
+                             : enablesScratch(function) | (isPixel ? pixelRsrc2Of(function) : 0);
   std::vector<ProgramRegister> registers = {{stage.rsrc1, rsrc1Of(function)}, {stage.rsrc1 + 4, rsrc2}};
   if (isPixel)
     addPixelInputs(*function.shader, registers);
@@ -163,7 +152,7 @@ std::vector<uint32_t> kernelHeader(const ir::Module& module, const ir::MachineFu
       {60, resources.scratchBytes},
       {64, resources.ldsBytes},
       {72, function.kernel->kernargBytes},
-      {84, allocatedSgprs(function) | uint32_t{resources.vgprs} << 16},
+      {84, RegisterCounts::of(function).allocatedSgprs | uint32_t{resources.vgprs} << 16},
       {100, kSegmentAlignmentsLog2 | llvm::Log2_32(function.target.waveSize) << 24},
       {104, kNoCallConvention},
   };

@@ -18,9 +18,6 @@ inline ir::ShaderStage stageOf(const ir::MachineFunction& function) {
   return function.shader ? function.shader->stage : ir::ShaderStage::Cs;
 }
 
-/// All the SGPRs that a wave is given.
-unsigned allocatedSgprs(const ir::MachineFunction& function);
-
 /// In the units of a pixel shader's EXTRA_LDS_SIZE.
 unsigned extraLdsBlocks(const ir::MachineFunction& function);
 

@@ -160,11 +160,15 @@ void lowerClampedRoot(Context& cx, const llvm::CallInst& call) {
 }
 
 constexpr IntrinsicRule kComposedRows[] = {
-    {id::amdgcn_ubfe, lowerBitField},          {id::amdgcn_sbfe, lowerBitField},
-    {id::amdgcn_perm, lowerPermute},           {id::amdgcn_mul_i24, lowerMultiply24},
-    {id::amdgcn_mul_u24, lowerMultiply24},     {id::amdgcn_div_scale, lowerDivisionScale},
-    {id::amdgcn_fdiv_fast, lowerFastDivision}, {id::amdgcn_rsq_clamp, lowerClampedRoot},
-{id::amdgcn_div_fixup, lowerDivisionFixup},
+    {id::amdgcn_ubfe, lowerBitField},
+    {id::amdgcn_sbfe, lowerBitField},
+    {id::amdgcn_perm, lowerPermute},
+    {id::amdgcn_mul_i24, lowerMultiply24},
+    {id::amdgcn_mul_u24, lowerMultiply24},
+    {id::amdgcn_div_scale, lowerDivisionScale},
+    {id::amdgcn_fdiv_fast, lowerFastDivision},
+    {id::amdgcn_rsq_clamp, lowerClampedRoot},
+    {id::amdgcn_div_fixup, lowerDivisionFixup},
 };
 constexpr RuleTable kComposed{kComposedRows};
 

@@ -113,7 +113,8 @@ bool lowerArithmeticIntrinsic(Context& cx, const llvm::CallInst& call) {
     (call.getType()->isIntegerTy() ? reduceIntegers : reduceFloats)(cx, call, reduction->step);
     return true;
   }
-  return lowerAluIntrinsic(cx, call) || lowerMatrixIntrinsic(cx, call) || lowerCrossLaneIntrinsic(cx, call) || lowerNarrowFloatIntrinsic(cx, call) || lowerConversionIntrinsic(cx, call);
+  return lowerAluIntrinsic(cx, call) || lowerMatrixIntrinsic(cx, call) || lowerCrossLaneIntrinsic(cx, call) ||
+         lowerNarrowFloatIntrinsic(cx, call) || lowerConversionIntrinsic(cx, call);
 }
 
 } // namespace swell::import

@@ -177,7 +177,8 @@ Float integerToFloat(const IntegerOps& from, const Words& value, Sign sign, Floa
 
 Words floatToInteger(Float value, FloatFormat from, const IntegerOps& to, Sign sign) {
   Builder& b = to.builder();
-  const FloatFormat format = from == FloatFormat::Half && to.bits() <= 16 && computesHalves(b) ? from : atLeastSingle(from);
+  const FloatFormat format =
+      from == FloatFormat::Half && to.bits() <= 16 && computesHalves(b) ? from : atLeastSingle(from);
   const FloatOps ops(b, computedAs(format));
   value = convertFloat(b, value, from, format);
   if (to.bits() <= 32 || from == FloatFormat::Half)

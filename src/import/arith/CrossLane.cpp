@@ -280,7 +280,7 @@ constexpr IntrinsicRule kRuleRows[] = {
     {id::amdgcn_ds_swizzle, lowerSwizzle},
     {id::amdgcn_ds_permute, lowerLdsPermute<Op::ds_permute_b32>},
     {id::amdgcn_ds_bpermute, lowerLdsPermute<Op::ds_bpermute_b32>},
-{id::amdgcn_ds_bpermute_fi_b32, lowerLdsPermute<Op::ds_bpermute_fi_b32>},
+    {id::amdgcn_ds_bpermute_fi_b32, lowerLdsPermute<Op::ds_bpermute_fi_b32>},
     {id::amdgcn_wave_shuffle, lowerShuffle},
     {id::amdgcn_wave_reduce_umin, lowerReduction},
     {id::amdgcn_wave_reduce_min, lowerReduction},

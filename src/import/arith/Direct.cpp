@@ -92,8 +92,8 @@ ir::Tuple sourceFor(Context& cx, const llvm::CallInst& call, const llvm::Value* 
     refuseOnTarget(cx, call);
   if (is16Bit(operand.type))
     dwords[0] = dwords[0].isConstant() ? cx.builder.zeroExtend(dwords[0], 16) : cx.builder.demand(dwords[0], 0xffff);
-  // An inline constant would be read as a float, whose exponent is the scale.
-  if (isScaled(info) && index > 2 && dwords[0].isConstant())
+  // A scale must be in a VGPR, which the instruction table does not say.
+  if (isScaled(info) && index > 2 && !cx.fn.isDivergent(dwords[0]))
     dwords[0] = cx.builder.machine(Op::v_mov_b32, {dwords[0]}).result();
   const bool isAccumulator = info.unit == Unit::Matrix && !isSparse(info) && index == 2;
   for (Value& slot : dwords)

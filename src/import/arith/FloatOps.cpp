@@ -157,7 +157,8 @@ bool FloatOps::isCanonical(Float a, unsigned depth) const {
 
 bool FloatOps::minMaxCanonicalizes() const {
   const ir::FloatMode mode = b_.function().floatMode;
-  return !target().has(Feature::MinMaxKeepsDenormals) || (type_ == Type::F32 ? mode.denormals32 : mode.denormals16And64);
+  return !target().has(Feature::MinMaxKeepsDenormals) ||
+         (type_ == Type::F32 ? mode.denormals32 : mode.denormals16And64);
 }
 
 Float FloatOps::canonicalize(Float a) const {
@@ -168,7 +169,8 @@ Float FloatOps::canonicalize(Float a) const {
 
 /// In IEEE mode the hardware's minimum of a signalling NaN is a NaN, and not the other operand.
 Float FloatOps::quiet(Float a) const {
-  return target().has(Feature::IeeeMode) && b_.function().floatMode.ieee && !latitude_.fast.noNaNs() ? canonicalize(a) : a;
+  return target().has(Feature::IeeeMode) && b_.function().floatMode.ieee && !latitude_.fast.noNaNs() ? canonicalize(a)
+                                                                                                     : a;
 }
 
 Float FloatOps::propagateNaN(Op ignoring, FloatOpcodes propagating, Op ofThree, Float a, Float b) const {

@@ -132,7 +132,8 @@ void lowerByRule(Context& cx, const Instruction& inst, const FloatRule& rule) {
       return wordsOf(rule.lowering.apply(ops, in));
     });
   }
-  const Floats floats(cx.builder, format, rule.reach == Reach::SignOnly ? format : widenedIfLacking(cx.fn.target, format), latitude);
+  const Floats floats(cx.builder, format,
+                      rule.reach == Reach::SignOnly ? format : widenedIfLacking(cx.fn.target, format), latitude);
   mapElements(cx, inst, rule.lowering.numOperands, [&](Operands in) { return floats.apply(rule.lowering, in); });
 }
 
@@ -168,7 +169,8 @@ Float singleOfSameClass(ir::Builder& b, Value half) {
 
 void lowerClassTest(Context& cx, const Instruction& call) {
   const Floats floats(cx, call);
-  const bool isWidenedHalf = call.getOperand(0)->getType()->getScalarType()->isHalfTy() && floats.ops.type() == Type::F32;
+  const bool isWidenedHalf =
+      call.getOperand(0)->getType()->getScalarType()->isHalfTy() && floats.ops.type() == Type::F32;
   mapElements(cx, call, 2, [&](Operands in) {
     const Float value = isWidenedHalf ? singleOfSameClass(cx.builder, in[0][0]) : floats.read(in[0]);
     return Words{floats.ops.isClass(value, in[1][0])};
