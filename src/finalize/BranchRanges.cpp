@@ -45,6 +45,29 @@ bool allInRange(const ir::MachineFunction& fn, std::span<const int64_t> starts) 
   return true;
 }
 
+/// Lengthens each branch that has the one distance that gfx10.1 gets wrong. An s_nop moves only the targets of branches
+/// before it, so one backward sweep will do.
+void avoidBadDistances(ir::MachineFunction& fn) {
+  constexpr int64_t kBadDistance = 0x3f;
+  if (!fn.target.has(Feature::BranchOffset3fBug) || fn.blocks.size() == 1)
+    return;
+  // Later blocks stay where they are, and earlier ones move back.
+  std::vector<int64_t> starts = measure(fn);
+  int64_t added = 0;
+  for (auto next = static_cast<BlockIndex>(fn.blocks.size() - 1); next != 0; --next) {
+    starts[next] -= added;
+    const auto hasBadBranch = [&] {
+      const std::span<const Inst> branches = branchesOf(fn.blocks[next - 1]);
+      int64_t following = std::ssize(branches);
+      return std::ranges::any_of(branches, [&](const Inst& branch) {
+        return --following + starts[targetOf(branch)] - starts[next] == kBadDistance && targetOf(branch) > next;
+      });
+    };
+    for (; hasBadBranch(); ++added, --starts[next])
+      fn.blocks[next].insts.insert(fn.blocks[next].insts.begin(), withImmediate(Opcode::s_nop, 0));
+  }
+}
+
 void renumber(ir::MachineFunction& fn, std::span<const BlockIndex> newIndex) {
   for (ir::MachineBlock& block : fn.blocks)
     for (Inst& branch : branchesOf(block))
@@ -61,9 +84,9 @@ size_t instructionsBoundTo(std::span<const Inst> code) {
   };
   if (inst.opcode == Opcode::s_clause)
     return mc::clause::kLengthMinusOne.in(inst.mods.imm) + 1;
-  // Two additions, each with a wait and a hazard cure before it at worst.
+  // A sign extension and two additions, each with a wait and a hazard cure before it at worst.
   if (inst.opcode == Opcode::s_getpc_b64)
-    return distanceTo(6, [](const Inst& next) { return next.opcode == Opcode::s_addc_u32; });
+    return distanceTo(9, [](const Inst& next) { return next.opcode == Opcode::s_addc_u32; });
   // The release of VGPRs.
   if (inst.opcode == Opcode::s_nop)
     return distanceTo(2, [](const Inst& next) { return next.opcode == Opcode::s_endpgm; });
@@ -170,12 +193,15 @@ private:
 } // namespace
 
 void relaxBranches(ir::MachineFunction& fn) {
+  avoidBadDistances(fn);
   if (countInstructions(fn) * kMaxInstructionDwords < kRange || allInRange(fn, measure(fn)))
     return;
 
   const std::vector<BlockIndex> sites = makeRoomForIslands(fn);
   for (int64_t reach : kReaches) {
-    if (ir::MachineFunction routed = Router(fn, sites, reach).run(); allInRange(routed, measure(routed))) {
+    ir::MachineFunction routed = Router(fn, sites, reach).run();
+    avoidBadDistances(routed);
+    if (allInRange(routed, measure(routed))) {
       fn = std::move(routed);
       return;
     }

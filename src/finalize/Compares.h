@@ -5,7 +5,7 @@
 
 namespace swell::finalizer {
 
-/// The v_cmpx_* for a v_cmp_*.
+/// RDNA's v_cmpx_* for a v_cmp_* that RDNA has.
 constexpr Opcode writingExec(Opcode compare) {
   constexpr int kDistance = static_cast<int>(Opcode::v_cmpx_f_f16) - static_cast<int>(Opcode::v_cmp_f_f16);
   return static_cast<Opcode>(static_cast<int>(compare) + kDistance);

@@ -7,6 +7,8 @@
 //   v_cmp t, a, b; s_and exec, exec, t      ->  v_cmpx a, b, and likewise for s_and_not1
 //   v_cmp t, a, b; s_and_saveexec d, t      ->  s_mov d, exec; v_cmpx a, b, so that no SALU waits for the VALU
 //
+// v_cmpx pays only from gfx10.3. Before that, what follows it needs wait states or a hazard's cure.
+//
 // Needs:      nothing.
 // Guarantees: only SALU instructions without side effects go. A call or a return reads every SGPR.
 // Cost:       one backward sweep, and a look at the start of each block in a loop.
@@ -33,6 +35,12 @@ ScalarEffects effectsForLiveness(const Target& target, const Inst& inst, const I
   // A trap handler and the receiver of a message see the wave's state, EXEC above all.
   if (!isPerLane(info) && (isCall(inst) || isReturn(inst) || inst.opcode == s_trap || info.has(trait::ReadsM0)))
     effects.reads |= kAllScalars & ~kSccBit;
+  if (info.unit >= Unit::Lds) {
+    if (inst.mods.gds || (target.has(Feature::LdsNeedsM0) && (info.unit == Unit::Lds || info.unit == Unit::Flat)))
+      effects.reads |= kM0Bit;
+    if (target.isIn(isa::Gcn) && (info.format == Format::Flat || info.format == Format::Scratch))
+      effects.reads |= scalarsOf(Operand::of(reg::kFlatScratch, 2));
+  }
   return effects;
 }
 
@@ -160,6 +168,8 @@ private:
                                         s_mov_b64, s_and_saveexec_b32, s_and_saveexec_b64};
     static constexpr OpcodeSet kDrop = {s_and_not1_b32, s_and_not1_b64, s_and_not0_saveexec_b32,
                                         s_and_not0_saveexec_b64};
+    if (!fn_.target.isIn(isa::Rdna) || fn_.target.has(Feature::VcmpxExecWarHazard))
+      return;
     const std::optional<Opcode> opcode = kKeep.has(user.opcode)   ? compare.opcode
                                          : kDrop.has(user.opcode) ? negationOf(compare.opcode)
                                                                   : std::nullopt;

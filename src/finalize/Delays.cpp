@@ -30,6 +30,8 @@ constexpr unsigned kMaxSkip = 5;
 
 class DelayPlanner {
 public:
+  explicit DelayPlanner(const Target& target) : target_(target) {}
+
   void drain() { cycle_ += kLongTime; }
 
   void plan(const ir::MachineBlock& block, std::span<Prefix> prefixes) {
@@ -62,7 +64,7 @@ private:
   };
 
   void passPrefix(const Prefix& prefix) {
-    const unsigned instructions = prefix.instructions();
+    const unsigned instructions = prefix.instructions(target_);
     position_ += instructions;
     cycle_ += instructions;
     counts_[kValu] += prefix.filler != Filler::None ? 1 : 0;
@@ -111,7 +113,8 @@ private:
       forEachRegister(inst.defs(), [&](unsigned reg) { writers_[reg] = writer; });
   }
 
-  std::array<Writer, reg::kEnd> writers_{};
+  const Target& target_;
+  std::array<Writer, reg::kAgpr0> writers_{};
   std::array<uint32_t, kPipes> counts_{};
   uint32_t cycle_ = 0;
   uint32_t position_ = 0;      ///< instructions so far, without hints
@@ -124,7 +127,7 @@ private:
 void planDelays(const ir::MachineFunction& fn, Prefixes& prefixes) {
   if (!fn.target.has(Feature::DelayAlu))
     return;
-  DelayPlanner planner;
+  DelayPlanner planner(fn.target);
   for (BlockIndex index = 0; index < fn.blocks.size(); ++index) {
     planner.plan(fn.blocks[index], prefixes.of(index));
     if (!fallsThrough(fn.blocks[index]))

@@ -4,6 +4,7 @@
 #include "ir/Module.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace swell::finalizer {
@@ -26,7 +27,15 @@ private:
   std::array<bool, static_cast<size_t>(Opcode::Count)> members_{};
 };
 
-constexpr std::array kPermlanes = {Opcode::v_permlane16_b32, Opcode::v_permlanex16_b32, Opcode::v_permlane64_b32};
+constexpr std::array kPermlanes = {Opcode::v_permlane16_b32, Opcode::v_permlanex16_b32, Opcode::v_permlane64_b32,
+                                   Opcode::v_permlane16_var_b32, Opcode::v_permlanex16_var_b32};
+inline constexpr OpcodeSet kWriteBacks = {Opcode::buffer_wbl2, Opcode::global_wb, Opcode::global_wbinv};
+
+template <typename Bits, typename Visit>
+void forEachBit(Bits bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1)
+    visit(static_cast<unsigned>(std::countr_zero(bits)));
+}
 
 /// A bit for each scalar register. SCC has the bit of null, which holds nothing.
 using ScalarSet = unsigned __int128;
@@ -46,6 +55,8 @@ inline Operand vccOf(const Target& target) { return Operand::of(reg::kVcc, targe
 inline bool isBranch(const Inst& inst) { return inst.info().has(trait::Branch); }
 inline bool isCall(const Inst& inst) { return inst.opcode == Opcode::s_swappc_b64; }
 inline bool isReturn(const Inst& inst) { return inst.opcode == Opcode::s_setpc_b64; }
+/// See Epilog.h.
+inline bool isReturnToEpilog(const Inst& inst) { return isReturn(inst) && inst.numOperands == 0; }
 inline bool isScalarMove(const Inst& inst) {
   return inst.opcode == Opcode::s_mov_b32 || inst.opcode == Opcode::s_mov_b64;
 }
@@ -53,7 +64,9 @@ inline bool isAlu(const InstructionInfo& info) { return info.unit == Unit::Salu 
 inline bool isPerLane(const InstructionInfo& info) { return info.unit >= Unit::Valu; }
 
 /// Whether M0 is added to a register's number, so that the operands do not say which registers it touches.
-inline bool indexesRegisters(const InstructionInfo& info) { return info.has(trait::ReadsM0) && isAlu(info); }
+inline bool indexesRegisters(const InstructionInfo& info) {
+  return info.has(trait::ReadsM0) && isAlu(info) && !info.has(trait::Attribute);
+}
 
 inline bool hasPlainLiteral(const Inst& inst, Operand source) {
   return source.isLiteral() && inst.mods.symbolRef == mc::SymbolRef::None;
@@ -107,6 +120,28 @@ inline void commute(Inst& inst) {
 
 inline Inst withImmediate(Opcode opcode, unsigned imm) {
   return {.opcode = opcode, .mods = {.imm = static_cast<int32_t>(imm)}};
+}
+
+/// The most wait states that one s_nop gives.
+inline unsigned longestNop(const Target& target) { return target.isIn(isa::Gfx67) ? 8 : 16; }
+
+/// Replaces each instruction that `matters` with what `append(rest of the block from it on, out)` gives.
+template <typename Matters, typename Append>
+void expandInstructions(ir::MachineFunction& fn, Matters matters, Append append) {
+  for (ir::MachineBlock& block : fn.blocks) {
+    if (std::ranges::none_of(block.insts, matters))
+      continue;
+    constexpr size_t kUsualGrowth = 8;
+    std::vector<Inst> out;
+    out.reserve(block.insts.size() + kUsualGrowth);
+    for (std::span<const Inst> rest = block.insts; !rest.empty(); rest = rest.subspan(1)) {
+      if (matters(rest[0]))
+        append(rest, out);
+      else
+        out.push_back(rest[0]);
+    }
+    block.insts = std::move(out);
+  }
 }
 
 inline size_t countInstructions(const ir::MachineFunction& fn) {

@@ -10,7 +10,7 @@ void fallIntoEpilog(ir::MachineFunction& fn) {
   const size_t end = fn.blocks.size();
   for (size_t index = 0; index < end; ++index) {
     std::vector<mc::Inst>& insts = fn.blocks[index].insts;
-    if (insts.empty() || !finalizer::isReturn(insts.back()) || !insts.back().sources().empty())
+    if (insts.empty() || !finalizer::isReturnToEpilog(insts.back()))
       continue;
     insts.pop_back();
     if (index + 1 == end)

@@ -10,6 +10,8 @@ void finalize(ir::MachineFunction& fn) {
   combineScalarCode(fn);
   if (removeDeadScalarCode(fn))
     simplifyBranches(fn);
+  addCacheControl(fn);
+  addWorkarounds(fn);
   shrinkEncodings(fn);
   reorderAndPair(fn);
   shrinkVectorConstants(fn);
@@ -17,6 +19,9 @@ void finalize(ir::MachineFunction& fn) {
   Prefixes prefixes(fn);
   planWaits(fn, prefixes);
   planHazardCures(fn, prefixes);
+  planOvertakingCures(fn, prefixes);
+  planWaitStates(fn, prefixes);
+  planReplayBreaks(fn, prefixes);
   planClauses(fn, prefixes);
   planDelays(fn, prefixes);
   insertPrefixes(fn, prefixes);

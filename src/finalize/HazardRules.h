@@ -142,14 +142,20 @@ struct SgprRewriteRule {
   std::string_view name;
   FeatureSet needs;
   bool onlyWave64 = false;
-  OperandClass readAs;
+  /// Without this, only a read as a lane mask exposes a register, and only to the next write. With it, any read exposes
+  /// both registers of a pair for good. But only ALU instructions suffer, SALU waits for VALU by itself, and scalar
+  /// loads, buffer and image instructions wait for all writes.
+  bool exposesPairs = false;
 };
 
 constexpr SgprRewriteRule kSgprRewriteRules[] = {
-    {.name = "VALUMaskWrite",
-     .needs = {Feature::ValuMaskWriteHazard},
-     .onlyWave64 = true,
-     .readAs = OperandClass::LaneMask},
+    {
+        .name = "VALUMaskWrite",
+        .needs = {Feature::ValuMaskWriteHazard},
+        .onlyWave64 = true,
+    },
+    // Source: LLVM's AMDGPUWaitSGPRHazards.cpp.
+    {.name = "VALUReadSGPR", .needs = {Feature::ValuReadSgprHazard}, .exposesPairs = true},
 };
 
 template <typename Rule>

@@ -9,6 +9,7 @@
 #include "finalize/Dataflow.h"
 #include "finalize/HazardRules.h"
 #include "finalize/Passes.h"
+#include "target/Matrices.h"
 
 namespace swell::finalizer {
 namespace {
@@ -62,7 +63,7 @@ std::span<const Operand> operandsIn(const Inst& inst, Role role) {
   case Role::None: return {};
   case Role::Results: return inst.defs();
   case Role::Sources: return inst.sources();
-  case Role::Factors: return inst.sources().first(2);
+  case Role::Factors: return inst.sources().first(isSparse(inst.info()) ? 3 : 2); // with the index
   case Role::Operands: break;
   }
   return {inst.operands.data(), inst.numOperands};
@@ -259,6 +260,8 @@ private:
 } // namespace
 
 void planHazardCures(const ir::MachineFunction& fn, Prefixes& prefixes) {
+  if (!fn.target.isIn(isa::Rdna))
+    return;
   Kinds present = 0;
   for (const ir::MachineBlock& block : fn.blocks)
     for (const Inst& inst : block.insts)

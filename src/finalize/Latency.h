@@ -2,7 +2,8 @@
 // memory a guess that need only be much longer than ALU work.
 #pragma once
 
-#include "target/Instructions.h"
+#include "finalize/Effects.h"
+#include "target/Costs.h"
 
 namespace swell::finalizer {
 
@@ -27,5 +28,27 @@ constexpr Timing kTimings[] = {
 static_assert(std::size(kTimings) == static_cast<size_t>(Unit::Export) + 1);
 
 constexpr Timing timingOf(Unit unit) { return kTimings[static_cast<size_t>(unit)]; }
+
+/// GCN finishes one instruction before it starts the next, so all that order can save is wait states, and waits.
+inline Timing gcnTimingOf(const Target& target, const Inst& inst, const InstructionInfo& info) {
+  const auto after = [](unsigned states) { return Timing{1, static_cast<uint16_t>(1 + states)}; };
+  if (info.unit == Unit::Matrix)
+    return after(issueCostOf(target, inst.opcode).latency + 3);
+  if (!isAlu(info))
+    return timingOf(info.unit);
+  if (info.isValu() && inst.numDefs != 0 && inst.defs().back().isScalarReg())
+    return after(target.has(Feature::ValuSgprForwardingHazard) ? 2 : 0);
+  const bool isLate = (info.unit == Unit::Trans && target.has(Feature::TransForwardingHazard)) ||
+                      (inst.mods.dpp == mc::Dpp::Sdwa && target.has(Feature::DstSelForwardingHazard));
+  return after(isLate ? 1 : 0);
+}
+
+/// The wait states by which a GCN instruction reads its sources early.
+inline unsigned gcnLeadOf(const Target& target, const Inst& inst) {
+  if (inst.mods.dpp == mc::Dpp::Row16)
+    return 2;
+  const bool readsLane = inst.opcode == Opcode::v_readlane_b32 || inst.opcode == Opcode::v_readfirstlane_b32;
+  return readsLane && target.has(Feature::ValuSgprForwardingHazard) ? 1 : 0;
+}
 
 } // namespace swell::finalizer

@@ -10,38 +10,21 @@
 namespace swell::finalizer {
 namespace {
 
-unsigned waitImmediate(Wait wait) {
-  unsigned imm = mc::waitcnt::kNoWait;
-  for (const auto& [counter, field] : kWaitFields)
-    if (wait.has(counter))
-      imm = field.with(imm, wait[counter]);
-  return imm;
-}
-
 /// `next` is null at the end of a block.
-void append(std::vector<Inst>& out, const Prefix& prefix, const Inst* next) {
-  const auto add = [&](Opcode opcode, unsigned imm = 0) -> Inst& {
-    Inst& inst = out.emplace_back();
-    inst.opcode = opcode;
-    inst.mods.imm = static_cast<int32_t>(imm);
-    inst.location = next != nullptr ? next->location : 0;
-    return inst;
-  };
-  if (prefix.wait.anyButStores())
-    add(Opcode::s_waitcnt, waitImmediate(prefix.wait));
-  if (prefix.wait.has(Counter::Store)) {
-    Inst& wait = add(Opcode::s_waitcnt_vscnt, prefix.wait[Counter::Store]);
-    wait.operands[wait.numOperands++] = Operand::of(reg::kNull);
-  }
-  // Outer cache first, or the inner one could refill from stale lines.
-  if (prefix.invalidateL1)
-    add(Opcode::buffer_gl1_inv);
-  if (prefix.invalidateL0)
-    add(Opcode::buffer_gl0_inv);
+void append(const Target& target, std::vector<Inst>& out, const Prefix& prefix, const Inst* next) {
+  const size_t first = out.size();
+  const auto add = [&](Opcode opcode, unsigned imm = 0) { out.push_back(withImmediate(opcode, imm)); };
+  if (prefix.wait.any())
+    appendWait(target, prefix.wait, out);
   if (prefix.depctrZeros != 0)
     add(Opcode::s_waitcnt_depctr, mc::depctr::kNoWait & ~unsigned{prefix.depctrZeros});
   if (prefix.filler != Filler::None)
     out.push_back(fillerBefore(*next, prefix.filler));
+  for (unsigned left = prefix.idleStates; left != 0;) {
+    const unsigned states = std::min(left, longestNop(target));
+    add(Opcode::s_nop, states - 1);
+    left -= states;
+  }
   if (prefix.releaseVgprs) {
     add(Opcode::s_nop);
     add(Opcode::s_sendmsg, mc::message::kDeallocVgprs);
@@ -50,6 +33,8 @@ void append(std::vector<Inst>& out, const Prefix& prefix, const Inst* next) {
     add(Opcode::s_delay_alu, prefix.delay);
   if (prefix.clauseLength != 0)
     add(Opcode::s_clause, prefix.clauseLength - 1);
+  for (Inst& added : std::span(out).subspan(first))
+    added.location = next != nullptr ? next->location : 0;
 }
 
 bool isPcRelative(mc::SymbolRef ref) {
@@ -57,7 +42,7 @@ bool isPcRelative(mc::SymbolRef ref) {
   return ref == Rel32Lo || ref == Rel32Hi || ref == GotRel32Lo || ref == GotRel32Hi;
 }
 
-void rebuild(ir::MachineBlock& block, std::span<const Prefix> prefixes, size_t added) {
+void rebuild(const Target& target, ir::MachineBlock& block, std::span<const Prefix> prefixes, size_t added) {
   std::vector<Inst> out;
   out.reserve(block.insts.size() + added);
   // Only scalar prefixes, of one dword each, can come between s_getpc_b64 and the additions to it.
@@ -69,19 +54,22 @@ void rebuild(ir::MachineBlock& block, std::span<const Prefix> prefixes, size_t a
       if (prefix.wait.has(Counter::Export) && inst.info().format == Format::Vinterp && prefix.filler == Filler::None)
         inst.mods.wait = std::min<unsigned>(inst.mods.wait, prefix.wait.take(Counter::Export));
       const size_t before = out.size();
-      append(out, prefix, &inst);
+      append(target, out, prefix, &inst);
       addedSincePc += out.size() - before;
       if (prefix.awaitEveryValu)
         inst.mods.wait = 0;
+      if (prefix.ownExportWait != Wait::kNone)
+        inst.mods.wait = prefix.ownExportWait;
+      if (prefix.dropsInstruction)
+        continue;
     }
     if (inst.opcode == Opcode::s_getpc_b64)
       addedSincePc = 0;
     else if (isPcRelative(inst.mods.symbolRef))
       inst.literal += addedSincePc * sizeof(uint32_t);
-    if (inst.opcode != Opcode::fence)
-      out.push_back(inst);
+    out.push_back(inst);
   }
-  append(out, prefixes.back(), nullptr);
+  append(target, out, prefixes.back(), nullptr);
   block.insts = std::move(out);
 }
 
@@ -94,6 +82,8 @@ Prefixes::Prefixes(const ir::MachineFunction& fn) : starts_(fn.blocks.size() + 1
 }
 
 Inst fillerBefore(const Inst& inst, Filler filler) {
+  if (filler == Filler::ScalarMove)
+    return Inst::make(Opcode::s_mov_b32, {Operand::of(reg::kNull)}, {Operand::of(inline_constant::kZero)});
   Inst made{.opcode = Opcode::v_nop, .location = inst.location};
   if (filler == Filler::SelfMove) {
     made.opcode = Opcode::v_mov_b32;
@@ -110,11 +100,11 @@ void insertPrefixes(ir::MachineFunction& fn, const Prefixes& prefixes) {
     size_t added = 0;
     bool changes = false;
     for (const Prefix& prefix : prefixes.of(index)) {
-      added += prefix.instructions();
+      added += prefix.instructions(fn.target);
       changes |= !prefix.empty();
     }
-    if (changes || std::ranges::find(block.insts, Opcode::fence, &Inst::opcode) != block.insts.end())
-      rebuild(block, prefixes.of(index), added);
+    if (changes)
+      rebuild(fn.target, block, prefixes.of(index), added);
   }
 }
 

@@ -4,70 +4,43 @@
 // change its mind, needs of one kind merge into one instruction, and each block is copied once.
 #pragma once
 
-#include "finalize/Effects.h"
+#include "finalize/Counters.h"
 #include "mc/Immediates.h"
 
-#include <bit>
 #include <cstring>
 #include <utility>
 
 namespace swell::finalizer {
 
-enum class Counter : uint8_t { Load, Lgkm, Export, Store };
-constexpr size_t kCounters = 4;
-
-/// For each counter, the most operations that may still be in flight.
-class Wait {
-public:
-  static constexpr uint8_t kNone = UINT8_MAX;
-
-  constexpr uint8_t operator[](Counter counter) const { return counts_[static_cast<size_t>(counter)]; }
-  constexpr bool has(Counter counter) const { return (*this)[counter] != kNone; }
-  constexpr bool any() const { return std::bit_cast<uint32_t>(counts_) != UINT32_MAX; }
-  /// Whether s_waitcnt has a part in it: stores have an instruction of their own.
-  constexpr bool anyButStores() const { return has(Counter::Load) || has(Counter::Lgkm) || has(Counter::Export); }
-  constexpr void tighten(Counter counter, unsigned count) {
-    counts_[static_cast<size_t>(counter)] = static_cast<uint8_t>(std::min<unsigned>((*this)[counter], count));
-  }
-
-  constexpr uint8_t take(Counter counter) { return std::exchange(counts_[static_cast<size_t>(counter)], kNone); }
-
-private:
-  std::array<uint8_t, kCounters> counts_{kNone, kNone, kNone, kNone};
-};
-
-/// The counters that s_waitcnt has fields for.
-constexpr std::pair<Counter, mc::ImmediateField> kWaitFields[] = {
-    {Counter::Load, mc::waitcnt::kVm}, {Counter::Lgkm, mc::waitcnt::kLgkm}, {Counter::Export, mc::waitcnt::kExp}};
-
-/// A VALU instruction that does nothing but stand between two others.
-enum class Filler : uint8_t { None, Nop, SelfMove };
+/// An instruction that does nothing but stand between two others. No instruction needs a scalar and a vector one.
+enum class Filler : uint8_t { None, Nop, SelfMove, ScalarMove };
 
 /// In the order of the instructions that it becomes.
 struct Prefix {
   Wait wait;
-  bool invalidateL1 : 1 = false;
-  bool invalidateL0 : 1 = false;
-  bool releaseVgprs : 1 = false;
-  bool awaitEveryValu : 1 = false; ///< by the instruction's own wait field
-  Filler filler : 2 = Filler::None;
-  uint8_t reserved : 2 = 0;
-  uint8_t clauseLength = 0;
   uint16_t depctrZeros = 0; ///< the fields of s_waitcnt_depctr that must reach zero
-  uint16_t delay = 0;       ///< s_delay_alu's immediate
+  Filler filler : 2 = Filler::None;
+  bool releaseVgprs : 1 = false;
+  bool awaitEveryValu : 1 = false;   ///< by the instruction's own wait field
+  bool dropsInstruction : 1 = false; ///< which is a `fence`
+  uint8_t reserved : 3 = 0;
+  uint8_t idleStates = 0; ///< of s_nop
+  uint16_t delay = 0;     ///< s_delay_alu's immediate
+  uint8_t clauseLength = 0;
+  uint8_t ownExportWait = Wait::kNone; ///< for the instruction's own wait field
 
   bool empty() const {
     constexpr Prefix kEmpty;
     return std::memcmp(this, &kEmpty, sizeof kEmpty) == 0;
   }
-  unsigned instructions() const {
+  unsigned instructions(const Target& target) const {
     if (empty())
       return 0;
-    return unsigned{wait.anyButStores()} + wait.has(Counter::Store) + invalidateL1 + invalidateL0 + 2 * releaseVgprs +
-           (depctrZeros != 0) + (filler != Filler::None) + (delay != 0) + (clauseLength != 0);
+    return instructionsFor(target, wait) + (depctrZeros != 0) + (filler != Filler::None) + 2 * releaseVgprs +
+           (idleStates + longestNop(target) - 1) / longestNop(target) + (delay != 0) + (clauseLength != 0);
   }
 };
-static_assert(sizeof(Prefix) == 10, "`empty` compares bytes, so there may be no padding");
+static_assert(sizeof(Prefix) == 16, "`empty` compares bytes, so there may be no padding");
 
 class Prefixes {
 public:

@@ -4,7 +4,7 @@
 // independent work fills the gaps of a dependent chain, and it takes a VOPD partner from the window if it can.
 //
 // Needs:      short encodings; no waits or hazard cures yet.
-// Guarantees: nothing moves across a memory access, a side effect or a write to EXEC.
+// Guarantees: nothing moves across a memory access, an MFMA, a side effect or a write to EXEC.
 // Cost:       one sweep, with at most `kWindow` mask tests for each instruction.
 #include "finalize/DualIssue.h"
 #include "finalize/Latency.h"
@@ -17,20 +17,24 @@ constexpr uint32_t kWindow = 16;
 /// A pair is worth a stall of this many cycles, which other waves can use.
 constexpr uint32_t kPairingPatience = 8;
 
+/// A register that no operand names. Matrix instructions write it, and so keep the order that the scheduler chose.
+constexpr unsigned kMatrixUnit = 254;
+
 /// Instructions are numbered through the function. Bit k of a `Recent` is the k-th before the one that it belongs to.
 using Recent = uint32_t;
 
 constexpr Recent shifted(Recent recent, uint32_t distance) { return distance < kWindow ? recent << distance : 0; }
 
 bool isBarrier(const Inst& inst, const InstructionInfo& info) {
-  return !isAlu(info) || info.has(trait::SideEffects | trait::ReadsM0 | trait::WritesExec) ||
+  return !isAlu(info) || info.isMfma() || info.has(trait::SideEffects | trait::ReadsM0 | trait::WritesExec) ||
          inst.mods.symbolRef != mc::SymbolRef::None ||
          (inst.operands[0].code >> 1 == reg::kExec >> 1 && inst.numDefs != 0);
 }
 
 class Reorderer {
 public:
-  Reorderer(const Target& target, size_t instructions) : dual_(target), done_(kWindow + instructions + 1) {}
+  Reorderer(const Target& target, size_t instructions)
+      : target_(target), isGcn_(target.isIn(isa::Gcn)), dual_(target), done_(kWindow + instructions + 1) {}
 
   void reorder(std::vector<Inst>& insts) {
     out_ = insts.data();
@@ -56,6 +60,7 @@ private:
     uint32_t ready;   ///< the cycle
     DualForms forms;
     Timing timing;
+    uint8_t lead; ///< cycles by which it needs its sources early
   };
 
   struct RegisterUse {
@@ -68,13 +73,17 @@ private:
   Node& nodeAt(unsigned age) { return window_[(newest_ - age) % kWindow]; }
   static unsigned oldestIn(Recent recent) { return std::bit_width(recent) - 1; }
 
+  Timing timingFor(const Inst& inst, const InstructionInfo& info) const {
+    return isGcn_ ? gcnTimingOf(target_, inst, info) : timingOf(info.unit);
+  }
+
   void flush() {
     while (waiting_ != 0)
       issueOne();
   }
 
   void passBarrier(const Inst& inst, const InstructionInfo& info) {
-    const Timing timing = timingOf(info.unit);
+    const Timing timing = timingFor(inst, info);
     done_[++newest_] = cycle_ + timing.latency;
     cycle_ += timing.issue;
     forEachRegister(inst.defs(), [&](unsigned reg) { registers_[reg].writer = newest_; });
@@ -108,9 +117,13 @@ private:
     forEachRegister(inst.defs(), write);
     if (info.has(trait::WritesScc))
       write(reg::kScc);
+    if (info.unit == Unit::Matrix)
+      write(kMatrixUnit);
+    const auto lead = static_cast<uint8_t>(isGcn_ ? gcnLeadOf(target_, inst) : 0);
 
-    nodeAt(0) = {inst,  (producers | others) & earlier, producers & earlier,
-                 ready, dual_.formsOf(inst, info),      timingOf(info.unit)};
+    nodeAt(0) = {inst,         (producers | others) & earlier, producers & earlier,
+                 ready + lead, dual_.formsOf(inst, info),      timingFor(inst, info),
+                 lead};
     waiting_ = earlier | 1;
     pairable_ = pairable_ << 1 | (nodeAt(0).forms[0].exists() ? 1 : 0);
   }
@@ -118,7 +131,7 @@ private:
   /// For a node whose producers have all issued.
   uint32_t readyCycle(Node& node, unsigned age) {
     for (; node.producers != 0; node.producers &= node.producers - 1)
-      node.ready = std::max(node.ready, done_[newest_ - age - std::countr_zero(node.producers)]);
+      node.ready = std::max(node.ready, done_[newest_ - age - std::countr_zero(node.producers)] + node.lead);
     return node.ready;
   }
 
@@ -170,6 +183,8 @@ private:
     cycle_ += node.timing.issue;
   }
 
+  const Target& target_;
+  bool isGcn_;
   DualIssue dual_;
   std::vector<uint32_t> done_; ///< the cycle of each instruction's result, or 0 until it issues
   std::array<RegisterUse, reg::kEnd> registers_{};

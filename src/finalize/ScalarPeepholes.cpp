@@ -78,7 +78,7 @@ std::optional<uint32_t> constantOf(const Inst& move) {
 }
 
 /// One s_mov_b64 for two s_mov_b32, if there is one.
-std::optional<Inst> joinMoves(const Inst& low, const Inst& high) {
+std::optional<Inst> joinMoves(const Target& target, const Inst& low, const Inst& high) {
   const auto arePair = [](Operand first, Operand second) {
     return first.isScalarReg() && first.code % 2 == 0 && first.code != reg::kNull && second.code == first.code + 1;
   };
@@ -93,9 +93,9 @@ std::optional<Inst> joinMoves(const Inst& low, const Inst& high) {
   if (!lowBits || !highBits)
     return std::nullopt;
   const uint64_t bits = uint64_t{*highBits} << 32 | *lowBits;
-  if (!inlineConstantCode(bits, DataType::B64) && !literalFor(bits, DataType::B64))
+  if (!inlineConstantCode(target, bits, DataType::B64) && !literalFor(bits, DataType::B64))
     return std::nullopt;
-  joined.operands[1] = joined.constant(bits, DataType::B64);
+  joined.operands[1] = joined.constant(target, bits, DataType::B64);
   return joined;
 }
 
@@ -150,7 +150,7 @@ private:
       else if (inst.info().format == Format::Sop2 && inst.operands[0] == exec_)
         std::ranges::replace(inst.sources(), exec_, facts_.execCopy);
     }
-    if ((inst.opcode == s_cbranch_scc0 || inst.opcode == s_cbranch_scc1) && sccTellsVcc()) {
+    if ((inst.opcode == s_cbranch_scc0 || inst.opcode == s_cbranch_scc1) && sccTellsVcc() && vcczIsReliable()) {
       inst.opcode = inst.opcode == s_cbranch_scc0 ? s_cbranch_vccz : s_cbranch_vccnz;
       inst.operands[0] = vcc_;
       inst.numOperands = 1;
@@ -170,6 +170,11 @@ private:
 
   bool sccTellsVcc() const { return isAnd(facts_.scc.opcode) && facts_.scc.first == vcc_ && facts_.scc.second == vcc_; }
 
+  /// A mask within EXEC was written whole, so VCCZ is not stale.
+  bool vcczIsReliable() const {
+    return !target_.has(Feature::ScalarLoadVcczBug) && (!target_.has(Feature::StaleVcczBug) || isWithinExec(vcc_));
+  }
+
   bool isWithinExec(Operand mask) const {
     return mask == exec_ || (mask.isScalarReg() && mask.dwords == exec_.dwords && mask.code % mask.dwords == 0 &&
                              mask.code != reg::kNull && (scalarsOf(mask) & ~facts_.withinExec) == 0);
@@ -184,11 +189,12 @@ private:
     return (inst.opcode == s_and_not1_b32 || inst.opcode == s_and_not1_b64) && isWithinExec(first);
   }
 
-  static bool absorbMove(Inst& previous, const Inst& inst) {
+  bool absorbMove(Inst& previous, const Inst& inst) const {
     if (inst.opcode != s_mov_b32 || previous.opcode != s_mov_b32)
       return false;
-    const std::optional<Inst> joined =
-        previous.operands[0].code < inst.operands[0].code ? joinMoves(previous, inst) : joinMoves(inst, previous);
+    const std::optional<Inst> joined = previous.operands[0].code < inst.operands[0].code
+                                           ? joinMoves(target_, previous, inst)
+                                           : joinMoves(target_, inst, previous);
     if (joined)
       previous = *joined;
     return joined.has_value();

@@ -1,22 +1,13 @@
 #include "finalize/Scoreboard.h"
 
 namespace swell::finalizer {
-namespace {
-
-template <typename Bits, typename Visit>
-void forEachBit(Bits bits, Visit visit) {
-  for (; bits != 0; bits &= bits - 1)
-    visit(static_cast<unsigned>(std::countr_zero(bits)));
-}
-
-} // namespace
 
 void Scoreboard::load(const InFlight& state) {
   // All earlier numbers retire, so no register needs clearing. The gap leaves room for the oldest entry.
   for (unsigned queue = 0; queue < kQueues; ++queue) {
     retired_[queue] = issued_[queue];
     if ((state.busy >> queue & 1) != 0)
-      issued_[queue] += kQueueInfo[queue].maxCount + 1;
+      issued_[queue] += info_[queue].maxCount + 1;
   }
   busy_ = state.busy;
   for (const auto [key, later] : state.entries)
@@ -26,13 +17,13 @@ void Scoreboard::load(const InFlight& state) {
 bool Scoreboard::addTo(InFlight& state) {
   bool grew = (busy_ & ~state.busy) != 0;
   state.busy |= busy_;
-  if ((busy_ & ~queuesOn(Counter::Store)) == 0)
+  if ((busy_ & ~kStores) == 0)
     return grew;
 
   merged_.clear();
   auto known = state.entries.cbegin();
   const auto add = [&](unsigned reg, unsigned queue) {
-    const uint32_t later = std::min<uint32_t>(issued_[queue] - numbers_[reg][queue], kQueueInfo[queue].maxCount);
+    const uint32_t later = std::min<uint32_t>(issued_[queue] - numbers_[reg][queue], info_[queue].maxCount);
     const InFlight::Entry entry{static_cast<uint16_t>(reg * kQueues + queue), static_cast<uint8_t>(later)};
     while (known != state.entries.cend() && known->key < entry.key)
       merged_.push_back(*known++);
@@ -56,12 +47,13 @@ bool Scoreboard::addTo(InFlight& state) {
 }
 
 void Scoreboard::issue(QueueSet queues) {
+  forEachBit(queues, [&](unsigned queue) { queues |= info_[queue].countsWith; });
   busy_ |= queues;
   forEachBit(queues, [&](unsigned queue) { ++issued_[queue]; });
 }
 
 void Scoreboard::attach(Operand registers, QueueSet queues) {
-  if (!registers.isVectorReg() && scalarsOf(registers) == 0)
+  if (!registers.isVectorReg() && scalarsOf(registers) == 0 && registers.code != kLdsContents)
     return;
   forEachBit(queues, [&](unsigned queue) {
     for (unsigned offset = 0; offset < registers.dwords; ++offset)
@@ -89,24 +81,21 @@ QueueSet Scoreboard::pendingQueues(unsigned reg) {
 void Scoreboard::require(Wait& wait, unsigned first, unsigned count, QueueSet queues) {
   for (unsigned reg = first; reg < first + count; ++reg) {
     forEachBit(static_cast<QueueSet>(pendingQueues(reg) & queues), [&](unsigned queue) {
-      const QueueInfo& info = kQueueInfo[queue];
-      wait.tighten(info.counter, std::min<uint32_t>(issued_[queue] - numbers_[reg][queue], info.maxCount));
+      wait.tighten(info_[queue].counter, std::min<uint32_t>(issued_[queue] - numbers_[reg][queue], maxCountOf(queue)));
     });
   }
 }
 
 void Scoreboard::requireIdle(Wait& wait, QueueSet queues) const {
-  forEachBit(static_cast<QueueSet>(queues & busy_),
-             [&](unsigned queue) { wait.tighten(kQueueInfo[queue].counter, 0); });
+  forEachBit(static_cast<QueueSet>(queues & busy_), [&](unsigned queue) { wait.tighten(info_[queue].counter, 0); });
 }
 
 void Scoreboard::apply(Wait wait) {
   forEachBit(busy_, [&](unsigned queue) {
-    const QueueInfo& info = kQueueInfo[queue];
-    const unsigned count = wait[info.counter];
+    const unsigned count = wait[info_[queue].counter];
     if (count == 0)
       busy_ &= ~(1U << queue);
-    if (count == 0 || (info.inOrder && count != Wait::kNone && count < issued_[queue] - retired_[queue]))
+    if (count == 0 || (count <= maxCountOf(queue) && count < issued_[queue] - retired_[queue]))
       retired_[queue] = issued_[queue] - count;
   });
 }

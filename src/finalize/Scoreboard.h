@@ -1,65 +1,14 @@
 // Which memory operations are in flight, and which registers wait for them.
-//
-// Operations of one kind form a queue. If a queue retires in order, then an operation with n later ones in its queue is
-// done once the counter is n or less, whatever else shares the counter.
 #pragma once
 
-#include "finalize/Prefixes.h"
+#include "finalize/Counters.h"
 
 #include <cstring>
 
 namespace swell::finalizer {
 
-enum class Queue : uint8_t {
-  VectorLoad,
-  ImageLoad,
-  FlatLoad,
-  Store,
-  ScratchStore, ///< flat stores too, which may be to scratch
-  Lds,
-  FlatAccess, ///< its lanes may go to LDS or to memory, so neither of its counters keeps order
-  Scalar,     ///< scalar loads, messages and GDS
-  ParamLoad,
-  Export,
-  Count
-};
-constexpr size_t kQueues = static_cast<size_t>(Queue::Count);
-
-using QueueSet = uint16_t;
-constexpr QueueSet kAllQueues = (1U << kQueues) - 1;
-
-template <typename... Queues>
-constexpr QueueSet queueSet(Queues... queues) {
-  return ((1U << static_cast<unsigned>(queues)) | ...);
-}
-
-struct QueueInfo {
-  Counter counter;
-  uint8_t maxCount; ///< the largest count that can be waited for: the field's largest value means no wait
-  bool inOrder;
-};
-
-// Source: "RDNA 3 Instruction Set Architecture", 5.6.
-constexpr QueueInfo kQueueInfo[kQueues] = {
-    {Counter::Load, mc::waitcnt::kVm.max() - 1, true},    // VectorLoad
-    {Counter::Load, mc::waitcnt::kVm.max() - 1, true},    // ImageLoad
-    {Counter::Load, 0, false},                            // FlatLoad
-    {Counter::Store, 0, false},                           // Store
-    {Counter::Store, 0, false},                           // ScratchStore
-    {Counter::Lgkm, mc::waitcnt::kLgkm.max() - 1, true},  // Lds
-    {Counter::Lgkm, 0, false},                            // FlatAccess
-    {Counter::Lgkm, 0, false},                            // Scalar
-    {Counter::Export, mc::waitcnt::kExp.max() - 1, true}, // ParamLoad
-    {Counter::Export, 0, false},                          // Export
-};
-
-constexpr QueueSet queuesOn(Counter counter) {
-  QueueSet queues = 0;
-  for (unsigned queue = 0; queue < kQueues; ++queue)
-    if (kQueueInfo[queue].counter == counter)
-      queues |= 1U << queue;
-  return queues;
-}
+/// Stands for all of LDS, which loads can write too. No operand has this code.
+constexpr Reg kLdsContents = 254;
 
 /// A scoreboard at a block's entry, without all that is done.
 struct InFlight {
@@ -73,6 +22,8 @@ struct InFlight {
 
 class Scoreboard {
 public:
+  explicit Scoreboard(const Target& target) : info_(queueTableOf(target)) {}
+
   void load(const InFlight& state);
   /// Returns whether `state` grew.
   bool addTo(InFlight& state);
@@ -107,10 +58,13 @@ private:
     std::memcpy(&bits, reinterpret_cast<const char*>(marks_.data()) + reg / 8, sizeof bits);
     return bits >> reg % 8;
   }
+  /// The most that a wait may leave in flight behind an operation of the queue.
+  unsigned maxCountOf(unsigned queue) const { return (busy_ & info_[queue].upsetBy) != 0 ? 0 : info_[queue].maxCount; }
   void set(unsigned reg, unsigned queue, uint32_t number);
   /// Forgets what has retired, and returns the queues for which the register still waits.
   QueueSet pendingQueues(unsigned reg);
 
+  QueueTable info_;
   // Operations are numbered in each queue. Those above `retired_`, up to `issued_`, may be in flight.
   std::array<uint32_t, kQueues> issued_{}, retired_{};
   QueueSet busy_ = 0;

@@ -8,11 +8,13 @@
 // Cost:       as `solveForward`; nothing if no rule applies.
 #include "finalize/Dataflow.h"
 #include "finalize/HazardRules.h"
+#include "mc/Operands.h"
 
 namespace swell::finalizer {
 namespace {
 
 constexpr ScalarSet kSgprsAndVcc = (ScalarSet{1} << (reg::kVccHi + 1)) - 1;
+constexpr ScalarSet kEvenSgprs = kSgprsAndVcc / 3;
 constexpr ScalarSet kVccBits = ScalarSet{3} << reg::kVcc;
 
 constexpr uint16_t kAwaitSalu = mc::depctr::kSaSdst.mask();
@@ -42,12 +44,20 @@ public:
     const std::span<Prefix> prefixes = prefixes_.of(index);
     state_ = entryStates_[index];
     const size_t bodySize = block.insts.size() - branchesOf(block).size();
-    for (size_t at = 0; at < bodySize; ++at)
-      step(block.insts[at], prefixes[at]);
+    for (size_t at = 0; at < bodySize;) {
+      const std::span<const Inst> issue = issueAt(block, at);
+      if (rule_.exposesPairs)
+        stepPairs(issue, prefixes[at]);
+      else
+        step(issue[0], prefixes[at]);
+      at += issue.size();
+    }
     // Nothing may come between the branches.
     ScalarSet tested = 0;
     for (const Inst& branch : branchesOf(block))
       tested |= scalarEffectsOf(fn_.target, branch).reads;
+    if (rule_.exposesPairs)
+      passSaluRead(tested);
     cure(tested, prefixes[bodySize]);
   }
 
@@ -85,13 +95,43 @@ private:
     ScalarSet exposes = 0;
     if (info.isValu())
       for (unsigned index = 0; index < info.numSources; ++index)
-        if (info.source(index).operandClass == rule_.readAs)
+        if (info.source(index).operandClass == OperandClass::LaneMask)
           exposes |=
               scalarsOf(index < inst.sources().size() ? inst.sources()[index] : vccOf(fn_.target)) & kSgprsAndVcc;
     if (isAlu(info)) {
       (info.isValu() ? state_.writtenByValu : state_.writtenBySalu) |= writes & (state_.exposed | exposes);
       // A carry that goes in and out of one register leaves it exposed to the next write too.
       state_.exposed = (state_.exposed & ~writes) | exposes;
+    }
+  }
+
+  void passSaluRead(ScalarSet reads) {
+    const ScalarSet awaited = reads & state_.writtenByValu;
+    state_.writtenByValu &= ((awaited & kVccBits) != 0 ? 0 : kVccBits) | ((awaited & ~kVccBits) != 0 ? 0 : ~kVccBits);
+  }
+
+  void stepPairs(std::span<const Inst> issue, Prefix& prefix) {
+    const Inst& inst = issue[0];
+    const InstructionInfo& info = inst.info();
+    if (info.format == Format::Smem || mc::isBuffer(info.format) || info.format == Format::Mimg)
+      state_.writtenBySalu = state_.writtenByValu = 0;
+    if (!isAlu(info) && info.unit != Unit::Control)
+      return;
+    auto [reads, writes] = scalarEffectsOf(fn_.target, inst);
+    if (issue.size() > 1)
+      reads |= scalarEffectsOf(fn_.target, issue[1]).reads;
+    const bool indexesSgprs = info.unit == Unit::Salu && indexesRegisters(info);
+    if (!info.isValu())
+      passSaluRead(reads);
+    cure(isCall(inst) || isReturn(inst) || indexesSgprs ? kAllScalars : reads, prefix);
+    if (info.isValu()) {
+      const ScalarSet lowHalves = (reads | reads >> 1) & kEvenSgprs;
+      state_.exposed |= lowHalves | lowHalves << 1;
+      state_.writtenByValu |= writes & state_.exposed;
+    } else if (isCall(inst)) {
+      state_.exposed = kSgprsAndVcc;
+    } else {
+      state_.writtenBySalu |= indexesSgprs ? state_.exposed : writes & state_.exposed;
     }
   }
 

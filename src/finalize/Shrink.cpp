@@ -6,6 +6,7 @@
 #include "finalize/Effects.h"
 #include "finalize/Passes.h"
 #include "mc/Codec.h"
+#include "mc/Operands.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -16,12 +17,15 @@ using enum Opcode;
 
 /// A multiply-add's two-source forms.
 struct MultiplyAddForms {
-  Opcode general, accumulating, literalAddend, literalFactor;
+  Opcode general, accumulating, literalAddend = Count, literalFactor = Count;
 };
 
 constexpr MultiplyAddForms kMultiplyAdds[] = {
     {v_fma_f32, v_fmac_f32, v_fmaak_f32, v_fmamk_f32},
     {v_fma_f16, v_fmac_f16, v_fmaak_f16, v_fmamk_f16},
+    {v_fma_f64, v_fmac_f64},
+    {v_mad_f32, v_mac_f32, v_madak_f32, v_madmk_f32},
+    {v_mad_legacy_f16, v_mac_f16, v_madak_f16, v_madmk_f16},
 };
 
 /// A scalar instruction's forms with a 16-bit immediate in place of the second source.
@@ -49,8 +53,8 @@ constexpr ImmediateForms kImmediateForms[] = {
 };
 
 /// Turns a move of a literal into `opcode` of an inline constant, if `bits` is one.
-bool computeFromInline(Inst& move, Opcode opcode, uint32_t bits) {
-  const std::optional<uint16_t> code = inlineConstantCode(bits, DataType::B32);
+bool computeFromInline(const Target& target, Inst& move, Opcode opcode, uint32_t bits) {
+  const std::optional<uint16_t> code = inlineConstantCode(target, bits, DataType::B32);
   if (!code)
     return false;
   move.opcode = opcode;
@@ -75,7 +79,7 @@ void shrinkScalar(const Target& target, Inst& inst) {
     if (fitsSigned16(inst.literal))
       useImmediate(inst, s_movk_i32);
     else
-      computeFromInline(inst, s_brev_b32, llvm::reverseBits(inst.literal));
+      computeFromInline(target, inst, s_brev_b32, llvm::reverseBits(inst.literal));
     return;
   }
   if (!inst.info().has(trait::Commutes))
@@ -97,13 +101,15 @@ void shrinkScalar(const Target& target, Inst& inst) {
 }
 
 /// Commutes if that helps, and changes nothing on failure.
-bool tryShortEncoding(Inst& inst) {
-  const InstructionInfo& info = inst.info();
+bool tryShortEncoding(const Target& target, Inst& inst, const InstructionInfo& info) {
+  if (mc::isFp8Source(inst.opcode) && target.has(Feature::CvtFp8ShortFormBug))
+    return false;
   const bool mustCommute = info.has(trait::Commutes) && inst.mods.dpp == mc::Dpp::None &&
-                           !inst.sources()[1].isVectorReg() && inst.sources()[0].isVectorReg();
+                           !inst.sources()[1].isVectorReg() && inst.sources()[0].isVectorReg() &&
+                           hasInstruction(target, info.swapped);
   if (mustCommute)
     commute(inst);
-  if (mc::fitsShortEncoding(inst)) {
+  if (mc::fitsShortEncoding(target, inst)) {
     inst.encoding = Encoding::Native;
     return true;
   }
@@ -118,8 +124,8 @@ void shrinkMultiplyAdd(const Target& target, Inst& inst, const MultiplyAddForms&
   Inst shorter = inst;
   const std::span<Operand> sources = shorter.sources();
   // An inline constant saves nothing by becoming a literal, but only these forms can be paired.
-  const bool mayPair = target.has(Feature::Vopd) && target.waveSize == 32 && canBeDualX(forms.literalAddend) &&
-                       std::ranges::none_of(sources, &Operand::isLiteral);
+  const bool mayPair = target.has(Feature::Vopd) && target.waveSize == 32 && forms.literalAddend != Count &&
+                       canBeDualX(forms.literalAddend) && std::ranges::none_of(sources, &Operand::isLiteral);
   const auto makeLiteral = [&](Operand& source) {
     if (mayPair && source.isInlineConstant()) {
       shorter.literal = static_cast<uint32_t>(inlineConstantBits(source.code, inst.info().source(0).type));
@@ -141,8 +147,15 @@ void shrinkMultiplyAdd(const Target& target, Inst& inst, const MultiplyAddForms&
     return;
   }
   shorter.encoding = Encoding::Native;
-  if (hasInstruction(target, shorter.opcode) && mc::fitsShortEncoding(shorter))
+  if (shorter.opcode != Count && hasInstruction(target, shorter.opcode) && mc::fitsShortEncoding(target, shorter))
     inst = shorter;
+}
+
+/// The planners put back what is needed.
+void clearOwnWaits(const Target& target, Inst& inst) {
+  const bool isLoad = inst.info().format == Format::LdsDir;
+  inst.mods.wait = isLoad ? mc::depctr::kVaVdst.max() : mc::waitcnt::kExp.max();
+  inst.mods.setSkipsVmemWait(isLoad && target.isIn(isa::Gfx12));
 }
 
 } // namespace
@@ -150,15 +163,17 @@ void shrinkMultiplyAdd(const Target& target, Inst& inst, const MultiplyAddForms&
 void shrinkEncodings(ir::MachineFunction& fn) {
   for (ir::MachineBlock& block : fn.blocks) {
     for (Inst& inst : block.insts) {
-      const InstructionInfo& info = inst.info();
+      const InstructionInfo& info = infoOf(fn.target, inst.opcode);
       if (info.format == Format::Vop3) {
         for (const MultiplyAddForms& forms : kMultiplyAdds)
           if (inst.opcode == forms.general)
             shrinkMultiplyAdd(fn.target, inst, forms);
       } else if (inst.encoding == Encoding::Vop3) {
-        tryShortEncoding(inst);
+        tryShortEncoding(fn.target, inst, info);
       } else if (info.unit == Unit::Salu) {
         shrinkScalar(fn.target, inst);
+      } else if (info.format == Format::Vinterp || info.format == Format::LdsDir) {
+        clearOwnWaits(fn.target, inst);
       }
     }
   }
@@ -169,8 +184,8 @@ void shrinkVectorConstants(ir::MachineFunction& fn) {
   for (ir::MachineBlock& block : fn.blocks)
     for (Inst& inst : block.insts)
       if (inst.opcode == v_mov_b32 && inst.encoding == Encoding::Native && hasPlainLiteral(inst, inst.operands[1]))
-        if (!computeFromInline(inst, v_bfrev_b32, llvm::reverseBits(inst.literal)))
-          computeFromInline(inst, v_not_b32, ~inst.literal);
+        if (!computeFromInline(fn.target, inst, v_bfrev_b32, llvm::reverseBits(inst.literal)))
+          computeFromInline(fn.target, inst, v_not_b32, ~inst.literal);
 }
 
 } // namespace swell::finalizer

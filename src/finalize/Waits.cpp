@@ -2,7 +2,8 @@
 //
 // A register with a load in flight may be neither read nor written, and one that an export has yet to read may not be
 // written. Each wait goes as late as it can, with the largest count that is safe on every path. As in LLVM's calling
-// convention, a function waits for all but stores when it starts and before it returns, so a caller does neither.
+// convention, a function waits on all counters but the stores' when it starts and before it returns, so a caller does
+// neither.
 //
 // Needs:      the final order of instructions.
 // Guarantees: waits that are already in the code stay, and count.
@@ -16,56 +17,16 @@
 namespace swell::finalizer {
 namespace {
 
-constexpr QueueSet kStores = queuesOn(Counter::Store);
 constexpr QueueSet kAllButStores = kAllQueues & ~kStores;
-/// These hold the registers that an operation reads. The others hold those that it writes.
-constexpr QueueSet kLateReaders = queueSet(Queue::Export);
+constexpr Operand kLds = Operand::of(kLdsContents);
 
-/// The queues that an instruction joins.
-QueueSet queuesOf(const Inst& inst, const InstructionInfo& info) {
-  using enum Queue;
-  const bool returns = inst.numDefs != 0;
-  switch (info.format) {
-  case Format::Smem: return queueSet(Scalar);
-  case Format::Ds: return inst.mods.gds ? queueSet(Scalar, Export) : queueSet(Lds);
-  case Format::LdsDir: return queueSet(ParamLoad);
-  case Format::Exp: return queueSet(Export);
-  case Format::Flat: return queueSet(FlatAccess, returns ? FlatLoad : ScratchStore);
-  case Format::Scratch: return queueSet(returns ? VectorLoad : ScratchStore);
-  case Format::Mimg: return queueSet(returns ? ImageLoad : Store);
-  case Format::Global:
-  case Format::Mubuf:
-  case Format::Mtbuf: return returns ? queueSet(VectorLoad) : info.has(trait::Stores) ? queueSet(Store) : 0;
-  default: break;
-  }
-  static constexpr OpcodeSet kMessages = {Opcode::s_sendmsg, Opcode::s_sendmsghalt, Opcode::s_sendmsg_rtn_b32,
-                                          Opcode::s_sendmsg_rtn_b64};
-  return kMessages.has(inst.opcode) ? queueSet(Scalar) : 0;
-}
-
-/// The queue whose earlier results an operation in these queues may overwrite without waiting, as they land first.
-constexpr QueueSet overwritesInOrder(QueueSet queues) {
-  return queues == queueSet(Queue::VectorLoad) || queues == queueSet(Queue::Lds) ? queues : 0;
-}
-
-/// The wait that an instruction of the input performs.
-Wait waitOf(const Inst& inst) {
-  Wait wait;
-  const auto imm = static_cast<uint16_t>(inst.mods.imm);
-  if (inst.opcode == Opcode::s_waitcnt) {
-    for (const auto& [counter, field] : kWaitFields)
-      if (field.in(imm) != field.max())
-        wait.tighten(counter, field.in(imm));
-  } else if (inst.opcode == Opcode::s_waitcnt_vscnt && imm == 0 && !scalarsOf(mc::sourceOf(inst, 0))) {
-    wait.tighten(Counter::Store, 0);
-  }
-  return wait;
-}
+constexpr OpcodeSet kInvalidations = {Opcode::buffer_wbinvl1, Opcode::buffer_wbinvl1_vol, Opcode::buffer_wbinvl1_sc,
+                                      Opcode::buffer_gl0_inv, Opcode::buffer_gl1_inv};
 
 class WaitPlanner {
 public:
   WaitPlanner(const ir::MachineFunction& fn, Prefixes& prefixes)
-      : fn_(fn), prefixes_(prefixes), blocks_(fn.blocks.size()) {
+      : fn_(fn), prefixes_(prefixes), blocks_(fn.blocks.size()), board_(fn.target) {
     if (!fn.isEntryPoint())
       assumeWorst(0);
     forEachLoopHeader(fn, [&](BlockIndex header) {
@@ -75,7 +36,7 @@ public:
   }
 
   void assumeWorst(BlockIndex index) {
-    blocks_[index].entry = {.busy = kAllQueues};
+    blocks_[index].entry = {.busy = queuesOf(fn_.target)};
     blocks_[index].drainsOnEntry = true;
   }
 
@@ -123,6 +84,18 @@ private:
       board_.apply(std::exchange(wait_, {}));
   }
 
+  /// The queue whose earlier results an operation in these queues may overwrite without waiting, as they land first.
+  QueueSet overwritesInOrder(QueueSet queues) const {
+    const bool isOrdered = queues == queueSet(Queue::Lds) ||
+                           (queues == queueSet(Queue::VectorLoad) && fn_.target.has(Feature::InOrderVgprWrites));
+    return isOrdered ? queues : 0;
+  }
+
+  void requireLdsContents() {
+    if (board_.mayBePending(kLds))
+      board_.require(wait_, kLds.code, kLds.dwords, kAllQueues);
+  }
+
   void require(Operand operand, QueueSet queues) {
     if (board_.mayBePending(operand) && (operand.isVectorReg() || scalarsOf(operand) != 0))
       board_.require(wait_, operand.code, operand.dwords, queues);
@@ -154,7 +127,7 @@ private:
   void step(const Inst& inst, const InstructionInfo& info, Prefix& prefix) {
     if (inst.opcode == Opcode::fence)
       return stepFence(inst, prefix);
-    const QueueSet queues = queuesOf(inst, info);
+    const QueueSet queues = queuesOf(fn_.target, inst, info);
     if (isCall(inst)) {
       for (Operand operand : std::span(inst.operands).first(inst.numOperands))
         require(operand, kAllQueues);
@@ -162,16 +135,20 @@ private:
       requireOperands(inst, info, overwritesInOrder(queues));
     }
     board_.requireIdle(wait_, mustFollow(inst, info));
+    if (info.unit == Unit::Lds || info.unit == Unit::Flat)
+      requireLdsContents();
     commit(prefix);
+    if (info.format == Format::Vinterp)
+      prefix.ownExportWait = prefix.wait.take(Counter::Export);
 
     if (queues != 0) {
-      start(inst, queues);
+      start(inst, info, queues);
     } else if (isCall(inst)) {
-      board_.load({.busy = kStores});
+      board_.load({.busy = static_cast<QueueSet>(kStores & queuesOf(fn_.target))});
     } else if (inst.opcode == Opcode::s_endpgm) {
       prefix.releaseVgprs = shouldReleaseVgprs();
-    } else {
-      board_.apply(waitOf(inst));
+    } else if (info.unit == Unit::Control) {
+      board_.apply(waitOf(fn_.target, inst));
     }
   }
 
@@ -185,35 +162,48 @@ private:
     if (std::ranges::find(kPermlanes, inst.opcode) != kPermlanes.end())
       return kLateReaders;
     // A load in flight could refill the cache with old data.
-    if (inst.opcode == Opcode::buffer_gl0_inv || inst.opcode == Opcode::buffer_gl1_inv)
-      return queuesOn(Counter::Load);
+    if (kInvalidations.has(inst.opcode))
+      return kLoads;
+    if (fn_.target.has(Feature::SystemStoreWaits) && info.has(trait::Stores) && !info.isAtomic() &&
+        inst.mods.scope() == mc::CacheScope::System)
+      return kLoads | kStores | queueSet(Queue::Scalar);
     // The scalar cache serves memory that has not been written yet, and a store could overtake it.
     const bool storesGlobal = info.has(trait::Stores) && (info.unit == Unit::Vmem || info.unit == Unit::Flat) &&
                               info.format != Format::Scratch;
     return storesGlobal ? queueSet(Queue::Scalar) : 0;
   }
 
-  void start(const Inst& inst, QueueSet queues) {
+  void start(const Inst& inst, const InstructionInfo& info, QueueSet queues) {
+    const QueueSet writers = queues & ~kLateReaders;
     board_.issue(queues);
     for (Operand def : inst.defs())
-      board_.attach(def, queues & ~kLateReaders);
+      board_.attach(def, writers);
     if (inst.mods.lwe) // the status word is spelled only there
-      board_.attach(mc::sourceOf(inst, mc::kImageDataSource), queues & ~kLateReaders);
-    if ((queues & kLateReaders) != 0) {
+      board_.attach(mc::sourceOf(inst, mc::kImageDataSource), writers);
+    if ((info.imageTraits & (image_trait::TwoNodes | image_trait::WideNode)) != 0) // these rewrite their ray
+      for (Operand address : inst.sources().subspan(mc::kImageAddressSource))
+        board_.attach(address, writers);
+    if (info.has(trait::LdsTransfer))
+      board_.attach(kLds, writers);
+    if ((queues & queueSet(Queue::StoreData)) != 0)
+      board_.attach(mc::sourceOf(inst, mc::dataSourceOf(info.format)), queueSet(Queue::StoreData));
+    if ((queues & queueSet(Queue::Export)) != 0) {
       for (Operand source : inst.sources())
-        board_.attach(source, kLateReaders);
-      board_.attach(execOf(fn_.target), kLateReaders);
+        board_.attach(source, queueSet(Queue::Export));
+      board_.attach(execOf(fn_.target), queueSet(Queue::Export));
     }
+    // Its answer arrives in SCC, whose readers are not followed.
+    if (info.has(trait::WritesScc))
+      board_.requireIdle(wait_, queues);
   }
 
+  /// Its wait joins that of the next instruction.
   void stepFence(const Inst& inst, Prefix& prefix) {
-    const FenceCode code = lowerFence(fn_.target, ir::Fence::unpack(inst.mods.imm));
-    board_.requireIdle(wait_, code.drains);
-    prefix.invalidateL1 = code.invalidatesL1;
-    prefix.invalidateL0 = code.invalidatesL0;
-    // Otherwise the wait joins that of the next instruction.
-    if (code.invalidatesL0)
-      commit(prefix);
+    const ir::Fence fence = ir::Fence::unpack(inst.mods.imm);
+    board_.requireIdle(wait_, queuesDrainedBy(fn_.target, fence));
+    if (fence.lds && fence.scope >= ir::Scope::Workgroup)
+      requireLdsContents();
+    prefix.dropsInstruction = true;
   }
 
   /// A wave that has ended keeps its VGPRs until its stores are done. Giving them up early lets another wave start, if

@@ -68,7 +68,7 @@ void lowerFence(FunctionState& state, const llvm::FenceInst& inst) {
 void completeIfVolatile(Context& cx, const Address& address) {
   const ir::MemoryAccess& access = address.access;
   if (access.isVolatile && access.scope == Scope::None && access.space != Space::Lds && access.space != Space::Scratch)
-    emitFence(cx, {.scope = Scope::System, .release = true, .global = true});
+    emitFence(cx, {.scope = Scope::System, .global = true});
 }
 
 void OrderedAccess::begin(const llvm::Instruction& inst, Address& address) {
