@@ -14,6 +14,7 @@
 #include "check/Steps.h"
 #include "mc/Codec.h"
 #include "mc/Immediates.h"
+#include "support/Error.h"
 
 #include <bitset>
 #include <tuple>
@@ -385,6 +386,8 @@ private:
 } // namespace
 
 void checkHazards(const ir::MachineFunction& function) {
+  if (function.target.generation() != Generation::Gfx11)
+    unsupported("checking hazards on " + function.target.id());
   const Steps steps(function);
   const Target& target = function.target;
   for (const Rule& rule : kRules)

@@ -12,6 +12,7 @@
 
 #include "check/Steps.h"
 #include "mc/Immediates.h"
+#include "support/Error.h"
 
 #include <bitset>
 
@@ -266,6 +267,10 @@ private:
 
 } // namespace
 
-void checkWaits(const ir::MachineFunction& function) { WaitChecker(function).run(); }
+void checkWaits(const ir::MachineFunction& function) {
+  if (function.target.generation() != Generation::Gfx11)
+    unsupported("checking waits on " + function.target.id());
+  WaitChecker(function).run();
+}
 
 } // namespace swell

@@ -13,13 +13,14 @@ using namespace finalizer;
 /// What the passes add, with a dot for each instruction that was there before.
 template <typename... Passes>
 std::string added(ir::MachineFunction fn, Passes... passes) {
-  Prefixes prefixes(fn);
-  (passes(fn, prefixes), ...);
   // No instruction here has a use for this modifier, so it can mark them.
   constexpr uint32_t kOriginal = 1;
   for (ir::MachineBlock& block : fn.blocks)
     for (Inst& inst : block.insts)
-      inst.mods.lwe = kOriginal;
+      inst.mods.rowEnable = kOriginal;
+  addCacheControl(fn);
+  Prefixes prefixes(fn);
+  (passes(fn, prefixes), ...);
   insertPrefixes(fn, prefixes);
 
   std::vector<std::string> words;
@@ -27,7 +28,7 @@ std::string added(ir::MachineFunction fn, Passes... passes) {
     if (&block != fn.blocks.data())
       words.emplace_back(":");
     for (const Inst& inst : block.insts)
-      words.push_back(inst.mods.lwe == kOriginal ? "." : listing({.target = fn.target, .blocks = {{{inst}}}}));
+      words.push_back(inst.mods.rowEnable == kOriginal ? "." : listing({.target = fn.target, .blocks = {{{inst}}}}));
   }
   return llvm::join(words, " ");
 }
