@@ -83,10 +83,10 @@ private:
     if (hasKernels() && (header.e_ident[elf::EI_OSABI] != elf::ELFOSABI_AMDGPU_HSA ||
                          version < elf::ELFABIVERSION_AMDGPU_HSA_V4 || version > elf::ELFABIVERSION_AMDGPU_HSA_V6))
       fail("not an HSA code object of version 4, 5 or 6");
-    const unsigned machine = header.e_flags & elf::EF_AMDGPU_MACH;
-    object_.processor_ = findProcessorByElfMachine(machine);
-    if (!object_.processor_)
-      unsupported("the processor with ELF machine number " + hex(machine));
+    const std::optional<Target> target = Target::fromElfFlags(header.e_flags);
+    if (!target)
+      unsupported("the processor with ELF machine number " + hex(header.e_flags & elf::EF_AMDGPU_MACH));
+    object_.target_ = *target;
   }
 
   void linkSections(Memory& memory) {
@@ -178,7 +178,7 @@ private:
     for (const ElfFile::Elf_Shdr& section : require(file_.sections())) {
       if (require(file_.getSectionName(section)) != ".AMDGPU.config")
         continue;
-      shaders = readMesaConfig(require(file_.getSectionContents(section)), *object_.processor_);
+      shaders = readMesaConfig(require(file_.getSectionContents(section)), *object_.target_.processor);
       shaders.resize(std::min(shaders.size(), object_.functions_.size()));
       for (size_t index = 0; index < shaders.size(); ++index)
         shaders[index].name = object_.functions_[index].name;
@@ -214,8 +214,10 @@ Kernel CodeObject::shaderKernel(const Shader& shader, unsigned waveSize) const {
   if (function == functions_.end() || !codeAt(function->address) || function->address % kShaderAlignment != 0)
     fail("shader '" + shader.name + "' has no code at a multiple of 256 bytes");
   const bool isWave32 =
-      processor_->generation >= Generation::Gfx10 && (shader.waveSize ? shader.waveSize : waveSize) == 32;
-  Kernel kernel = describeShader(shader, {processor_, processor_->features, static_cast<uint8_t>(isWave32 ? 32 : 64)});
+      target_.has(Feature::Wave32) && (shader.waveSize ? shader.waveSize : waveSize) == 32;
+  Target target = target_;
+  target.waveSize = isWave32 ? 32 : 64;
+  Kernel kernel = describeShader(shader, target);
   kernel.entry = function->address;
   return kernel;
 }
@@ -232,7 +234,7 @@ Kernel CodeObject::kernel(std::string_view name, unsigned waveSize) const {
     if (!segment)
       fail("the descriptor is outside every segment");
     const auto bytes = std::span(segment->bytes).subspan(symbol->address - segment->address, kDescriptorBytes);
-    Kernel kernel = readKernelDescriptor(bytes, symbol->address, *processor_);
+    Kernel kernel = readKernelDescriptor(bytes, symbol->address, target_);
     kernel.name = name;
     if (!codeAt(kernel.entry))
       fail("the entry point is outside the code");

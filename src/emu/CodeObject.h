@@ -36,7 +36,7 @@ struct KernelMetadata {
 enum class Preload : uint8_t {
   // clang-format off
   PrivateSegmentBuffer, DispatchPointer, QueuePointer, KernargPointer, DispatchId, FlatScratchInit, PrivateSegmentSize,
-  GroupIdX, GroupIdY, GroupIdZ, GroupInfo
+  Kernargs, GroupIdX, GroupIdY, GroupIdZ, GroupInfo, ScratchWaveOffset
   // clang-format on
 };
 
@@ -55,8 +55,11 @@ struct Kernel {
   uint32_t ldsBytes = 0;
   uint32_t scratchBytes = 0; ///< per lane
   uint32_t kernargBytes = 0;
+  uint32_t preloadOffset = 0; ///< of the first byte of the arguments that is put in SGPRs
   uint32_t vgprs = 0;
-  uint32_t mode = 0; ///< the MODE register
+  uint32_t agprs = 0;
+  std::optional<uint32_t> sgprs; ///< with VCC and its kin; from gfx10, a wave has them all
+  uint32_t mode = 0;             ///< the MODE register
   uint32_t workItemIds = 0;
   bool hasScratch = false;
   bool hasDynamicStack = false;
@@ -96,7 +99,7 @@ public:
   /// Fails if there is no such kernel, or its descriptor is invalid. `waveSize` is for a shader that declares none.
   Kernel kernel(std::string_view name, unsigned waveSize = 64) const;
 
-  const Processor& processor() const { return *processor_; }
+  const Processor& processor() const { return *target_.processor; }
   std::span<Region* const> segments() const { return segments_; }
   /// Both are in the order of their addresses.
   std::span<const Symbol> functions() const { return functions_; }
@@ -112,7 +115,7 @@ private:
 
   Kernel shaderKernel(const Shader& shader, unsigned waveSize) const;
 
-  const Processor* processor_ = nullptr;
+  Target target_;
   uint64_t base_ = 0;
   std::vector<Region*> segments_;
   std::vector<const Region*> code_;
@@ -127,6 +130,6 @@ private:
 KernelMetadata readKernelMetadata(std::span<const std::string> notes, std::string_view symbol);
 
 /// Decodes the 64 bytes of a kernel descriptor, which lie at `address`.
-Kernel readKernelDescriptor(std::span<const uint8_t> bytes, uint64_t address, const Processor& processor);
+Kernel readKernelDescriptor(std::span<const uint8_t> bytes, uint64_t address, Target target);
 
 } // namespace swell::emu

@@ -1,5 +1,7 @@
 #include "emu/CycleModel.h"
 
+#include "target/Matrices.h"
+
 #include <algorithm>
 
 namespace swell::emu {
@@ -37,7 +39,9 @@ void CycleModel::issue(const Instruction& instruction) {
     now_ = std::max(now_, *std::max_element(&ready_[read.code], &ready_[read.code] + read.dwords));
 
   const Unit unit = instruction.info->unit;
-  const Cost cost = kCosts[static_cast<size_t>(unit)];
+  Cost cost = kCosts[static_cast<size_t>(unit)];
+  if (instruction.info->isMfma())
+    cost.issue = passes_ * mfmaPasses(target_, instruction.opcode());
   now_ += cost.issue * (unit >= Unit::Valu && unit != Unit::Matrix ? passes_ : 1);
   const uint64_t finish = now_ + cost.latency;
   // The results of memory instructions are paid for at the wait.

@@ -7,7 +7,7 @@ namespace swell::emu {
 
 class CycleModel {
 public:
-  explicit CycleModel(unsigned waveSize) : passes_(waveSize / 32) {}
+  explicit CycleModel(const Target& target) : target_(target), passes_(target.waveSize / 32) {}
 
   void issue(const Instruction& instruction);
   void takeBranch();
@@ -23,9 +23,10 @@ private:
     uint64_t finishOf(uint64_t age) const { return age < issued ? finish[(issued - 1 - age) % finish.size()] : 0; }
   };
 
+  const Target& target_;
   unsigned passes_;
   uint64_t now_ = 0;
-  std::array<uint64_t, reg::kAgpr0> ready_{};
+  std::array<uint64_t, reg::kEnd> ready_{};
   std::array<Timeline, static_cast<size_t>(Counter::Count)> timelines_;
 };
 

@@ -8,6 +8,7 @@
 
 #include "emu/Fault.h"
 #include "emu/Garbage.h"
+#include "emu/InitialState.h"
 #include "emu/Program.h"
 #include "emu/Wave.h"
 #include "support/Error.h"
@@ -20,12 +21,12 @@ namespace {
 
 /// As many as the largest processor of the generation holds: 192 SIMDs of 16.
 constexpr size_t kMaxResidentWaves = 3072;
-constexpr unsigned kWorkItemIdBits = 10;
 
 struct WorkGroup {
   Extent id;
   std::vector<uint8_t> lds;
   std::deque<Wave> waves;
+  uint64_t barriers = 0; ///< that any wave has signalled
 
   bool any(Wave::State state) const { return std::ranges::find(waves, state, &Wave::state) != waves.end(); }
 };
@@ -70,55 +71,32 @@ private:
   }
 
   void startWave(WorkGroup& group, unsigned index) {
-    Wave& wave = group.waves.emplace_back(kernel_.target, program_, memory_, kernel_.vgprs);
-    wave.pc = kernel_.entry;
-    wave.mode = {kernel_.mode};
+    Wave& wave = group.waves.emplace_back(kernel_.target, program_, memory_, kernel_.vgprs, kernel_.agprs);
+    wave.barrier.signalledInGroup = &group.barriers;
     wave.lds = group.lds.data();
     wave.ldsBytes = grid_.ldsBytes;
     wave.scratchBytes = grid_.scratchBytes;
     wave.scratch.resize(size_t{grid_.scratchBytes} * wave.size);
     if (options_.modelCycles)
-      wave.cycleModel = std::make_unique<CycleModel>(wave.size);
+      wave.cycleModel = std::make_unique<CycleModel>(kernel_.target);
 
     garbage_.fill(wave.scratch);
     garbage_.fill(wave.sgprs);
     garbage_.fill(wave.vgprs);
     wave.scc = garbage_.next() & 1;
 
-    const unsigned firstItem = index * wave.size;
-    const unsigned active = std::min(wave.size, grid_.groupLanes() - firstItem);
-    wave.write(mc::Operand::of(reg::kExec, 2), ~uint64_t{0} >> (64 - active));
-    for (unsigned lane = 0; lane < active; ++lane)
-      wave.lanes(reg::kVgpr0)[lane] = packedWorkItemId(firstItem + lane);
-    for (const PreloadedSgprs& preload : kernel_.preloads)
-      wave.write(mc::Operand::of(preload.first, preload.count), preloadValue(preload.value, group, index));
-    ++outcome_.waves;
+    setInitialState(wave, kernel_, grid_, {group.id, index, wavesPerGroup_, outcome_.waves++ % 2 == 0});
   }
 
-  uint32_t packedWorkItemId(unsigned item) const {
-    uint32_t packed = 0;
-    for (unsigned axis = 0; axis < std::min(kernel_.workItemIds, 3u); ++axis) {
-      packed |= item % grid_.groupSize[axis] << kWorkItemIdBits * axis;
-      item /= grid_.groupSize[axis];
-    }
-    return packed;
-  }
-
-  uint64_t preloadValue(Preload preload, const WorkGroup& group, unsigned waveIndex) const {
-    switch (preload) {
-    case Preload::DispatchPointer: return grid_.packetAddress;
-    case Preload::QueuePointer: return grid_.queueAddress;
-    case Preload::KernargPointer: return grid_.kernargAddress;
-    case Preload::DispatchId: return 0;
-    case Preload::PrivateSegmentSize: return grid_.scratchBytes;
-    case Preload::GroupIdX: return group.id[0];
-    case Preload::GroupIdY: return group.id[1];
-    case Preload::GroupIdZ: return group.id[2];
-    case Preload::GroupInfo: return uint32_t{waveIndex == 0} << 31 | waveIndex << 20 | wavesPerGroup_;
-    case Preload::PrivateSegmentBuffer:
-    case Preload::FlatScratchInit: break;
-    }
-    fail("the descriptor asks for scratch SGPRs, which a processor with architected scratch does not have");
+  /// Lets the waves go on whose barrier all the others have signalled.
+  static void releaseBarriers(WorkGroup& group) {
+    uint64_t complete = UINT64_MAX;
+    for (const Wave& wave : group.waves)
+      if (wave.state != Wave::State::Ended)
+        complete = std::min(complete, wave.barrier.signalled);
+    for (Wave& wave : group.waves)
+      if (wave.state == Wave::State::AtBarrier && wave.barrier.awaited <= complete)
+        wave.state = Wave::State::Running;
   }
 
   /// Runs until the group ends, which it reports, or until one of its waves needs another turn.
@@ -132,9 +110,7 @@ private:
         return false;
       if (!group.any(Wave::State::AtBarrier))
         break;
-      for (Wave& wave : group.waves)
-        if (wave.state == Wave::State::AtBarrier)
-          wave.state = Wave::State::Running;
+      releaseBarriers(group);
     }
     for (const Wave& wave : group.waves)
       outcome_.cycles += wave.cycleModel ? wave.cycleModel->cycles() : 0;
@@ -158,8 +134,8 @@ private:
 
   void step(Wave& wave) {
     const Instruction* instruction = &program_.at(wave.pc);
-    if (instruction->semantics->has(quirk::RelativeSource | quirk::RelativeResult))
-      instruction = &program_.displaced(*instruction, wave.sgprs[reg::kM0]);
+    if (instruction->hasVariants || wave.mode.indexesVgprs())
+      instruction = &program_.variant(*instruction, wave);
     if (++outcome_.instructions > options_.maxInstructions)
       fault("instruction-limit",
             "the kernel has not ended after " + std::to_string(options_.maxInstructions) + " instructions");
@@ -208,8 +184,6 @@ private:
 
 Outcome dispatch(const CodeObject& object, const Kernel& kernel, const Grid& grid, Memory& memory,
                  const Options& options) {
-  if (kernel.target.generation() != Generation::Gfx11)
-    unsupported("running code for " + std::string(kernel.target.processor->name));
   return Dispatcher(object, kernel, grid, memory, options).run();
 }
 

@@ -23,6 +23,8 @@ std::string registerName(unsigned reg) {
   case reg::kExecHi: return "exec_hi";
   default: break;
   }
+  if (reg >= reg::kAgpr0)
+    return "a" + std::to_string(reg - reg::kAgpr0);
   if (reg >= reg::kVgpr0)
     return "v" + std::to_string(reg - reg::kVgpr0);
   return reg >= reg::kTtmp0 ? "ttmp" + std::to_string(reg - reg::kTtmp0) : "s" + std::to_string(reg);

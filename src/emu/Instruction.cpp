@@ -5,6 +5,7 @@
 #include "emu/Fault.h"
 #include "emu/Memory.h"
 #include "emu/semantics/Values.h"
+#include "mc/Immediates.h"
 
 namespace swell::emu {
 namespace {
@@ -55,8 +56,8 @@ Source locateSource(mc::Operand operand, uint32_t literal, Type type) {
   Source source{.reg = operand.code, .type = type};
   if (isRegister(operand))
     source.kind = operand.isVectorReg() ? Source::Kind::Vgpr : Source::Kind::Sgpr;
-  else if (operand.code == reg::kScc)
-    source.kind = Source::Kind::Scc;
+  else if (operand.code >= reg::kVccz && operand.code <= reg::kScc)
+    source.kind = Source::Kind::Flag;
   else if (operand.present())
     source.constant = constantValue(operand.code, literal, type);
   return source;
@@ -94,6 +95,13 @@ void applyModifiers(Source& source, const mc::Inst& inst, unsigned index) {
   }
 }
 
+void selectField(Source& source, unsigned control, unsigned index) {
+  const SdwaField field = sdwaField(mc::sdwa::kSource[index].in(control));
+  source.bitsBelow = static_cast<uint8_t>(field.offset);
+  source.bitsAbove = static_cast<uint8_t>(32 - field.offset - field.width);
+  source.extendsSign = mc::sdwa::kSignExtend[index].in(control);
+}
+
 void prepareSources(Instruction& instruction) {
   const mc::Inst& inst = instruction.inst;
   const Semantics& semantics = *instruction.semantics;
@@ -104,7 +112,11 @@ void prepareSources(Instruction& instruction) {
     source = locateSource(inst.sources()[i], inst.literal, isMixedHalf ? Type::F16 : semantics.sources[i]);
     if (instruction.isValu() && i < 3 && !semantics.has(quirk::OwnModifiers))
       applyModifiers(source, inst, i);
+    if (inst.mods.dpp == mc::Dpp::Sdwa && i < 2)
+      selectField(source, inst.mods.imm, i);
   }
+  if (semantics.has(quirk::HighSource))
+    instruction.sources[0].lowShift = 16;
   if (semantics.has(quirk::SignedImmediate))
     instruction.sources[count].constant = static_cast<uint64_t>(static_cast<int16_t>(inst.mods.imm));
   if (semantics.has(quirk::UnsignedImmediate))
@@ -125,33 +137,103 @@ void listRegisters(Instruction& instruction) {
   for (mc::Operand def : instruction.inst.defs())
     if (isRegister(def))
       instruction.writes.add(def);
+  const mc::Modifiers& mods = instruction.mods();
+  if (mods.dpp == mc::Dpp::Sdwa && mc::sdwa::kUnused.in(mods.imm) == mc::sdwa::Preserve)
+    instruction.reads.add(instruction.def(0));
+  if (instruction.semantics->has(quirk::WritesM0))
+    instruction.writes.add(mc::Operand::of(reg::kM0));
+  if (instruction.info->has(trait::ReadsM0) && instruction.inst.numOperands < mc::Inst::kMaxOperands)
+    instruction.reads.add(mc::Operand::of(reg::kM0));
   instruction.writesExec =
       instruction.info->has(trait::WritesExec) || instruction.writes.overlaps(mc::Operand::of(reg::kExec, 2));
 }
 
-uint8_t queuesOf(const Instruction& instruction) {
-  const auto bit = [](Queue queue) { return static_cast<uint8_t>(1 << static_cast<unsigned>(queue)); };
-  const bool returnsData = instruction.def(0).present();
-  const uint8_t vector = instruction.semantics->memory.access == Access::None
-                             ? 0
-                             : bit(returnsData ? Queue::VectorLoad : Queue::VectorStore);
+void enter(Instruction& instruction, Queue queue) { instruction.queues |= 1 << static_cast<unsigned>(queue); }
+
+WriteOrder kindOfLoad(const Instruction& instruction) {
+  const InstructionInfo& info = *instruction.info;
+  if (info.format != Format::Mimg)
+    return WriteOrder::Load;
+  if (info.imageTraits & (image_trait::Ray | image_trait::Ray64))
+    return WriteOrder::Bvh;
+  const bool samples = instruction.source(2).present() || instruction.opcode() == Opcode::image_msaa_load;
+  return samples ? WriteOrder::Sample : WriteOrder::Load;
+}
+
+void enterVectorQueues(const Target& target, Instruction& instruction) {
+  const InstructionInfo& info = *instruction.info;
+  const bool writesBack = instruction.opcode() == Opcode::global_wb || instruction.opcode() == Opcode::global_wbinv;
+  const bool loads =
+      instruction.def(0).present() || info.has(trait::LdsTransfer) || instruction.opcode() == Opcode::global_inv;
+  if (!loads && !writesBack && !info.has(trait::Stores))
+    return;
+  const WriteOrder kind = kindOfLoad(instruction);
+  if (!loads && target.has(Feature::StoreCounter))
+    enter(instruction, Queue::VectorStore);
+  else if (kind != WriteOrder::Load && target.has(Feature::SplitCounters))
+    enter(instruction, kind == WriteOrder::Sample ? Queue::Sample : Queue::Bvh);
+  else
+    enter(instruction, Queue::VectorLoad);
+  if (target.has(Feature::InOrderVgprWrites))
+    instruction.writeOrder = kind;
+  if (info.has(trait::Stores) && target.has(Feature::StoreDataExportCount)) {
+    enter(instruction, Queue::StoreData);
+    instruction.holds.add(instruction.source(info.format == Format::Mimg ? 0 : 1));
+  }
+}
+
+void holdSourcesAndExec(Instruction& instruction) {
+  enter(instruction, Queue::Export);
+  instruction.holds = instruction.reads;
+  instruction.holds.add(mc::Operand::of(reg::kExec, 2));
+}
+
+void enterQueues(const Target& target, Instruction& instruction) {
   switch (instruction.info->unit) {
-  case Unit::Smem: return returnsData ? bit(Queue::ScalarLoad) : 0;
-  case Unit::Lds: return bit(Queue::Lds);
-  case Unit::Vmem: return vector;
-  case Unit::Flat: return vector | bit(Queue::Lds);
-  default: return instruction.semantics->has(quirk::AwaitsReply) ? bit(Queue::Message) : 0;
+  case Unit::Smem:
+    if (instruction.def(0).present())
+      enter(instruction, Queue::ScalarLoad);
+    return;
+  case Unit::Lds:
+    if (instruction.info->format == Format::LdsDir) {
+      instruction.writeOrder = WriteOrder::LdsParam;
+      return enter(instruction, Queue::LdsParam);
+    }
+    if (instruction.mods().gds) {
+      enter(instruction, Queue::Gds);
+      return holdSourcesAndExec(instruction);
+    }
+    instruction.writeOrder = WriteOrder::Lds;
+    return enter(instruction, Queue::Lds);
+  case Unit::Vmem: return enterVectorQueues(target, instruction);
+  case Unit::Flat:
+    enterVectorQueues(target, instruction);
+    instruction.writeOrder = WriteOrder::None;
+    instruction.breaksOrder = target.isIn(isa::Gcn);
+    return enter(instruction, Queue::Lds);
+  case Unit::Export: return holdSourcesAndExec(instruction);
+  default:
+    if (instruction.semantics->has(quirk::AwaitsReply))
+      enter(instruction, Queue::Message);
   }
 }
 
 } // namespace
 
-Instruction prepareInstruction(const mc::Inst& inst, const Semantics& semantics) {
+Instruction prepareInstruction(const Target& target, const mc::Inst& inst, const Semantics& semantics) {
   Instruction instruction{.execute = semantics.execute, .semantics = &semantics, .info = &inst.info(), .inst = inst};
   prepareSources(instruction);
   listRegisters(instruction);
-  instruction.queues = queuesOf(instruction);
+  enterQueues(target, instruction);
+  instruction.hasVariants = semantics.has(quirk::RelativeSource | quirk::RelativeResult) ||
+                            (instruction.info->unit == Unit::Flat && !hasInstruction(target, Opcode::global_load_b32));
   return instruction;
+}
+
+void confineToGlobalMemory(const Target& target, Instruction& flat) {
+  flat.queues = 0;
+  flat.breaksOrder = false;
+  enterVectorQueues(target, flat);
 }
 
 } // namespace swell::emu

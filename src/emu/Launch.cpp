@@ -10,7 +10,6 @@ namespace swell::emu {
 namespace {
 
 constexpr uint64_t kMaxGroupLanes = 1024;
-constexpr uint64_t kMaxScratchBytesPerWave = (uint64_t{1} << 15) * 256;
 constexpr uint64_t kMaxKernargBytes = 1 << 24;
 constexpr uint64_t kKernargAlignment = 16;
 constexpr uint32_t kDefaultLocalAlignment = 16;
@@ -69,15 +68,16 @@ void checkShape(const Kernel& kernel, const Launch& launch) {
     fail("the kernel requires a work-group of " + text(*metadata.requiredGroupSize) + ", not " +
          text(launch.groupSize));
   const Target& target = kernel.target;
-  if (target.wavesToLaunch(static_cast<unsigned>(lanes)) > target.wavesWithVgprs(kernel.vgprs))
-    fail("a work-group of " + std::to_string(lanes) + " work-items with " + std::to_string(kernel.vgprs) +
+  const unsigned vgprs = target.combinedVgprs(kernel.vgprs, kernel.agprs);
+  if (target.wavesToLaunch(static_cast<unsigned>(lanes)) > target.wavesWithVgprs(vgprs))
+    fail("a work-group of " + std::to_string(lanes) + " work-items with " + std::to_string(vgprs) +
          " VGPRs each does not fit in the register file");
 }
 
 uint32_t scratchBytes(const Kernel& kernel, const Launch& launch) {
   const uint64_t bytes =
       alignUp(uint64_t{kernel.scratchBytes} + (kernel.hasDynamicStack ? launch.dynamicStackBytes : 0), 4);
-  if (bytes * kernel.target.waveSize > kMaxScratchBytesPerWave)
+  if (bytes > kernel.target.maxScratchBytes())
     fail("the launch needs " + std::to_string(bytes) + " bytes of scratch a lane, more than a wave can have");
   return kernel.hasScratch ? static_cast<uint32_t>(bytes) : 0;
 }
@@ -134,6 +134,9 @@ private:
     if (kernel_.metadata && kernel_.kernargBytes != 0 && size > kernel_.kernargBytes)
       fail("the arguments take " + std::to_string(size) + " bytes, and the descriptor declares " +
            std::to_string(kernel_.kernargBytes));
+    for (const PreloadedSgprs& sgprs : kernel_.preloads)
+      if (sgprs.value == Preload::Kernargs)
+        size = std::max<uint64_t>(size, kernel_.preloadOffset + 4 * sgprs.count);
     if (size > kMaxKernargBytes)
       unsupported("a kernarg segment of " + std::to_string(size) + " bytes");
     return size;

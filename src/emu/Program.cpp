@@ -1,5 +1,7 @@
 #include "emu/Program.h"
 
+#include "emu/Wave.h"
+#include "emu/checks/PairRules.h"
 #include "mc/Codec.h"
 
 #include <algorithm>
@@ -18,18 +20,56 @@ std::optional<mc::Decoded> decodeAt(const Target& target, const Region& code, ui
 }
 
 void displace(mc::Operand& operand, uint32_t distance) {
-  const uint64_t end = operand.isVectorReg() ? reg::kAgpr0 : reg::kVccHi + 1;
+  const uint64_t end = operand.isAgpr() ? reg::kEnd : operand.isVectorReg() ? reg::kAgpr0 : reg::kVccHi + 1;
   if (uint64_t{operand.code} + operand.dwords + distance > end)
     fault("register-limit",
           registerName(operand.code) + " plus " + std::to_string(distance) + " is outside the register file");
   operand.code += distance;
 }
 
+void displaceRelativeMove(mc::Inst& inst, const Semantics& semantics, uint32_t m0) {
+  const bool isSplit = semantics.has(quirk::SplitIndex);
+  if (semantics.has(quirk::RelativeSource))
+    displace(inst.sources()[0], isSplit ? m0 & 0x3ff : m0);
+  if (semantics.has(quirk::RelativeResult))
+    displace(inst.defs()[0], isSplit ? m0 >> 16 & 0x3ff : m0);
+  if (inst.numDefs == 2) {
+    // A swap's two registers are both its results and its sources.
+    inst.defs()[1] = inst.sources()[0];
+    inst.sources()[1] = inst.defs()[0];
+  }
+}
+
+/// After s_set_gpr_idx_on, M0 has an index, and from bit 12 on which of three sources and the result it applies to.
+void displaceIndexedVgprs(mc::Inst& inst, uint32_t m0) {
+  constexpr unsigned kFirstSourceBit = 12, kResultBit = 15;
+  for (unsigned slot = 0; slot < std::min<unsigned>(inst.numOperands, inst.numDefs + 3); ++slot) {
+    const bool isResult =
+        slot < inst.numDefs || (inst.info().has(trait::TiedAccumulator) && slot + 1 == inst.numOperands);
+    if (inst.operands[slot].isVectorReg() && m0 >> (isResult ? kResultBit : kFirstSourceBit + slot - inst.numDefs) & 1)
+      displace(inst.operands[slot], m0 & 0xff);
+  }
+}
+
+bool reachesAperture(const Instruction& flat, Wave& wave) {
+  const uint32_t* high = wave.lanes(flat.source(0).code + 1);
+  bool reaches = false;
+  forEachLane(wave.exec(),
+              [&](unsigned lane) { reaches |= high[lane] == kSharedAperture || high[lane] == kPrivateAperture; });
+  return reaches;
+}
+
+Limits limitsOf(const Kernel& kernel) {
+  Limits limits{kernel.target, kernel.vgprs, kernel.agprs, kernel.sgprs};
+  if (kernel.metadata && kernel.metadata->sgprs)
+    limits.sgprs = std::min(*kernel.metadata->sgprs, kernel.sgprs.value_or(UINT32_MAX));
+  return limits;
+}
+
 } // namespace
 
 Program::Program(const CodeObject& object, const Kernel& kernel, bool strict)
-    : object_(object), code_(*object.codeAt(kernel.entry)),
-      limits_{kernel.target, kernel.vgprs, kernel.metadata ? kernel.metadata->sgprs : std::nullopt}, strict_(strict),
+    : object_(object), code_(*object.codeAt(kernel.entry)), limits_(limitsOf(kernel)), strict_(strict),
       decoded_(code_.bytes.size() / 4) {}
 
 const Instruction& Program::decode(uint64_t address) {
@@ -51,21 +91,30 @@ const Instruction& Program::decode(uint64_t address) {
   return instruction;
 }
 
-const Instruction& Program::displaced(const Instruction& relative, uint32_t m0) {
-  const Instruction*& cached = displaced_[{relative.address, m0}];
+const Instruction& Program::variant(const Instruction& instruction, Wave& wave) {
+  if (instruction.info->unit == Unit::Flat)
+    return instruction.hasVariants && !reachesAperture(instruction, wave) ? asGlobal(instruction) : instruction;
+  const bool isIndexed = instruction.isValu() && hasInstruction(limits_.target, Opcode::s_set_gpr_idx_on);
+  return instruction.hasVariants || isIndexed ? displaced(instruction, wave.sgprs[reg::kM0]) : instruction;
+}
+
+const Instruction& Program::asGlobal(const Instruction& flat) {
+  const Instruction*& cached = variants_[{flat.address, 0}];
   if (!cached) {
-    const Semantics& semantics = *relative.semantics;
-    const bool isSplit = semantics.has(quirk::SplitIndex);
+    confineToGlobalMemory(limits_.target, instructions_.emplace_back(flat));
+    cached = &instructions_.back();
+  }
+  return *cached;
+}
+
+const Instruction& Program::displaced(const Instruction& relative, uint32_t m0) {
+  const Instruction*& cached = variants_[{relative.address, m0}];
+  if (!cached) {
     mc::Inst inst = relative.inst;
-    if (semantics.has(quirk::RelativeSource))
-      displace(inst.sources()[0], isSplit ? m0 & 0x3ff : m0);
-    if (semantics.has(quirk::RelativeResult))
-      displace(inst.defs()[0], isSplit ? m0 >> 16 & 0x3ff : m0);
-    if (inst.numDefs == 2) {
-      // A swap's two registers are both its results and its sources.
-      inst.defs()[1] = inst.sources()[0];
-      inst.sources()[1] = inst.defs()[0];
-    }
+    if (relative.hasVariants)
+      displaceRelativeMove(inst, *relative.semantics, m0);
+    else
+      displaceIndexedVgprs(inst, m0);
     cached = &prepare(inst, relative.address, relative.bytes);
     check(*cached);
   }
@@ -78,15 +127,17 @@ Instruction& Program::prepare(const mc::Inst& inst, uint64_t address, unsigned b
     const std::optional<Semantics> semantics = semanticsOf(inst.opcode);
     if (!semantics)
       fault("unsupported", std::string(inst.info().name) + " is not emulated");
-    known = semantics_.emplace(inst.opcode, *semantics).first;
+    known = semantics_.emplace(inst.opcode, adaptedTo(limits_.target, *semantics)).first;
   }
-  Instruction& instruction = instructions_.emplace_back(prepareInstruction(inst, known->second));
+  Instruction& instruction = instructions_.emplace_back(prepareInstruction(limits_.target, inst, known->second));
   instruction.address = address;
   instruction.bytes = static_cast<uint8_t>(bytes);
+  instruction.hazards = hazardRolesOf(limits_.target, instruction);
   return instruction;
 }
 
 void Program::check(const Instruction& instruction) {
+  limits_.noteUse(instruction);
   for (const EncodingRule& rule : encodingRules()) {
     std::string breach = rule.findBreach(instruction, limits_);
     if (breach.empty())
@@ -102,6 +153,12 @@ void Program::waive(std::string_view rule, std::string message, uint64_t address
     fault(rule, std::move(message));
   if (std::ranges::none_of(warnings_, [&](const std::string& warning) { return warning.starts_with(rule); }))
     warnings_.push_back(std::string(rule) + ": " + message + ", at " + describe(address));
+}
+
+void Program::reportHazard(std::string_view rule, std::string message, const Instruction& instruction, bool spansCall) {
+  if (!spansCall)
+    fault(rule, std::move(message));
+  waive("hazard-across-call", std::string(rule) + ": " + message, instruction.address);
 }
 
 std::string Program::describe(uint64_t address) const {

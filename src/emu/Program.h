@@ -26,19 +26,24 @@ public:
     return known ? *known : decode(address);
   }
 
-  /// A relative move, with its registers displaced by M0.
-  const Instruction& displaced(const Instruction& relative, uint32_t m0);
+  /// The instruction as it acts in this wave's state: with its registers displaced by M0 or, for a flat instruction of
+  /// a processor that has no global ones, as a global one if no lane's address is in an aperture.
+  const Instruction& variant(const Instruction& instruction, Wave& wave);
 
   /// The address and the text of an instruction, for messages.
   std::string describe(uint64_t address) const;
 
   /// Reports the breach of a rule that llc is known to break: a fault if the run is strict, and otherwise a warning.
   void waive(std::string_view rule, std::string message, uint64_t address);
+  /// llc looks for hazards within one function only, so one that spans a call or a return is waived.
+  void reportHazard(std::string_view rule, std::string message, const Instruction& instruction, bool spansCall);
   /// The first breach of each waived rule.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
   const Instruction& decode(uint64_t address);
+  const Instruction& displaced(const Instruction& relative, uint32_t m0);
+  const Instruction& asGlobal(const Instruction& flat);
   Instruction& prepare(const mc::Inst& inst, uint64_t address, unsigned bytes);
   void check(const Instruction& instruction);
 
@@ -49,7 +54,7 @@ private:
   std::vector<const Instruction*> decoded_; ///< by dword
   std::deque<Instruction> instructions_;
   std::map<Opcode, Semantics> semantics_;
-  std::map<std::pair<uint64_t, uint32_t>, const Instruction*> displaced_;
+  std::map<std::pair<uint64_t, uint32_t>, const Instruction*> variants_; ///< by address and M0
   std::vector<std::string> warnings_;
 };
 

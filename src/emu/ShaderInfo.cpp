@@ -136,7 +136,7 @@ std::vector<Shader> readPalMetadata(std::string_view note) {
 Kernel describeShader(const Shader& shader, const Target& target) {
   if (shader.info.stage == Stage::Pixel)
     checkPixelInputs(shader.info);
-  const uint32_t granule = target.waveSize == 32 ? 8 : 4;
+  const uint32_t granule = target.waveSize == 32 || target.has(Feature::UnifiedVgprFile) ? 8 : 4;
   const uint32_t blocks = shader.vgprBlocks ? shader.vgprBlocks : (std::max(shader.vgprs, 1u) - 1) / granule + 1;
   const uint32_t scratchBytes = shader.laneScratchBytes + shader.waveScratchBytes / target.waveSize;
   // The driver, and not the object, decides how much LDS a shader has.
@@ -145,7 +145,8 @@ Kernel describeShader(const Shader& shader, const Target& target) {
           .ldsBytes = target.processor->ldsBytes,
           .scratchBytes = scratchBytes,
           .vgprs = std::min(blocks, 256 / granule) * granule,
-          .mode = shader.mode,
+          .agprs = target.has(Feature::Agprs) ? 256u : 0u,
+          .mode = target.has(Feature::IeeeMode) ? shader.mode : shader.mode & ~(kDx10Clamp | kIeee),
           .workItemIds = shader.info.stage == Stage::Compute ? 3u : 0u,
           .hasScratch = scratchBytes != 0,
           .stage = shader.info};

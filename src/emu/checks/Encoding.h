@@ -11,7 +11,15 @@ namespace swell::emu {
 struct Limits {
   Target target;
   unsigned vgprs;
+  unsigned agprs;
   std::optional<unsigned> sgprs;
+
+  // Before gfx10, VCC and FLAT_SCRATCH are the last of the declared SGPRs, so what the code has used so far matters.
+  unsigned sgprsUsed = 0;
+  bool usesVcc = false;
+  bool usesFlatScratch = false;
+
+  void noteUse(const Instruction& instruction);
 };
 
 struct EncodingRule {

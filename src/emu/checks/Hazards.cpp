@@ -4,6 +4,7 @@
 #include "emu/checks/Hazards.h"
 
 #include "emu/Program.h"
+#include "emu/checks/PairRules.h"
 #include "emu/checks/Waits.h"
 
 #include <algorithm>
@@ -31,15 +32,6 @@ bool readsResult(const Instruction& reader, const Instruction& writer) {
         (!isHalf(reader.sources[i].type) || reader.sources[i].lowShift == writtenShift))
       return true;
   return false;
-}
-
-bool isPermlane(Opcode opcode) {
-  return opcode == Opcode::v_permlane16_b32 || opcode == Opcode::v_permlanex16_b32 ||
-         opcode == Opcode::v_permlane64_b32;
-}
-
-bool isCallOrReturn(Opcode opcode) {
-  return opcode == Opcode::s_swappc_b64 || opcode == Opcode::s_call_b64 || opcode == Opcode::s_setpc_b64;
 }
 
 bool isDeallocation(const Instruction& instruction) {
@@ -74,18 +66,25 @@ HazardChecker::HazardChecker(const Target& target, Program& program)
     : program_(program), hasTransUse_(target.has(Feature::ValuTransUseHazard)),
       hasPartialForwarding_(target.has(Feature::ValuPartialForwardingHazard) && target.waveSize == 64),
       hasMaskWrite_(target.has(Feature::ValuMaskWriteHazard) && target.waveSize == 64),
-      hasCmpxPermlane_(target.has(Feature::VcmpxPermlaneHazard)) {}
+      hasCmpxPermlane_(target.has(Feature::VcmpxPermlaneHazard)), hasSgprRead_(target.has(Feature::ValuReadSgprHazard)),
+      target_(target), sequences_(target, program) {}
 
 void HazardChecker::issue(const Instruction& instruction, const WaitChecker& waits) {
+  sequences_.issue(instruction, waits);
+  if (hasSgprRead_)
+    trackSgprReads(instruction);
   if (clauseLeft_ != 0)
     checkClause(instruction);
   if (hasMaskWrite_)
     trackMaskWrites(instruction);
-  if (isDeallocation(instruction) || (previous_ && isDeallocation(*previous_)))
+  if ((isDeallocation(instruction) || (previous_ && isDeallocation(*previous_))) && target_.has(Feature::VgprRelease))
     checkDeallocation(instruction, waits);
 
   if (instruction.isValu()) {
     issueValu(instruction);
+  } else if (instruction.info->format == Format::LdsDir) {
+    checkParameterLoad(instruction);
+    undrained_ = std::min<unsigned>(undrained_, instruction.mods().wait == 0 ? 0 : kWindow);
   } else if (instruction.isVectorMemory()) {
     undrained_ = 0; // these wait for every VALU result
   } else if (instruction.opcode() == Opcode::s_waitcnt_depctr) {
@@ -93,9 +92,9 @@ void HazardChecker::issue(const Instruction& instruction, const WaitChecker& wai
   } else if (instruction.opcode() == Opcode::s_clause) {
     clauseLeft_ = (instruction.mods().imm & 63) + 1;
     clauseLeader_ = nullptr;
-  } else if (isCallOrReturn(instruction.opcode())) {
+  } else if (isCallOrReturn(instruction)) {
     valusAtLastCall_ = valus_;
-    readAsMaskSinceCall_.reset();
+    readByValuSinceCall_.reset();
   } else {
     execWritten_ |= instruction.writesExec;
   }
@@ -107,9 +106,9 @@ void HazardChecker::issueValu(const Instruction& instruction) {
     checkTransUse(instruction);
   if (hasPartialForwarding_)
     checkPartialForwarding(instruction);
-  if (hasCmpxPermlane_ && isPermlane(instruction.opcode()))
+  if (hasCmpxPermlane_ && lastValuButNop_ && lastValuButNop_->writesExec && isPermlane(instruction))
     checkPermlane();
-  if (instruction.info->unit == Unit::Matrix)
+  if (instruction.info->unit == Unit::Matrix && target_.has(Feature::WmmaOverlapHazard))
     checkMatrixInputs(instruction);
 
   recent_[valus_++ % kWindow] = {&instruction, std::exchange(execWritten_, false)};
@@ -123,14 +122,6 @@ void HazardChecker::issueValu(const Instruction& instruction) {
 
 std::string HazardChecker::at(const Instruction& instruction) const { return program_.describe(instruction.address); }
 
-/// llc looks for hazards within one function only, so those that span a call or a return are waived.
-void HazardChecker::report(std::string_view rule, std::string message, const Instruction& instruction,
-                           bool spansCall) const {
-  if (!spansCall)
-    fault(rule, std::move(message));
-  program_.waive("hazard-across-call", std::string(rule) + ": " + message, instruction.address);
-}
-
 /// The transcendental unit runs beside the main VALU, and a close reader can miss its result.
 void HazardChecker::checkTransUse(const Instruction& instruction) const {
   unsigned transcendentals = 0;
@@ -139,10 +130,10 @@ void HazardChecker::checkTransUse(const Instruction& instruction) const {
     if (!isTranscendental(writer))
       continue;
     if (readsResult(instruction, writer))
-      report("valu-trans-use",
-             registerName(writer.def(0).code) + " is read too soon, without a wait for va_vdst(0); it is written at " +
-                 at(writer),
-             instruction, precedesCall(age));
+      program_.reportHazard("valu-trans-use",
+                            registerName(writer.def(0).code) +
+                                " is read too soon, without a wait for va_vdst(0); it is written at " + at(writer),
+                            instruction, precedesCall(age));
     if (++transcendentals == kTransUseTranscendentals)
       return;
   }
@@ -173,21 +164,85 @@ void HazardChecker::checkPartialForwarding(const Instruction& instruction) const
   const unsigned firstBeforeExec = later + std::countr_zero(execWrites >> later) + 1;
   const unsigned earlier = firstBeforeExec + std::countr_zero(sourceWrites >> firstBeforeExec);
   if (earlier - later - 1 <= kForwardingMaxGap)
-    report("valu-partial-forwarding",
-           "two sources were written on either side of a write to EXEC, without a wait for va_vdst(0); the first at " +
-               at(*recent(earlier).instruction),
-           instruction, precedesCall(earlier));
+    program_.reportHazard(
+        "valu-partial-forwarding",
+        "two sources were written on either side of a write to EXEC, without a wait for va_vdst(0); the first at " +
+            at(*recent(earlier).instruction),
+        instruction, precedesCall(earlier));
 }
 
 void HazardChecker::checkPermlane() const {
-  if (lastValuButNop_ && lastValuButNop_->writesExec)
-    fault("vcmpx-permlane", "no VALU instruction other than v_nop comes between this and " + at(*lastValuButNop_));
+  fault("vcmpx-permlane", "no VALU instruction other than v_nop comes between this and " + at(*lastValuButNop_));
 }
 
 void HazardChecker::checkMatrixInputs(const Instruction& instruction) const {
-  if (lastValu_ && lastValu_->info->unit == Unit::Matrix &&
-      (lastValu_->writes.overlaps(instruction.source(0)) || lastValu_->writes.overlaps(instruction.source(1))))
+  if (!lastValu_ || lastValu_->info->unit != Unit::Matrix)
+    return;
+  if (lastValu_->writes.overlaps(instruction.source(0)) || lastValu_->writes.overlaps(instruction.source(1)))
     fault("wmma-forwarding", "matrix A or B is the result, with no VALU instruction between, of " + at(*lastValu_));
+  if (instruction.info->has(trait::TiedAccumulator) && lastValu_->writes.overlaps(instruction.source(2)))
+    fault("wmma-forwarding", "the indices are the result, with no VALU instruction between, of " + at(*lastValu_));
+}
+
+/// A parameter load can overtake the VALU. Its count proves nothing across a transcendental, which runs beside the
+/// rest.
+void HazardChecker::checkParameterLoad(const Instruction& instruction) const {
+  constexpr unsigned kNoWait = 15;
+  bool isOrdered = true;
+  for (unsigned age = 0; age < std::min(undrained_, kNoWait); ++age) {
+    const Instruction& user = *recent(age).instruction;
+    isOrdered &= !isTranscendental(user);
+    const unsigned needed = isOrdered ? age : 0;
+    if (!user.reads.overlaps(instruction.def(0)) && !user.writes.overlaps(instruction.def(0)))
+      continue;
+    if (instruction.mods().wait > needed)
+      fault("lds-direct-valu", registerName(instruction.def(0).code) + " is overwritten without wait_vdst:" +
+                                   std::to_string(needed) + "; it is used at " + at(user));
+    return;
+  }
+}
+
+void HazardChecker::checkSgprReads(const Instruction& instruction, std::string_view rule,
+                                   std::string_view history) const {
+  for (mc::Operand read : instruction.reads)
+    forEachSgpr(read, [&](unsigned reg) {
+      constexpr const char* kFields[] = {"", "sa_sdst", "va_sdst", "va_vcc"};
+      const SgprWait wait = neededWait_[reg];
+      if (wait != SgprWait::None && (instruction.isValu() || wait == SgprWait::SaSdst))
+        program_.reportHazard(rule,
+                              registerName(reg) + " was read " + std::string(history) +
+                                  ", then written, and is read without a wait for " +
+                                  kFields[static_cast<size_t>(wait)] + "(0)",
+                              instruction, waitSpansCall_[reg]);
+    });
+}
+
+void HazardChecker::requireWaitAfter(const Instruction& writer, unsigned reg) {
+  neededWait_[reg] = !writer.isValu() ? SgprWait::SaSdst : reg >= reg::kVcc ? SgprWait::VaVcc : SgprWait::VaSdst;
+}
+
+/// Once the VALU has read either SGPR of a pair, no later write to the pair is interlocked. A scalar or buffer memory
+/// instruction waits for all writes, and a scalar read for those of the VALU. Source: LLVM's AMDGPUWaitSGPRHazards.cpp.
+void HazardChecker::trackSgprReads(const Instruction& instruction) {
+  const Format format = instruction.info->format;
+  if (format == Format::Smem || (format >= Format::Mubuf && format <= Format::Mimg))
+    neededWait_.fill(SgprWait::None);
+  if (!instruction.isValu() && !instruction.isScalarAlu())
+    return;
+  checkSgprReads(instruction, "valu-read-sgpr", "by the VALU");
+  for (mc::Operand read : instruction.reads)
+    forEachSgpr(read, [&](unsigned reg) {
+      if (!instruction.isValu())
+        std::ranges::replace(neededWait_, reg >= reg::kVcc ? SgprWait::VaVcc : SgprWait::VaSdst, SgprWait::None);
+      else
+        readByValu_[reg] = readByValu_[reg ^ 1] = true;
+    });
+  for (mc::Operand write : instruction.writes)
+    forEachSgpr(write, [&](unsigned reg) {
+      // No wait can come between a call and the callee, so the return address must need none.
+      if (readByValu_[reg] && !isCallOrReturn(instruction))
+        requireWaitAfter(instruction, reg);
+    });
 }
 
 /// Once the VALU has read an SGPR as a lane mask, the next write to it is not interlocked with the reads that follow.
@@ -195,36 +250,27 @@ void HazardChecker::checkMatrixInputs(const Instruction& instruction) const {
 void HazardChecker::trackMaskWrites(const Instruction& instruction) {
   const bool isValu = instruction.isValu();
   const bool isAlu = isValu || instruction.isScalarAlu();
-  for (mc::Operand read : instruction.reads)
-    forEachSgpr(read, [&](unsigned reg) {
-      constexpr const char* kFields[] = {"", "sa_sdst", "va_sdst", "va_vcc"};
-      const SgprWait wait = neededWait_[reg];
-      if (isAlu && wait != SgprWait::None && (isValu || wait == SgprWait::SaSdst))
-        report("valu-mask-write",
-               registerName(reg) + " was read as a lane mask, then written, and is read without a wait for " +
-                   kFields[static_cast<size_t>(wait)] + "(0)",
-               instruction, waitSpansCall_[reg]);
-    });
-
+  if (isAlu)
+    checkSgprReads(instruction, "valu-mask-write", "as a lane mask");
   for (mc::Operand write : instruction.writes)
     forEachSgpr(write, [&](unsigned reg) {
-      if (isAlu && readAsMask_[reg]) {
-        waitSpansCall_[reg] = !readAsMaskSinceCall_[reg];
-        neededWait_[reg] = !isValu ? SgprWait::SaSdst : reg >= reg::kVcc ? SgprWait::VaVcc : SgprWait::VaSdst;
+      if (isAlu && readByValu_[reg]) {
+        requireWaitAfter(instruction, reg);
+        waitSpansCall_[reg] = !readByValuSinceCall_[reg];
       }
-      readAsMask_[reg] = false;
+      readByValu_[reg] = false;
     });
 
   // An instruction that takes and gives a carry starts the hazard for the next write, not for its own.
   for (unsigned i = 0; isValu && i < kMaxSources; ++i)
     if (instruction.sources[i].type == Type::Mask)
-      forEachSgpr(instruction.source(i), [&](unsigned reg) { readAsMask_[reg] = readAsMaskSinceCall_[reg] = true; });
+      forEachSgpr(instruction.source(i), [&](unsigned reg) { readByValu_[reg] = readByValuSinceCall_[reg] = true; });
 }
 
 void HazardChecker::applyDependencyWait(unsigned fields) {
   if ((fields & kVaVdst) == 0)
     undrained_ = 0;
-  if (!hasMaskWrite_)
+  if (!hasMaskWrite_ && !hasSgprRead_)
     return;
   constexpr std::pair<unsigned, SgprWait> kWaits[] = {
       {kSaSdst, SgprWait::SaSdst}, {kVaSdst, SgprWait::VaSdst}, {kVaVcc, SgprWait::VaVcc}};
@@ -235,6 +281,8 @@ void HazardChecker::applyDependencyWait(unsigned fields) {
 
 void HazardChecker::checkClause(const Instruction& instruction) {
   --clauseLeft_;
+  if (target_.has(Feature::NsaClauseBug) && isNonSequential(instruction))
+    fault("clause", "a non-sequential image instruction may not be in a clause");
   if (!clauseLeader_) {
     if (!canLeadClause(instruction))
       fault("clause", "a clause must start with a memory or VALU instruction");

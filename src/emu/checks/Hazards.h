@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emu/Instruction.h"
+#include "emu/checks/Sequences.h"
 
 #include <bitset>
 
@@ -25,13 +26,12 @@ private:
   /// The field of s_waitcnt_depctr that makes a write to an SGPR safe.
   enum class SgprWait : uint8_t { None, SaSdst, VaSdst, VaVcc };
 
-  static constexpr unsigned kWindow = 8;
+  static constexpr unsigned kWindow = 16;
 
   /// Age 0 is the last.
   const RecentValu& recent(unsigned age) const { return recent_[(valus_ - 1 - age) % kWindow]; }
   std::optional<unsigned> ageOfWrite(mc::Operand registers) const;
   bool precedesCall(unsigned age) const { return age >= valus_ - valusAtLastCall_; }
-  void report(std::string_view rule, std::string message, const Instruction& instruction, bool spansCall) const;
   std::string at(const Instruction& instruction) const;
 
   void issueValu(const Instruction& instruction);
@@ -39,6 +39,10 @@ private:
   void checkPartialForwarding(const Instruction& instruction) const;
   void checkPermlane() const;
   void checkMatrixInputs(const Instruction& instruction) const;
+  void checkParameterLoad(const Instruction& instruction) const;
+  void checkSgprReads(const Instruction& instruction, std::string_view rule, std::string_view history) const;
+  void requireWaitAfter(const Instruction& writer, unsigned reg);
+  void trackSgprReads(const Instruction& instruction);
   void trackMaskWrites(const Instruction& instruction);
   void applyDependencyWait(unsigned fields);
   void checkClause(const Instruction& instruction);
@@ -49,6 +53,9 @@ private:
   const bool hasPartialForwarding_;
   const bool hasMaskWrite_;
   const bool hasCmpxPermlane_;
+  const bool hasSgprRead_;
+  const Target& target_;
+  SequenceChecker sequences_;
 
   const Instruction* previous_ = nullptr;
   const Instruction* lastValu_ = nullptr;
@@ -61,9 +68,9 @@ private:
   unsigned undrained_ = 0; ///< entries of `recent_` since va_vdst was last 0
   bool execWritten_ = false;
 
-  std::bitset<reg::kTtmp0> readAsMask_;
-  std::bitset<reg::kTtmp0> readAsMaskSinceCall_;
-  std::bitset<reg::kTtmp0> waitSpansCall_; ///< a call came between the read as a mask and the write
+  std::bitset<reg::kTtmp0> readByValu_; ///< on gfx11, only as a lane mask
+  std::bitset<reg::kTtmp0> readByValuSinceCall_;
+  std::bitset<reg::kTtmp0> waitSpansCall_; ///< a call came between that read and the write
   std::array<SgprWait, reg::kTtmp0> neededWait_{};
 
   unsigned clauseLeft_ = 0;

@@ -1,4 +1,4 @@
-// Checks that no register is used while a load into it may be in flight.
+// Checks that no register is used while a load into it may be in flight, or overwritten while an export may read it.
 //
 // Instructions take effect at once, so this keeps the operations that hardware might not have finished. One counts as
 // finished only when a wait proves it. If its queue is in order, a count of N proves all but the queue's last N,
@@ -8,6 +8,7 @@
 #include "emu/Instruction.h"
 
 #include <deque>
+#include <vector>
 
 namespace swell::emu {
 
@@ -15,10 +16,10 @@ class Program;
 
 class WaitChecker {
 public:
-  explicit WaitChecker(const Program& program) : program_(program) {}
+  WaitChecker(const Target& target, const Program& program) : target_(target), program_(program) {}
 
   void issue(const Instruction& instruction) {
-    if (pendingResults_ != 0)
+    if (pendingOperands_ != 0)
       checkRegisters(instruction);
     if (instruction.queues != 0)
       enqueue(instruction);
@@ -26,21 +27,44 @@ public:
 
   void wait(Counter counter, unsigned count);
 
+  /// The instruction just issued fills these bytes of LDS.
+  void noteLoadIntoLds(uint32_t address, unsigned bytes);
+  void checkLdsAccess(uint32_t address, unsigned bytes) const {
+    if (!ldsFills_.empty())
+      checkLdsFills(address, bytes);
+  }
+  /// Faults if any operation is in flight.
+  void requireIdle(std::string_view rule) const;
+
   /// Oldest first.
   const std::deque<const Instruction*>& inFlight(Queue queue) const { return queues_[static_cast<size_t>(queue)]; }
 
 private:
+  struct LdsFill {
+    uint64_t load; ///< its number among the vector loads
+    uint32_t begin;
+    uint32_t end;
+  };
+
   void checkRegisters(const Instruction& instruction) const;
-  /// Faults on any load in flight to `reg`, except in the queue `exempt`, a bit as in Instruction::queues.
-  void checkRegister(unsigned reg, std::string_view use, unsigned exempt) const;
+  /// Faults on any operation in flight that has `reg` in this list, unless its write order is `exempt`.
+  void checkRegister(unsigned reg, std::string_view use, RegisterList Instruction::* list, WriteOrder exempt) const;
+  void checkLdsFills(uint32_t address, unsigned bytes) const;
+  bool isInOrder(size_t queue) const;
+  /// The wait that proves an operation with `later` others behind it.
+  std::string waitFor(size_t queue, size_t later) const;
   void enqueue(const Instruction& instruction);
   void retire(size_t queue, size_t remaining);
-  void countResults(const Instruction& instruction, int change);
+  void count(const Instruction& instruction, size_t queue, int change);
 
+  const Target& target_;
   const Program& program_;
-  int pendingResults_ = 0;
-  std::array<uint8_t, reg::kAgpr0> pendingWrites_{};
+  int pendingOperands_ = 0;
+  std::array<uint8_t, reg::kEnd> pendingWrites_{};
+  std::array<uint8_t, reg::kEnd> pendingReads_{};
   std::array<std::deque<const Instruction*>, kQueues> queues_;
+  uint64_t vectorLoads_ = 0;
+  std::vector<LdsFill> ldsFills_;
 };
 
 } // namespace swell::emu

@@ -1,5 +1,5 @@
 // Vector comparisons. A mnemonic is v_cmp or v_cmpx, a condition and a type, so there is one table for each part.
-// The two prefixes differ only in their definition, which is EXEC for v_cmpx.
+// The prefixes differ only in whether they write EXEC; v_cmps and v_cmpsx raise exceptions, which are not emulated.
 
 #include "emu/semantics/Valu.h"
 
@@ -77,6 +77,7 @@ std::optional<Semantics> comparisonSemantics(Opcode opcode) {
   if (!name.starts_with("v_cmp"))
     return std::nullopt;
   name.remove_prefix(name.find('_', 2) + 1);
+  name = name.substr(0, name.find("_sdst"));
   const std::string_view conditionName = name.substr(0, name.find('_')), typeName = name.substr(name.find('_') + 1);
 
   const bool isClass = conditionName == "class";

@@ -4,6 +4,7 @@
 #include "emu/Wave.h"
 #include "emu/semantics/Graphics.h"
 #include "emu/semantics/Values.h"
+#include "mc/Immediates.h"
 
 namespace swell::emu {
 namespace {
@@ -14,10 +15,14 @@ enum HardwareRegister : unsigned {
   ModeRegister = 1,
   Status,
   TrapStatus,
+  HardwareId,
   MemoryBases = 15,
+  FlatScratchLow = 20, ///< the id of the die on gfx942
+  FlatScratchHigh,
   HardwareId1 = 23,
   HardwareId2,
-  ShaderCycles = 29
+  ShaderCycles = 29,
+  ShaderCyclesHigh
 };
 constexpr unsigned kRealTimeMessage = 0x83;
 
@@ -53,20 +58,92 @@ void call(Wave& wave, const Instruction& instruction) {
   branch(wave, instruction);
 }
 
-void waitForCounters(Wave& wave, const Instruction& instruction) {
-  wave.wait(Counter::Exp, immediate(instruction) & 7);
-  wave.wait(Counter::Lgkm, immediate(instruction) >> 4 & 63);
-  wave.wait(Counter::Vm, immediate(instruction) >> 10);
-}
-
-template <Counter Which>
-void waitForCounter(Wave& wave, const Instruction& instruction) {
-  wave.wait(Which, (wave.read(instruction.sources[0]) & 63) + (immediate(instruction) & 63));
+template <Counter... Which>
+void waitOn(Wave& wave, unsigned count) {
+  (wave.wait(Which, count), ...);
 }
 
 void waitUntilIdle(Wave& wave, const Instruction&) {
-  for (Counter counter : {Counter::Vm, Counter::Vs, Counter::Lgkm, Counter::Exp})
-    wave.wait(counter, 0);
+  for (unsigned counter = 0; counter < static_cast<unsigned>(Counter::Count); ++counter)
+    wave.wait(static_cast<Counter>(counter), 0);
+}
+
+void waitForCounters(Wave& wave, const Instruction& instruction) {
+  if (wave.target.has(Feature::SplitCounters))
+    return waitUntilIdle(wave, instruction);
+  const mc::waitcnt::Counters fields = mc::waitcnt::countersOf(wave.target.generation());
+  waitOn<Counter::Exp>(wave, fields.exp.in(immediate(instruction)));
+  waitOn<Counter::Ds, Counter::Km>(wave, fields.lgkm.in(immediate(instruction)));
+  waitOn<Counter::Vm>(wave, fields.vm.in(immediate(instruction)));
+}
+
+template <Counter... Which>
+void waitForCounter(Wave& wave, const Instruction& instruction) {
+  waitOn<Which...>(wave, (wave.read(instruction.sources[0]) & 63) + (immediate(instruction) & 63));
+}
+
+template <Counter Which>
+void waitForCounterAndLds(Wave& wave, const Instruction& instruction) {
+  wave.wait(Which, mc::split_wait::kLoadsOrStores.in(immediate(instruction)));
+  wave.wait(Counter::Ds, mc::split_wait::kDs.in(immediate(instruction)));
+}
+
+void requireGroupBarrier(i16 id) {
+  if (id != -1)
+    fault("unsupported", "barrier " + std::to_string(id) + " is not emulated");
+}
+
+/// Returns whether the wave is the first of its group to come.
+bool signalBarrier(Wave& wave) {
+  BarrierState& barrier = wave.barrier;
+  if (barrier.signalled++ != barrier.awaited)
+    fault("barrier", "the wave signals the barrier twice without waiting for it");
+  const bool isFirst = barrier.signalled > *barrier.signalledInGroup;
+  *barrier.signalledInGroup += isFirst;
+  return isFirst;
+}
+
+void awaitBarrier(Wave& wave) {
+  if (++wave.barrier.awaited != wave.barrier.signalled)
+    fault("barrier", "the wave waits for a barrier that it has not signalled");
+  wave.state = Wave::State::AtBarrier;
+}
+
+void wholeBarrier(Wave& wave, const Instruction&) {
+  if (!wave.target.has(Feature::BackOffBarrier))
+    wave.waits.requireIdle("barrier");
+  signalBarrier(wave);
+  awaitBarrier(wave);
+}
+
+template <bool SetsScc>
+void signalHalf(Wave& wave, const Instruction& instruction) {
+  requireGroupBarrier(static_cast<i16>(wave.read(instruction.sources[0])));
+  if (const bool isFirst = signalBarrier(wave); SetsScc)
+    wave.scc = isFirst;
+}
+
+void waitHalf(Wave& wave, const Instruction& instruction) {
+  requireGroupBarrier(static_cast<i16>(immediate(instruction)));
+  awaitBarrier(wave);
+}
+
+void readClock(Wave& wave, const Instruction& instruction) { wave.write(instruction.def(0), wave.executed); }
+
+void invalidateScalarCache(Wave& wave, const Instruction&) { wave.scalarCache.invalidate(); }
+
+void setIndex(Wave& wave, const Instruction& instruction) {
+  wave.sgprs[reg::kM0] = (wave.sgprs[reg::kM0] & ~0xffu) | (wave.read(instruction.sources[0]) & 0xff);
+}
+
+void setIndexedOperands(Wave& wave, const Instruction& instruction) {
+  wave.sgprs[reg::kM0] = (wave.sgprs[reg::kM0] & ~0xf000u) | (immediate(instruction) & 15) << 12;
+}
+
+void startIndexing(Wave& wave, const Instruction& instruction) {
+  setIndex(wave, instruction);
+  setIndexedOperands(wave, instruction);
+  wave.mode.bits |= Mode::kIndexesVgprs;
 }
 
 void trap(Wave&, const Instruction& instruction) {
@@ -100,9 +177,14 @@ void requestReply(Wave& wave, const Instruction& instruction) {
   wave.write(instruction.def(0), (immediate(instruction) & 0xff) == kRealTimeMessage ? wave.executed : 0);
 }
 
-void setModeBits(Wave& wave, unsigned offset, unsigned width, u64 value) {
+template <class T>
+void setBits(T& bits, unsigned offset, unsigned width, u64 value) {
   const u64 field = ((u64{1} << width) - 1) << offset;
-  wave.mode.bits = static_cast<u32>((wave.mode.bits & ~field) | (value << offset & field));
+  bits = static_cast<T>((bits & ~field) | (value << offset & field));
+}
+
+void setModeBits(Wave& wave, unsigned offset, unsigned width, u64 value) {
+  setBits(wave.mode.bits, offset, width, value);
 }
 
 /// The operand of s_getreg and s_setreg.
@@ -121,9 +203,13 @@ u32 hardwareRegister(const Wave& wave, unsigned id) {
   case ModeRegister: return wave.mode.bits;
   case Status: return u32{wave.scc} | u32{!anyExec(wave)} << 9 | u32{!anyVcc(wave)} << 10;
   case MemoryBases: return kSharedAperture | kPrivateAperture >> 16;
+  case FlatScratchLow: return static_cast<u32>(wave.flatScratch);
+  case FlatScratchHigh: return static_cast<u32>(wave.flatScratch >> 32);
+  case HardwareId:
   case HardwareId1:
   case HardwareId2: return 0;
-  case ShaderCycles: return wave.executed & 0xf'ffff;
+  case ShaderCycles: return wave.executed & (wave.target.has(Feature::ShaderCyclesHiLo) ? UINT32_MAX : 0xf'ffff);
+  case ShaderCyclesHigh: return wave.executed >> 32;
   default: fault("unsupported", "reading hardware register " + std::to_string(id) + " is not emulated");
   }
 }
@@ -135,6 +221,9 @@ void getRegister(Wave& wave, const Instruction& instruction) {
 
 void setRegister(Wave& wave, const Instruction& instruction) {
   const RegisterField field(instruction);
+  if ((field.id == FlatScratchLow || field.id == FlatScratchHigh) && wave.target.isIn(isa::Gfx10))
+    return setBits(wave.flatScratch, field.offset + 32 * (field.id - FlatScratchLow),
+                   std::min(field.width, 32 - field.offset), wave.read(instruction.sources[0]));
   if (field.id != ModeRegister)
     fault("unsupported", "writing hardware register " + std::to_string(field.id) + " is not emulated");
   setModeBits(wave, field.offset, field.width, wave.read(instruction.sources[0]));
@@ -153,7 +242,11 @@ constexpr Semantics kRows[] = {
     {s_swappc_b64, jump},
     {s_call_b64, call},
     {s_endpgm, endProgram},
-    {s_barrier, [](Wave& wave, const Instruction&) { wave.state = Wave::State::AtBarrier; }},
+    {s_barrier, wholeBarrier},
+    {s_barrier_signal, signalHalf<false>},
+    {s_barrier_signal_isfirst, signalHalf<true>},
+    {s_barrier_wait, waitHalf},
+    {s_sleep_var, [](Wave& wave, const Instruction&) { wave.notePoll(); }},
     {s_sleep, [](Wave& wave, const Instruction&) { wave.notePoll(); }},
     {s_code_end, [](Wave&, const Instruction&) { fault("bad-jump", "control runs into the padding after the code"); }},
     {s_trap, trap},
@@ -164,20 +257,36 @@ constexpr Semantics kRows[] = {
     {s_waitcnt, waitForCounters},
     {s_waitcnt_vmcnt, waitForCounter<Counter::Vm>},
     {s_waitcnt_vscnt, waitForCounter<Counter::Vs>},
-    {s_waitcnt_lgkmcnt, waitForCounter<Counter::Lgkm>},
+    {s_waitcnt_lgkmcnt, waitForCounter<Counter::Ds, Counter::Km>},
     {s_waitcnt_expcnt, waitForCounter<Counter::Exp>},
+    {s_wait_loadcnt, waitForCounter<Counter::Vm>},
+    {s_wait_storecnt, waitForCounter<Counter::Vs>},
+    {s_wait_samplecnt, waitForCounter<Counter::Sample>},
+    {s_wait_bvhcnt, waitForCounter<Counter::Bvh>},
+    {s_wait_expcnt, waitForCounter<Counter::Exp>},
+    {s_wait_dscnt, waitForCounter<Counter::Ds>},
+    {s_wait_kmcnt, waitForCounter<Counter::Km>},
+    {s_wait_loadcnt_dscnt, waitForCounterAndLds<Counter::Vm>},
+    {s_wait_storecnt_dscnt, waitForCounterAndLds<Counter::Vs>},
     {s_wait_idle, waitUntilIdle},
 
     {s_sendmsg, sendMessage},
     {s_sendmsg_rtn_b32, requestReply, quirk::AwaitsReply},
     {s_sendmsg_rtn_b64, requestReply, quirk::AwaitsReply},
+    {s_memtime, readClock},
+    {s_memrealtime, readClock},
+    {s_set_gpr_idx_on, startIndexing, quirk::WritesM0},
+    {s_set_gpr_idx_idx, setIndex, quirk::WritesM0},
+    {s_set_gpr_idx_mode, setIndexedOperands, quirk::WritesM0},
+    {s_set_gpr_idx_off, [](Wave& wave, const Instruction&) { wave.mode.bits &= ~Mode::kIndexesVgprs; }},
     {s_getreg_b32, getRegister},
     {s_setreg_b32, setRegister},
     {s_setreg_imm32_b32, setRegister},
     {s_round_mode, [](Wave& wave, const Instruction& instruction) { setModeBits(wave, 0, 4, immediate(instruction)); }},
     {s_denorm_mode,
      [](Wave& wave, const Instruction& instruction) { setModeBits(wave, 4, 4, immediate(instruction)); }},
-    {s_dcache_inv, [](Wave& wave, const Instruction&) { wave.scalarCache.invalidate(); }},
+    {s_dcache_inv, invalidateScalarCache},
+    {s_dcache_inv_vol, invalidateScalarCache},
 
     // No debugger is attached.
     {s_cbranch_cdbgsys, nothing},
@@ -208,6 +317,25 @@ constexpr Semantics kRows[] = {
     {s_gl1_inv, nothing},
     {buffer_gl0_inv, nothing},
     {buffer_gl1_inv, nothing},
+    {buffer_wbinvl1, nothing},
+    {buffer_wbinvl1_sc, nothing},
+    {buffer_wbinvl1_vol, nothing},
+    {buffer_invl2, nothing},
+    {buffer_wbl2, nothing},
+    {buffer_inv, nothing},
+    {global_inv, nothing},
+    {global_wb, nothing},
+    {global_wbinv, nothing},
+    {s_dcache_wb, nothing},
+    {s_dcache_wb_vol, nothing},
+    {s_dcache_discard, nothing},
+    {s_dcache_discard_x2, nothing},
+    {s_prefetch_inst, nothing},
+    {s_prefetch_inst_pc_rel, nothing},
+    {s_prefetch_data, nothing},
+    {s_prefetch_data_pc_rel, nothing},
+    {s_buffer_prefetch_data, nothing},
+    {v_clrexcp, nothing},
 };
 
 } // namespace

@@ -27,6 +27,9 @@ template <class R, class T> constexpr auto kTruncate = [](T a) { return toIntege
 template <class R, class T> constexpr auto kNormalize = [](T a) { return normalize<R>(a); };
 template <class R, class T> constexpr auto kSaturate = [](T a) { return saturate<R>(a); };
 template <unsigned Index> constexpr auto kByteToFloat = [](u32 a) { return static_cast<float>(a >> 8 * Index & 0xff); };
+/// It rounds, unlike other conversions to an integer. Source: Mesa's README-ISA.md.
+constexpr auto kInsertByte = [](float a, u32 index, u32 into) { return insertByte(toInteger<u8>(std::nearbyint(a)), index % 4, into); };
+template <class R> constexpr auto kShiftToBytes = [](i32 a, i32 b, u32 n) -> u16 { return toBits(saturate<R>(a >> n % 32)) | toBits(saturate<R>(b >> n % 32)) << 8; };
 /// Converts two sources, and packs the results.
 template <class T, auto Convert> constexpr auto kBoth = [](T a, T b) { return Pair{Convert(a), Convert(b)}; };
 // clang-format on
@@ -37,6 +40,7 @@ constexpr Semantics kRows[] = {
     valu(v_cvt_f16_f32, kCast<Half, float>),
     valu(v_cvt_f32_f16, kCast<float, Half>),
     valu(v_cvt_f32_f64, kCast<float, double>),
+    valu(v_cvt_f32_bf16, kCast<float, Bfloat>, quirk::KeepsOutputDenormals),
     valu(v_cvt_f64_f32, kCast<double, float>),
     valu(v_cvt_f16_i16, kCast<Half, i16>),
     valu(v_cvt_f16_u16, kCast<Half, u16>),
@@ -66,6 +70,8 @@ constexpr Semantics kRows[] = {
 
     valu(v_pack_b32_f16, kBoth<Half, kCast<Half, Half>>),
     valu(v_cvt_pk_rtz_f16_f32, kBoth<float, kCast<Half, float>>, quirk::RoundsToZero),
+    valu(v_cvt_pk_f16_f32, kBoth<float, kCast<Half, float>>, kNearest),
+    valu(v_cvt_pk_bf16_f32, kBoth<float, kCast<Bfloat, float>>),
     valu(v_cvt_pk_i16_f32, kBoth<float, kTruncate<i16, float>>),
     valu(v_cvt_pk_u16_f32, kBoth<float, kTruncate<u16, float>>),
     valu(v_cvt_pk_i16_i32, kBoth<i32, kSaturate<i16, i32>>),
@@ -74,7 +80,10 @@ constexpr Semantics kRows[] = {
     valu(v_cvt_pk_norm_u16_f16, kBoth<Half, kNormalize<u16, Half>>, kNearest),
     valu(v_cvt_pk_norm_i16_f32, kBoth<float, kNormalize<i16, float>>, kNearest),
     valu(v_cvt_pk_norm_u16_f32, kBoth<float, kNormalize<u16, float>>, kNearest),
-    valu(v_cvt_pk_u8_f32, [](float a, u32 index, u32 into) { return insertByte(toInteger<u8>(a), index % 4, into); }),
+    valu(v_cvt_pk_u8_f32, kInsertByte, kNearest),
+    valu(v_cvt_pkaccum_u8_f32, kInsertByte, kNearest),
+    valu(v_ashr_pk_i8_i32, kShiftToBytes<i8>),
+    valu(v_ashr_pk_u8_i32, kShiftToBytes<u8>),
     valu(v_sat_pk_u8_i16, [](u32 a) -> u16 { return saturate<u8>(i16(a)) | saturate<u8>(i16(a >> 16)) << 8; }),
 };
 

@@ -40,12 +40,14 @@ void writeLane(Wave& wave, const Instruction& instruction) {
 template <unsigned RowFlip>
 void permuteRows(Wave& wave, const Instruction& instruction) {
   const u64 selectors = u64{scalarSource(wave, instruction, 2)} << 32 | scalarSource(wave, instruction, 1);
+  const u32* ownSelectors = instruction.source(1).isVectorReg() ? lanesOf(wave, instruction.source(1)) : nullptr;
   const bool fetchesInactive = instruction.mods().opSel & 1, writesZero = instruction.mods().opSel & 2;
   const u64 readable = fetchesInactive ? wave.allLanes() : wave.exec();
   const u32* source = lanesOf(wave, instruction.source(0));
   const u32* old = lanesOf(wave, instruction.def(0));
   gather(wave, instruction, [&](unsigned lane) {
-    const unsigned from = ((lane & ~15u) ^ RowFlip) | (selectors >> 4 * (lane % 16) & 15);
+    const unsigned from =
+        ((lane & ~15u) ^ RowFlip) | ((ownSelectors ? ownSelectors[lane] : selectors >> 4 * (lane % 16)) & 15);
     return readable >> from & 1 ? source[from] : writesZero ? 0 : old[lane];
   });
 }
@@ -56,11 +58,26 @@ void swapWaveHalves(Wave& wave, const Instruction& instruction) {
     gather(wave, instruction, [&](unsigned lane) { return source[lane ^ 32]; });
 }
 
-/// The LDS permutations stay within each half of a wave64.
+/// Exchanges the odd runs of `Run` lanes of the first register with the even runs of the second.
+template <unsigned Run>
+void swapRuns(Wave& wave, const Instruction& instruction) {
+  const std::array registers{lanesOf(wave, instruction.def(0)), lanesOf(wave, instruction.source(0))};
+  std::array<LaneArray, 2> old;
+  for (unsigned i = 0; i < 2; ++i)
+    std::copy_n(registers[i], wave.size, old[i].begin());
+  const bool fetchesInactive = instruction.mods().opSel & 1, writesZero = instruction.mods().opSel & 2;
+  forEachLane(wave.exec(), [&](unsigned lane) {
+    const unsigned from = lane ^ Run, receiver = lane & Run ? 0 : 1;
+    if (const bool isReadable = fetchesInactive || (wave.exec() >> from & 1); isReadable || writesZero)
+      registers[receiver][lane] = isReadable ? old[1 - receiver][from] : 0;
+  });
+}
+
 unsigned inSameHalf(unsigned lane, unsigned other) { return (lane & 32) | other % 32; }
 
 unsigned addressedLane(Wave& wave, const Instruction& instruction, unsigned lane) {
-  return inSameHalf(lane, (lanesOf(wave, instruction.source(0))[lane] + instruction.mods().imm) / 4);
+  const unsigned addressed = (lanesOf(wave, instruction.source(0))[lane] + instruction.mods().imm) / 4;
+  return wave.target.has(Feature::HalfWavePermute) ? inSameHalf(lane, addressed) : addressed % wave.size;
 }
 
 u32 activeOrZero(const Wave& wave, const u32* lanes, unsigned lane) {
@@ -71,6 +88,11 @@ void permuteBackward(Wave& wave, const Instruction& instruction) {
   const u32* data = lanesOf(wave, instruction.source(1));
   gather(wave, instruction,
          [&](unsigned lane) { return activeOrZero(wave, data, addressedLane(wave, instruction, lane)); });
+}
+
+void permuteFromAnyLane(Wave& wave, const Instruction& instruction) {
+  const u32* data = lanesOf(wave, instruction.source(1));
+  gather(wave, instruction, [&](unsigned lane) { return data[addressedLane(wave, instruction, lane)]; });
 }
 
 void permuteForward(Wave& wave, const Instruction& instruction) {
@@ -100,9 +122,20 @@ void swizzle(Wave& wave, const Instruction& instruction) {
 }
 
 constexpr Semantics kRows[] = {
-    {v_readfirstlane_b32, readFirstLane}, {v_readlane_b32, readLane},           {v_writelane_b32, writeLane},
-    {v_permlane16_b32, permuteRows<0>},   {v_permlanex16_b32, permuteRows<16>}, {v_permlane64_b32, swapWaveHalves},
-    {ds_permute_b32, permuteForward},     {ds_bpermute_b32, permuteBackward},   {ds_swizzle_b32, swizzle},
+    {v_readfirstlane_b32, readFirstLane},
+    {v_readlane_b32, readLane},
+    {v_writelane_b32, writeLane},
+    {v_permlane16_b32, permuteRows<0>},
+    {v_permlanex16_b32, permuteRows<16>},
+    {v_permlane64_b32, swapWaveHalves},
+    {ds_permute_b32, permuteForward},
+    {ds_bpermute_b32, permuteBackward},
+    {ds_swizzle_b32, swizzle},
+    {ds_bpermute_fi_b32, permuteFromAnyLane},
+    {v_permlane16_var_b32, permuteRows<0>},
+    {v_permlanex16_var_b32, permuteRows<16>},
+    {v_permlane16_swap_b32, swapRuns<16>},
+    {v_permlane32_swap_b32, swapRuns<32>},
 };
 
 } // namespace

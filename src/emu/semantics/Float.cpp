@@ -1,6 +1,7 @@
 // Vector floating-point arithmetic.
 
 #include "emu/semantics/Division.h"
+#include "emu/semantics/SmallFloat.h"
 #include "emu/semantics/Valu.h"
 
 #include <numbers>
@@ -14,14 +15,48 @@ using enum Opcode;
 template <class T>
 using Host = std::conditional_t<std::is_same_v<T, Half>, double, T>;
 
+/// Without the IEEE mode bit, a NaN loses to a number, and one that wins is quiet.
+template <bool Larger, class T>
+T extremeNumber(Lane lane, T a, T b) {
+  const T result = extremum<Larger>(a, b, lane.isIeee);
+  return isNan(result) && !lane.target->has(Feature::IeeeMode) ? quieted(result) : result;
+}
+
 template <class T>
 T minimum(Lane lane, T a, T b) {
-  return extremum<false>(a, b, lane.isIeee);
+  return extremeNumber<false>(lane, a, b);
 }
 
 template <class T>
 T maximum(Lane lane, T a, T b) {
-  return extremum<true>(a, b, lane.isIeee);
+  return extremeNumber<true>(lane, a, b);
+}
+
+/// IEEE 754's minimum and maximum, in which a NaN wins.
+template <bool Larger, class T>
+T nanOrExtremum(T a, T b) {
+  const bool firstWins = isSignaling(a) || (isNan(a) && !isSignaling(b));
+  return firstWins ? quieted(a) : isNan(b) ? quieted(b) : extremum<Larger>(a, b, false);
+}
+
+/// The product is rounded, and there are no denormals at any step.
+template <class T>
+T unfusedMad(T a, T b, T c) {
+  return flushed<T>(flushed<T>(flushed(a) * flushed(b)) + flushed(c));
+}
+
+template <class T>
+T clampedToFinite(T a) {
+  return isInfinite(a) ? fromBits<T>(toBits(a) - 1) : a;
+}
+
+float zeroForInfinity(float a) { return isInfinite(a) ? std::copysign(0.0f, a) : a; }
+
+float dotOfBytes(u32 a, MatrixElement first, u32 b, MatrixElement second, float c) {
+  double sum = c;
+  for (unsigned shift = 0; shift < 32; shift += 8)
+    sum += SmallFloat::of(first, true).decode(a >> shift) * SmallFloat::of(second, true).decode(b >> shift);
+  return static_cast<float>(sum);
 }
 
 template <class T>
@@ -62,6 +97,11 @@ double sineOfTurns(double turns, int quartersAhead) {
   const int quadrant = (static_cast<int>(whole) + quartersAhead) & 3;
   const double magnitude = quadrant % 2 ? std::cos(radians) : std::sin(radians);
   return magnitude == 0 ? 0 : quadrant < 2 ? magnitude : -magnitude;
+}
+
+/// Some processors take angles of at most 256 turns, and treat others as 0.
+double inRangeOfSine(Lane lane, double turns) {
+  return lane.target->has(Feature::TrigNeedsFract) && std::isfinite(turns) && std::abs(turns) > 256 ? 0 : turns;
 }
 
 double logarithm(double a) { return a < 0 ? defaultNan<double>() : std::log2(a); }
@@ -130,18 +170,28 @@ template <class T> constexpr auto kRoot = [](T a) -> T { return std::sqrt(Host<T
 template <class T> constexpr auto kReciprocalRoot = [](T a) -> T { return 1 / std::sqrt(double(a)); };
 template <class T> constexpr auto kExp2 = [](T a) -> T { return std::exp2(double(a)); };
 template <class T> constexpr auto kLog2 = [](T a) -> T { return logarithm(a); };
-template <class T> constexpr auto kSine = [](T a) -> T { return sineOfTurns(a, 0); };
-template <class T> constexpr auto kCosine = [](T a) -> T { return sineOfTurns(a, 1); };
+template <class T> constexpr auto kSine = [](Lane l, T a) -> T { return sineOfTurns(inRangeOfSine(l, a), 0); };
+template <class T> constexpr auto kCosine = [](Lane l, T a) -> T { return sineOfTurns(inRangeOfSine(l, a), 1); };
 template <class T> constexpr auto kDivScale = [](T a, T b, T c) { return scaleForDivision(a, b, c); };
 template <class T> constexpr auto kDivFma = [](T a, T b, T c, bool isScaled) { return unscalingFma(a, b, c, isScaled); };
 template <class T> constexpr auto kDivFixup = [](T a, T b, T c) { return fixQuotient(a, b, c); };
 template <class T> constexpr auto kDot2 = [](Pair<T> a, Pair<T> b, float c) -> float { return dot2(a, b, c); };
+template <bool Larger, class T> constexpr auto kExtreme = [](T a, T b) { return nanOrExtremum<Larger>(a, b); };
+template <bool First, bool Second, class T> constexpr auto kExtreme3 = [](T a, T b, T c) { return nanOrExtremum<Second>(nanOrExtremum<First>(a, b), c); };
+template <class T> constexpr auto kMad = [](T a, T b, T c) { return unfusedMad(a, b, c); };
+template <MatrixElement A, MatrixElement B> constexpr auto kDot4 = [](u32 a, u32 b, float c) { return dotOfBytes(a, A, b, B, c); };
+template <class T, auto Function> constexpr auto kFinite = [](T a) { return clampedToFinite<T>(Function(a)); };
+template <auto Function> constexpr auto kZeroForInfinity = [](float a) { return zeroForInfinity(Function(a)); };
+constexpr auto kRoughReciprocal = [](double a) { return approximate(1 / a); };
+constexpr auto kRoughReciprocalRoot = [](double a) { return approximate(1 / std::sqrt(a)); };
+constexpr auto kMadToHalf = [](float a, float b, float c) { return Half(unfusedMad(a, b, c)); };
+constexpr auto kLegacyMad = [](float a, float b, float c) { return flushed(legacyProduct(a, b)) + c; };
 constexpr auto kLegacyFma = [](float a, float b, float c) { return a == 0 || b == 0 ? c : std::fma(a, b, c); };
 constexpr auto kFmaToHalf = [](float a, float b, float c) { return Half(std::fma(a, b, c)); };
 // clang-format on
 
-/// The result is one of the sources, so only the mode for inputs applies.
-constexpr u32 kSelects = quirk::KeepsOutputDenormals;
+constexpr bool kLess = false, kMore = true;
+constexpr u32 kSelects = quirk::Selects;
 constexpr u32 kTrans = quirk::Transcendental;
 constexpr u32 kFlushingTrans = quirk::Transcendental | quirk::FlushesDenormals;
 constexpr u32 kIgnoresModes = quirk::RoundsToNearest | quirk::KeepsInputDenormals | quirk::KeepsOutputDenormals;
@@ -173,7 +223,49 @@ constexpr Semantics kRows[] = {
     valu(v_fma_dx9_zero_f32, kLegacyFma),
     valu(v_fmac_dx9_zero_f32, kLegacyFma),
     valu(v_mullit_f32, [](float a, float b, float c) { return lightingProduct(a, b, c); }),
+    valu(v_fmac_f64, kFma<double>),
+    valu(v_fma_legacy_f16, kFma<Half>, quirk::ClearsHighHalf),
+    twoPasses(v_pk_add_f32, kAdd<float>),
+    twoPasses(v_pk_mul_f32, kMultiply<float>),
+    twoPasses(v_pk_fma_f32, kFma<float>),
 
+    valu(v_mad_f32, kMad<float>),
+    valu(v_mac_f32, kMad<float>),
+    valu(v_madmk_f32, kMad<float>),
+    valu(v_madak_f32, kMad<float>),
+    valu(v_mad_f16, kMad<Half>, quirk::KeepsHighHalf),
+    valu(v_mac_f16, kMad<Half>, quirk::KeepsHighHalf),
+    valu(v_madmk_f16, kMad<Half>, quirk::KeepsHighHalf),
+    valu(v_madak_f16, kMad<Half>, quirk::KeepsHighHalf),
+    valu(v_mad_legacy_f16, kMad<Half>, quirk::ClearsHighHalf),
+    valu(v_mad_mix_f32, kMad<float>, quirk::MixedSources),
+    valu(v_mad_mixlo_f16, kMadToHalf, quirk::MixedSources),
+    valu(v_mad_mixhi_f16, kMadToHalf, quirk::MixedSources | quirk::HighResult),
+    valu(v_mad_dx9_zero_f32, kLegacyMad, quirk::FlushesDenormals),
+    valu(v_mac_dx9_zero_f32, kLegacyMad, quirk::FlushesDenormals),
+
+    valu(
+        v_min_legacy_f32, [](float a, float b) { return a < b ? a : b; }, kSelects),
+    valu(
+        v_max_legacy_f32, [](float a, float b) { return a > b ? a : b; }, kSelects),
+    valu(v_minimum_f16, kExtreme<kLess, Half>, kSelects),
+    valu(v_minimum_f32, kExtreme<kLess, float>, kSelects),
+    valu(v_minimum_f64, kExtreme<kLess, double>, kSelects),
+    valu(v_minimum3_f16, kExtreme3<kLess, kLess, Half>, kSelects),
+    valu(v_minimummaximum_f16, kExtreme3<kLess, kMore, Half>, kSelects),
+    valu(v_minimum3_f32, kExtreme3<kLess, kLess, float>, kSelects),
+    valu(v_minimummaximum_f32, kExtreme3<kLess, kMore, float>, kSelects),
+    packed(v_pk_minimum_f16, kExtreme<kLess, Half>, kSelects),
+    packed(v_pk_minimum3_f16, kExtreme3<kLess, kLess, Half>, kSelects),
+    valu(v_maximum_f16, kExtreme<kMore, Half>, kSelects),
+    valu(v_maximum_f32, kExtreme<kMore, float>, kSelects),
+    valu(v_maximum_f64, kExtreme<kMore, double>, kSelects),
+    valu(v_maximum3_f16, kExtreme3<kMore, kMore, Half>, kSelects),
+    valu(v_maximumminimum_f16, kExtreme3<kMore, kLess, Half>, kSelects),
+    valu(v_maximum3_f32, kExtreme3<kMore, kMore, float>, kSelects),
+    valu(v_maximumminimum_f32, kExtreme3<kMore, kLess, float>, kSelects),
+    packed(v_pk_maximum_f16, kExtreme<kMore, Half>, kSelects),
+    packed(v_pk_maximum3_f16, kExtreme3<kMore, kMore, Half>, kSelects),
     valu(v_min_f16, kMin<Half>, kSelects),
     valu(v_min_f32, kMin<float>, kSelects),
     valu(v_min_f64, kMin<double>, kSelects),
@@ -226,16 +318,14 @@ constexpr Semantics kRows[] = {
     valu(v_rcp_f16, kReciprocal<Half>, kTrans),
     valu(v_rcp_f32, kReciprocal<float>, kFlushingTrans),
     valu(v_rcp_iflag_f32, kReciprocal<float>, kFlushingTrans),
-    valu(
-        v_rcp_f64, [](double a) { return approximate(1 / a); }, kTrans),
+    valu(v_rcp_f64, kRoughReciprocal, kTrans),
     valu(v_sqrt_f16, kRoot<Half>, kTrans),
     valu(v_sqrt_f32, kRoot<float>, kFlushingTrans),
     valu(
         v_sqrt_f64, [](double a) { return approximate(std::sqrt(a)); }, kTrans),
     valu(v_rsq_f16, kReciprocalRoot<Half>, kTrans),
     valu(v_rsq_f32, kReciprocalRoot<float>, kFlushingTrans),
-    valu(
-        v_rsq_f64, [](double a) { return approximate(1 / std::sqrt(a)); }, kTrans),
+    valu(v_rsq_f64, kRoughReciprocalRoot, kTrans),
     valu(v_exp_f16, kExp2<Half>, kTrans),
     valu(v_exp_f32, kExp2<float>, kFlushingTrans),
     valu(v_log_f16, kLog2<Half>, kTrans),
@@ -244,17 +334,31 @@ constexpr Semantics kRows[] = {
     valu(v_sin_f32, kSine<float>, kTrans),
     valu(v_cos_f16, kCosine<Half>, kTrans),
     valu(v_cos_f32, kCosine<float>, kTrans),
+    valu(v_exp_legacy_f32, kExp2<float>, kFlushingTrans),
+    valu(v_log_legacy_f32, kLog2<float>, kFlushingTrans),
+    valu(v_log_clamp_f32, kFinite<float, kLog2<float>>, kFlushingTrans),
+    valu(v_rcp_clamp_f32, kFinite<float, kReciprocal<float>>, kFlushingTrans),
+    valu(v_rsq_clamp_f32, kFinite<float, kReciprocalRoot<float>>, kFlushingTrans),
+    valu(v_rcp_clamp_f64, kFinite<double, kRoughReciprocal>, kTrans),
+    valu(v_rsq_clamp_f64, kFinite<double, kRoughReciprocalRoot>, kTrans),
+    valu(v_rcp_legacy_f32, kZeroForInfinity<kReciprocal<float>>, kFlushingTrans),
+    valu(v_rsq_legacy_f32, kZeroForInfinity<kReciprocalRoot<float>>, kFlushingTrans),
 
     valu(v_div_scale_f32, kDivScale<float>),
     valu(v_div_scale_f64, kDivScale<double>),
     valu(v_div_fmas_f32, kDivFma<float>, quirk::KeepsInputDenormals),
     valu(v_div_fmas_f64, kDivFma<double>, quirk::KeepsInputDenormals),
     valu(v_div_fixup_f16, kDivFixup<Half>),
+    valu(v_div_fixup_legacy_f16, kDivFixup<Half>, quirk::ClearsHighHalf),
     valu(v_div_fixup_f32, kDivFixup<float>),
     valu(v_div_fixup_f64, kDivFixup<double>),
     valu(
         v_trig_preop_f64, [](double a, u32 segment) { return twoOverPiSegment(a, segment); }, quirk::RoundsToZero),
 
+    valu(v_dot4_f32_fp8_fp8, kDot4<MatrixElement::Fp8, MatrixElement::Fp8>, kIgnoresModes),
+    valu(v_dot4_f32_fp8_bf8, kDot4<MatrixElement::Fp8, MatrixElement::Bf8>, kIgnoresModes),
+    valu(v_dot4_f32_bf8_fp8, kDot4<MatrixElement::Bf8, MatrixElement::Fp8>, kIgnoresModes),
+    valu(v_dot4_f32_bf8_bf8, kDot4<MatrixElement::Bf8, MatrixElement::Bf8>, kIgnoresModes),
     valu(v_dot2_f32_f16, kDot2<Half>),
     valu(v_dot2acc_f32_f16, kDot2<Half>),
     valu(v_dot2_f32_bf16, kDot2<Bfloat>),
@@ -263,9 +367,9 @@ constexpr Semantics kRows[] = {
         v_dot2_f16_f16, [](Pair<Half> a, Pair<Half> b, Half c) { return Half(dot2(a, b, c)); }, kIgnoresModes),
     valu(
         v_dot2_bf16_bf16,
-        [](Pair<Bfloat> a, Pair<Bfloat> b, Bfloat c) {
-          return flushedBfloat(static_cast<float>(dot2(flushedPair(a), flushedPair(b), flushedBfloat(c))));
-        },
+        [](Pair<Bfloat> a, Pair<Bfloat> b,
+           Bfloat
+               c) { return flushedBfloat(static_cast<float>(dot2(flushedPair(a), flushedPair(b), flushedBfloat(c)))); },
         kIgnoresModes),
 
     valu(v_cubeid_f32, [](float x, float y, float z) { return cubeFace(x, y, z).id; }),

@@ -122,6 +122,24 @@ i64 dot(u32 a, u32 b, unsigned signs) {
   return sum;
 }
 
+i64 dotOfHalves(Pair<i16> a, Pair<i16> b) { return i64{a.low} * b.low + i64{a.high} * b.high; }
+i64 dotOfHalves(Pair<u16> a, Pair<u16> b) { return i64{a.low} * b.low + i64{a.high} * b.high; }
+
+u32 byTruthTable(u8 table, u32 a, u32 b, u32 c) {
+  u32 result = 0;
+  for (unsigned row = 0; row < 8; ++row)
+    result |= table >> row & 1 ? (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) : 0;
+  return result;
+}
+
+// clang-format off
+template <class T, class R> constexpr auto kDot2 = [](Lane l, Pair<T> a, Pair<T> b, R c) { return l.fit<R>(dotOfHalves(a, b) + c); };
+template <unsigned Width> constexpr auto kSignedDot = [](Lane l, u32 a, u32 b, i32 c) { return l.fit<i32>(dot<Width>(a, b, 3) + c); };
+template <class T> constexpr auto kBitop = [](Lane l, T a, T b, T c) -> T { return byTruthTable(l.truthTable, a, b, c); };
+template <class T> constexpr auto kValueShiftLeft = [](T a, u32 n) { return kShiftLeft<T>(n, a); };
+template <class T> constexpr auto kValueShiftRight = [](T a, u32 n) { return kShiftRight<T>(n, a); };
+// clang-format on
+
 u32 countBelowLane(u64 mask, Lane lane) { return std::popcount(mask & ((u64{1} << lane.index) - 1)); }
 
 void swapRegisters(Wave& wave, const Instruction& instruction) {
@@ -143,6 +161,11 @@ constexpr u32 kBothRelative = quirk::RelativeSource | quirk::RelativeResult;
 constexpr Semantics kRows[] = {
     valu(v_mov_b32, kMove<u32>),
     valu(v_mov_b16, kMove<u16>),
+    valu(v_mov_b64, kMove<u64>),
+    twoPasses(v_pk_mov_b32, kMove<u32>),
+    valu(v_accvgpr_read_b32, kMove<u32>, quirk::OwnModifiers),
+    valu(v_accvgpr_write_b32, kMove<u32>, quirk::OwnModifiers),
+    valu(v_accvgpr_mov_b32, kMove<u32>),
     valu(v_movrels_b32, kMove<u32>, quirk::RelativeSource),
     valu(v_movreld_b32, kMove<u32>, quirk::RelativeResult),
     valu(v_movrelsd_b32, kMove<u32>, kBothRelative),
@@ -165,6 +188,9 @@ constexpr Semantics kRows[] = {
     valu(v_or3_b32, [](u32 a, u32 b, u32 c) { return a | b | c; }),
     valu(v_xor3_b32, [](u32 a, u32 b, u32 c) { return a ^ b ^ c; }),
     valu(v_and_or_b32, [](u32 a, u32 b, u32 c) { return (a & b) | c; }),
+    valu(v_bitop3_b16, kBitop<u16>),
+    valu(v_bitop3_b32, kBitop<u32>),
+    valu(v_prng_b32, [](u32 a) { return nextRandom(a); }),
     valu(v_bfi_b32, [](u32 mask, u32 a, u32 b) { return (mask & a) | (~mask & b); }),
 
     valu(v_lshlrev_b16, kShiftLeft<u16>),
@@ -176,6 +202,13 @@ constexpr Semantics kRows[] = {
     valu(v_ashrrev_i16, kShiftRight<i16>),
     valu(v_ashrrev_i32, kShiftRight<i32>),
     valu(v_ashrrev_i64, kShiftRight<i64>),
+    valu(v_lshl_b32, kValueShiftLeft<u32>),
+    valu(v_lshl_b64, kValueShiftLeft<u64>),
+    valu(v_lshr_b32, kValueShiftRight<u32>),
+    valu(v_lshr_b64, kValueShiftRight<u64>),
+    valu(v_ashr_i32, kValueShiftRight<i32>),
+    valu(v_ashr_i64, kValueShiftRight<i64>),
+    valu(v_lshl_add_u64, [](u64 a, u32 n, u64 b) { return (a << (n % 8 > 4 ? 0 : n % 8)) + b; }),
     valu(v_lshl_or_b32, [](u32 a, u32 n, u32 b) { return a << n % 32 | b; }),
     valu(v_lshl_add_u32, [](u32 a, u32 n, u32 b) { return (a << n % 32) + b; }),
     valu(v_add_lshl_u32, [](u32 a, u32 b, u32 n) { return (a + b) << n % 32; }),
@@ -201,6 +234,7 @@ constexpr Semantics kRows[] = {
     valu(v_sub_nc_i16, kSubtract<i16>),
     valu(v_sub_nc_u32, kSubtract<u32>),
     valu(v_sub_nc_i32, kSubtract<i32>),
+    valu(v_subrev_nc_u16, [](Lane l, u16 a, u16 b) { return l.fit<u16>(i64{b} - a); }),
     valu(v_subrev_nc_u32, [](Lane l, u32 a, u32 b) { return l.fit<u32>(i64{b} - a); }),
     valu(v_add3_u32, [](u32 a, u32 b, u32 c) { return a + b + c; }),
     valu(v_xad_u32, [](u32 a, u32 b, u32 c) { return (a ^ b) + c; }),
@@ -213,6 +247,7 @@ constexpr Semantics kRows[] = {
 
     valu(v_mul_lo_u16, kMultiply16),
     valu(v_mul_lo_u32, [](u32 a, u32 b) { return a * b; }),
+    valu(v_mul_lo_i32, [](u32 a, u32 b) { return a * b; }),
     valu(v_mul_hi_u32, [](u32 a, u32 b) -> u32 { return u64{a} * b >> 32; }),
     valu(v_mul_hi_i32, [](i32 a, i32 b) -> i32 { return i64{a} * b >> 32; }),
     valu(v_mul_u32_u24, [](Lane l, u32 a, u32 b) { return l.fit<u32>(product24(a, b)); }),
@@ -223,6 +258,8 @@ constexpr Semantics kRows[] = {
     valu(v_mad_i32_i24, [](Lane l, i32 a, i32 b, i32 c) { return l.fit<i32>(product24(a, b) + c); }),
     valu(v_mad_u16, kMad<u16>),
     valu(v_mad_i16, kMad<i16>),
+    valu(v_mad_legacy_u16, kMad<u16>, quirk::ClearsHighHalf),
+    valu(v_mad_legacy_i16, kMad<i16>, quirk::ClearsHighHalf),
     valu(v_mad_u32_u16, kMad<u16, u32>),
     valu(v_mad_i32_i16, kMad<i16, i32>),
     valu(v_mad_u64_u32, [](Lane l, u32 a, u32 b, u64 c) { return unsignedWideMad(l, a, b, c); }),
@@ -278,6 +315,13 @@ constexpr Semantics kRows[] = {
     valu(v_mqsad_pk_u16_u8, kQuadSad<true>),
     {.opcode = v_mqsad_u32_u8, .execute = maskedQuadSad32, .sources = {Type::B64, Type::B32}},
 
+    valu(v_dot2_u32_u16, kDot2<u16, u32>),
+    valu(v_dot2_i32_i16, kDot2<i16, i32>),
+    valu(v_dot2acc_i32_i16, kDot2<i16, i32>),
+    valu(v_dot4_i32_i8, kSignedDot<8>),
+    valu(v_dot4acc_i32_i8, kSignedDot<8>),
+    valu(v_dot8_i32_i4, kSignedDot<4>),
+    valu(v_dot8acc_i32_i4, kSignedDot<4>),
     valu(v_dot4_u32_u8, [](Lane l, u32 a, u32 b, u32 c) { return l.fit<u32>(dot<8>(a, b, 0) + c); }),
     valu(v_dot8_u32_u4, [](Lane l, u32 a, u32 b, u32 c) { return l.fit<u32>(dot<4>(a, b, 0) + c); }),
     valu(

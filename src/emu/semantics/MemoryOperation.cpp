@@ -39,7 +39,24 @@ u64 addFloatInLds(In in) {
   return toBits(in.mode.keepsOutputDenormals(/*isSingle=*/true) ? sum : flushed(sum));
 }
 
-u64 addFloatInCache(In in) { return toBits(flushed(fromBits<float>(in.old)) + flushed(fromBits<float>(in.data))); }
+u64 addFloatInCache(In in) {
+  const auto a = fromBits<float>(in.old), b = fromBits<float>(in.data);
+  return toBits(in.cacheKeepsDenormals ? a + b : flushed(a) + flushed(b));
+}
+
+template <class T>
+u64 addPairs(In in) {
+  const auto a = fromBits<Pair<T>>(in.old), b = fromBits<Pair<T>>(in.data);
+  return toBits(Pair<T>{T(a.low + b.low), T(a.high + b.high)});
+}
+
+u64 subtractToZero(In in) { return in.old - std::min(in.old, in.data); }
+
+/// ds_cmpst has the value to compare first.
+template <u64 (*Combine)(In)>
+u64 reversed(In in) {
+  return Combine({in.old, in.extra, in.data, in.mode});
+}
 
 /// In each dword of the data, the top bit says whether to store the others.
 u64 exchangeFlaggedHalves(In in) {
@@ -61,10 +78,15 @@ struct AtomicRule {
 constexpr AtomicRule kAtomics[] = {
     {"add", "f32", addFloatInLds, "ds"},
     {"add", "f32", addFloatInCache},
+    {"add", "f64", [](In in) { return toBits(fromBits<double>(in.old) + fromBits<double>(in.data)); }},
+    {"pk", "f16", addPairs<Half>},
+    {"pk", "bf16", addPairs<Bfloat>},
+    {"cond", "u", [](In in) { return in.old >= in.data ? in.old - in.data : in.old; }},
+    {"sub", "u", subtractToZero, "ds_sub_clamp"},
     {"add", "u", [](In in) { return in.old + in.data; }},
     {"sub", "u", [](In in) { return in.old - in.data; }},
     {"rsub", "u", [](In in) { return in.data - in.old; }},
-    {"csub", "u", [](In in) { return in.old - std::min(in.old, in.data); }},
+    {"csub", "u", subtractToZero},
     {"inc", "u", [](In in) { return in.old >= in.data ? 0 : in.old + 1; }},
     {"dec", "u", [](In in) { return in.old == 0 || in.old > in.data ? in.data : in.old - 1; }},
     {"wrap", "b", [](In in) { return in.old >= in.data ? in.old - in.data : in.old + in.extra; }},
@@ -84,9 +106,14 @@ constexpr AtomicRule kAtomics[] = {
     {"max", "f64", floatExtremum<double, true>},
     {"swap", "b", exchange},
     {"storexchg", "b", exchange},
+    {"store", "b", exchange, "ds_store_src2"},
     {"condxchg32", "b64", exchangeFlaggedHalves},
     {"cmpswap", "b", compareSwap},
     {"cmpswap", "f32", floatCompareSwap<float>},
+    {"cmpswap", "f64", floatCompareSwap<double>},
+    {"cmpst", "b", reversed<compareSwap>},
+    {"cmpst", "f32", reversed<floatCompareSwap<float>>},
+    {"cmpst", "f64", reversed<floatCompareSwap<double>>},
     {"cmpstore", "b", compareSwap},
     {"cmpstore", "f32", floatCompareSwap<float>},
     {"cmpstore", "f64", floatCompareSwap<double>},
@@ -108,14 +135,16 @@ struct Words {
   /// Such as "u8" or "b128".
   std::string_view type() const {
     for (std::string_view word : all)
-      if (word.size() > 1 && std::string_view("biuf").find(word[0]) != std::string_view::npos && word[1] >= '1' &&
-          word[1] <= '9')
+      if (word == "bf16" || (word.size() > 1 && std::string_view("biuf").find(word[0]) != std::string_view::npos &&
+                             word[1] >= '1' && word[1] <= '9'))
         return word;
     return {};
   }
 
   std::vector<std::string_view> all;
 };
+
+unsigned bitsOf(std::string_view type) { return std::stoi(std::string(type.substr(1))); }
 
 } // namespace
 
@@ -125,18 +154,25 @@ std::optional<MemoryOperation> parseMemoryOperation(std::string_view mnemonic) {
   MemoryOperation operation;
   if (words.has("format"))
     operation.components = static_cast<u8>(words.all.back().size());
+  else if (words.has("block") || words.verb() == "pk")
+    operation.bytes = 4;
   else if (type.empty())
     return std::nullopt;
   else
-    operation.bytes = static_cast<u8>(std::stoi(std::string(type.substr(1))) / 8);
+    operation.bytes = static_cast<u8>(bitsOf(type) / 8);
   operation.isSigned = type.starts_with('i');
   operation.addsLane = words.has("addtid");
+  operation.isBlock = words.has("block");
+  operation.readsSecondPlace = words.has("src2");
+  // A global load transposes eight elements, and an LDS load names their width.
+  if (words.has("tr"))
+    operation.transposedBits = words.all[0] == "ds" ? bitsOf(words.all.back()) : operation.bytes;
   if (words.has("d16"))
     operation.half = words.has("hi") ? MemoryOperation::Half::High : MemoryOperation::Half::Low;
   if (words.has("2addr"))
     operation.pairStride = operation.bytes * (words.has("stride64") ? 64 : 1);
 
-  if (words.verb() == "load" || words.verb() == "store") {
+  if (words.verb() == "load" || (words.verb() == "store" && !operation.readsSecondPlace)) {
     operation.access = words.verb() == "load" ? Access::Load : Access::Store;
     return operation;
   }

@@ -130,6 +130,7 @@ template <class T> constexpr auto kCountOnes = [](T a) { return std::popcount(a)
 template <class T> constexpr auto kCountZeros = [](T a) { return std::popcount(~a); };
 template <class T> constexpr auto kLeadingZeros = [](T a) { return firstOneFromTop(a); };
 template <class T> constexpr auto kTrailingZeros = [](T a) { return firstOneFromBottom(a); };
+template <class T> constexpr auto kTrailingOnes = [](T a) { return firstOneFromBottom(~a); };
 template <class T> constexpr auto kLeadingSigns = [](T a) { return firstUnlikeSign(a); };
 template <class T> constexpr auto kQuadMask = [](T a) { return spread<T, 4, 1, 1>(a); };
 template <class T> constexpr auto kWholeQuads = [](T a) { return spread<T, 4, 4, 4>(a); };
@@ -177,6 +178,9 @@ constexpr Semantics kRows[] = {
     salu(s_lshl2_add_u32, kShiftAdd<2>),
     salu(s_lshl3_add_u32, kShiftAdd<3>),
     salu(s_lshl4_add_u32, kShiftAdd<4>),
+    salu(s_add_nc_u64, [](u64 a, u64 b) { return a + b; }),
+    salu(s_sub_nc_u64, [](u64 a, u64 b) { return a - b; }),
+    salu(s_mul_u64, [](u64 a, u64 b) { return a * b; }),
     salu(s_mul_i32, kMultiply),
     salu(s_mulk_i32, kMultiply, quirk::SignedImmediate),
     salu(s_mul_hi_u32, [](u32 a, u32 b) -> u32 { return u64{a} * b >> 32; }),
@@ -264,6 +268,8 @@ constexpr Semantics kRows[] = {
     salu(s_clz_i32_u64, kLeadingZeros<u64>),
     salu(s_ctz_i32_b32, kTrailingZeros<u32>),
     salu(s_ctz_i32_b64, kTrailingZeros<u64>),
+    salu(s_ff0_i32_b32, kTrailingOnes<u32>),
+    salu(s_ff0_i32_b64, kTrailingOnes<u64>),
     salu(s_cls_i32, kLeadingSigns<i32>),
     salu(s_cls_i32_i64, kLeadingSigns<i64>),
     tested(s_quadmask_b32, kQuadMask<u32>),

@@ -43,6 +43,12 @@ enum : uint32_t {
   SignedImmediate = 1 << 12, ///< the 16-bit immediate is the last source
   UnsignedImmediate = 1 << 13,
   AwaitsReply = 1 << 14,
+  HighSource = 1 << 15,
+  WritesM0 = 1 << 16,
+  ClearsHighHalf = 1 << 17, ///< when its 16-bit result is the low half
+  KeepsHighHalf = 1 << 18,  ///< on gfx9, where others that have no op_sel clear it
+  TwoPasses = 1 << 19,      ///< each dword of a pair is computed by itself
+  Selects = 1 << 20,        ///< the result is one of the sources
 };
 } // namespace quirk
 
@@ -53,6 +59,7 @@ struct AtomicInputs {
   uint64_t data;
   uint64_t extra; ///< the second value of a compare-and-swap, ds_mskor or ds_wrap
   const Mode& mode;
+  bool cacheKeepsDenormals = false;
 };
 
 struct MemoryOperation {
@@ -61,14 +68,17 @@ struct MemoryOperation {
   Access access = Access::None;
   uint8_t bytes = 0;
   bool isSigned = false;
-  Half half = Half::None;  ///< of the VGPR, for d16
-  uint8_t components = 0;  ///< of a formatted access, which has no fixed size
-  uint16_t pairStride = 0; ///< bytes in a unit of the two offsets of ds_*_2addr
-  bool addsLane = false;   ///< the address is 4 times the lane's number
+  Half half = Half::None;        ///< of the VGPR, for d16
+  uint8_t components = 0;        ///< of a formatted access, which has no fixed size
+  uint16_t pairStride = 0;       ///< bytes in a unit of the two offsets of ds_*_2addr
+  bool addsLane = false;         ///< the address is 4 times the lane's number
+  uint8_t transposedBits = 0;    ///< of an element, in a load that transposes
+  bool isBlock = false;          ///< M0 says which of 32 dwords are moved
+  bool readsSecondPlace = false; ///< the operand of ds_*_src2 is in LDS too
   uint64_t (*combine)(const AtomicInputs&) = nullptr;
 };
 
-constexpr size_t kMaxSources = 4;
+constexpr size_t kMaxSources = 5;
 constexpr unsigned kDeallocateVgprsMessage = 3;
 
 using Executor = void (*)(Wave&, const Instruction&);
@@ -93,6 +103,8 @@ struct Semantics {
 
 /// Empty for an instruction that is not emulated.
 std::optional<Semantics> semanticsOf(Opcode opcode);
+/// With the quirks that depend on the processor.
+Semantics adaptedTo(const Target& target, Semantics semantics);
 
 /// Runs both halves of a VOPD pair.
 void executeDual(Wave& wave, const Instruction& instruction);
@@ -106,6 +118,10 @@ std::optional<Semantics> conversionSemantics(Opcode opcode);
 std::optional<Semantics> comparisonSemantics(Opcode opcode);
 std::optional<Semantics> crossLaneSemantics(Opcode opcode);
 std::optional<Semantics> matrixSemantics(Opcode opcode);
+std::optional<Semantics> compactMatrixSemantics(Opcode opcode);
+std::optional<Semantics> narrowConversionSemantics(Opcode opcode);
+std::optional<Semantics> scalarFloatSemantics(Opcode opcode);
+std::optional<Semantics> dataShareSemantics(Opcode opcode);
 std::optional<Semantics> scalarMemorySemantics(Opcode opcode);
 std::optional<Semantics> vectorMemorySemantics(Opcode opcode);
 std::optional<Semantics> imageSemantics(Opcode opcode);

@@ -21,6 +21,8 @@ struct Lane {
   bool clamp;
   u8 neg; ///< the integer dot products read it as which sources are signed
   u8 condition;
+  u8 truthTable;
+  const Target* target;
 
   /// An integer result, which saturates if the instruction has its clamp bit set.
   template <class T>
@@ -49,6 +51,9 @@ struct LaneResults {
 };
 
 void executeValu(Wave& wave, const Instruction& instruction);
+/// The result goes to an SGPR, or the flag to SCC.
+void executeOnScalars(Wave& wave, const Instruction& instruction);
+void executeTwoPasses(Wave& wave, const Instruction& instruction);
 
 namespace detail {
 
@@ -145,6 +150,14 @@ constexpr Semantics valu(Opcode opcode, F, u32 quirks = 0) {
 template <class F>
 constexpr Semantics packed(Opcode opcode, F, u32 quirks = 0) {
   return valu(opcode, decltype(detail::deduce(&F::operator()))::onPairs(), quirks);
+}
+
+/// A 32-bit function, applied to each dword of pairs.
+template <class F>
+constexpr Semantics twoPasses(Opcode opcode, F function) {
+  Semantics semantics = valu(opcode, function, quirk::TwoPasses | quirk::OwnModifiers);
+  semantics.execute = executeTwoPasses;
+  return semantics;
 }
 
 } // namespace swell::emu

@@ -132,6 +132,21 @@ T extremum(T a, T b, bool isIeee) {
   return isBelow != Larger ? a : b;
 }
 
+struct SdwaField {
+  unsigned offset;
+  unsigned width;
+};
+
+/// The selections are the four bytes, the two words and the whole.
+constexpr SdwaField sdwaField(unsigned selection) {
+  return selection < 4   ? SdwaField{8 * selection, 8}
+         : selection < 6 ? SdwaField{16 * (selection - 4), 16}
+                         : SdwaField{0, 32};
+}
+
+/// The generator of v_prng_b32 and of stochastic rounding.
+constexpr u32 nextRandom(u32 state) { return state << 1 ^ (state >> 31 ? 197 : 0); }
+
 template <class T>
 constexpr T saturate(i64 value) {
   return static_cast<T>(std::clamp<i64>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));

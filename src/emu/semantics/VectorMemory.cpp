@@ -1,238 +1,108 @@
-// LDS, flat, global, scratch and buffer instructions. They differ in how a lane's address is formed.
-// Source: "RDNA 3 Instruction Set Architecture", chapters 9, 11 and 12.
+// Flat, global, scratch and buffer instructions. They differ in how a lane's address is formed.
+// Source: "RDNA 3 Instruction Set Architecture", chapters 9 and 11, and the same of RDNA 4 and CDNA 4.
 
-#include "emu/Fault.h"
-#include "emu/Wave.h"
+#include "emu/Scratch.h"
 #include "emu/semantics/Buffer.h"
+#include "emu/semantics/LaneAccess.h"
 #include "emu/semantics/MemoryOperation.h"
 
 namespace swell::emu {
 namespace {
 
-/// The places of sources; see target/Instructions.h.
-enum : unsigned { kAddress = 0, kData = 1, kSecondData = 2, kScalarAddress = 2, kDescriptor = 2, kScalarOffset = 3 };
-
-enum class Space : u8 { Nowhere, Global, Lds, Scratch };
-
-/// A buffer access that is out of range goes nowhere: it reads zero and writes nothing.
-struct Location {
-  Space space = Space::Nowhere;
-  u64 address = 0;
-};
-
-/// One lane's part in one instruction.
-class LaneAccess {
-public:
-  LaneAccess(Wave& wave, const Instruction& instruction, unsigned lane)
-      : wave(wave), instruction(instruction), operation(instruction.semantics->memory), lane(lane) {}
-
-  u32& vgpr(mc::Operand operand, unsigned dword = 0) const { return wave.lanes(operand.code + dword)[lane]; }
-
-  /// Zeros if the source is absent.
-  Dwords source(unsigned index) const {
-    const mc::Operand operand = instruction.source(index);
-    Dwords data{};
-    for (unsigned i = 0; i < std::min<unsigned>(operand.dwords, data.size()); ++i)
-      data[i] = vgpr(operand, i);
-    return data;
-  }
-
-  u64 vectorAddress() const {
-    const mc::Operand operand = instruction.source(kAddress);
-    return !operand.present() ? 0 : vgpr(operand) | (operand.dwords == 2 ? u64{vgpr(operand, 1)} << 32 : 0);
-  }
-
-  void setResult(const Dwords& data) const {
-    const mc::Operand result = instruction.def(0);
-    if (!result.present())
-      return;
-    if (operation.half == MemoryOperation::Half::None) {
-      // A buffer is always resident, so the status of tfe keeps what the program put there.
-      for (unsigned i = 0; i + instruction.mods().tfe < result.dwords; ++i)
-        vgpr(result, i) = data[i];
-      return;
-    }
-    const unsigned shift = halfShift();
-    vgpr(result) = (vgpr(result) & ~(0xffffu << shift)) | (data[0] & 0xffff) << shift;
-  }
-
-  unsigned halfShift() const { return operation.half == MemoryOperation::Half::High ? 16 : 0; }
-
-  Dwords read(Location location, unsigned size) const {
-    Dwords data{};
-    const std::span bytes(reinterpret_cast<u8*>(data.data()), size);
-    if (location.space == Space::Global)
-      wave.memory.load(location.address, bytes);
-    else if (location.space != Space::Nowhere)
-      copySmall(bytes.data(), storage(location, size, "a load"), size);
-    return data;
-  }
-
-  void write(Location location, unsigned size, const Dwords& data) const {
-    const std::span bytes(reinterpret_cast<const u8*>(data.data()), size);
-    if (location.space == Space::Global) {
-      wave.memory.store(location.address, bytes);
-      wave.scalarCache.noteVectorStore(location.address, size);
-    } else if (location.space != Space::Nowhere) {
-      copySmall(storage(location, size, "a store"), bytes.data(), size);
-    }
-  }
-
-  /// Does the instruction's operation on `size` bytes at one place, and returns what it read.
-  Dwords perform(Location location, unsigned size, Dwords data) const {
-    if (operation.access == Access::Atomic)
-      return update(location, data);
-    if (operation.access == Access::Store) {
-      data[0] >>= halfShift();
-      write(location, size, data);
-      return {};
-    }
-    data = read(location, size);
-    if (operation.isSigned)
-      data[0] = extractField(static_cast<i32>(data[0]), 0, 8 * size);
-    return data;
-  }
-
-  void transfer(Location location) const {
-    setResult(perform(location, operation.bytes, operation.access == Access::Load ? Dwords{} : source(kData)));
-  }
-
-  Wave& wave;
-  const Instruction& instruction;
-  const MemoryOperation& operation;
-  const unsigned lane;
-
-private:
-  u8* storage(Location location, unsigned size, std::string_view access) const {
-    const bool isLds = location.space == Space::Lds;
-    const u64 limit = isLds ? wave.ldsBytes : wave.scratchBytes;
-    // As in global memory, a load may take the whole of a last dword.
-    const u64 end = operation.access == Access::Load ? (limit + 3) & ~u64{3} : limit;
-    if (location.address >= limit || location.address + size > end)
-      fault("out-of-range", std::string(access) + " of " + std::to_string(size) + " bytes is at offset " +
-                                std::to_string(static_cast<i64>(location.address)) +
-                                (isLds ? " of LDS" : " of scratch") + ", which has " + std::to_string(limit) +
-                                " bytes");
-    return (isLds ? wave.lds : &wave.scratch[lane * limit]) + location.address;
-  }
-
-  /// `data` holds the operand, and then the second one if there is any.
-  Dwords update(Location location, const Dwords& data) const {
-    const unsigned size = operation.bytes;
-    if (location.address % size != 0)
-      fault("misaligned", "an atomic on " + std::to_string(size) + " bytes is at address " + hex(location.address));
-    if (location.space == Space::Scratch)
-      fault("out-of-range", "an atomic is at an address in scratch, which has no atomics");
-    const Dwords old = read(location, size);
-    const u64 updated =
-        operation.combine({join(old, 0, size / 4), join(data, 0, size / 4), join(data, 1, size / 4), wave.mode});
-    write(location, size, {static_cast<u32>(updated), static_cast<u32>(updated >> 32)});
-    return old;
-  }
-};
-
-template <void (*Run)(const LaneAccess&)>
-void forActiveLanes(Wave& wave, const Instruction& instruction) {
-  if (instruction.mods().gds)
-    fault("unsupported", "the global data share is not emulated");
-  if (instruction.def(0).present() &&
-      (instruction.mods().glc || instruction.semantics->memory.access == Access::Atomic))
-    wave.notePoll();
-  forEachLane(wave.exec(), [&](unsigned lane) {
-    wave.memory.lane = lane;
-    try {
-      Run(LaneAccess(wave, instruction, lane));
-    } catch (Fault& fault) {
-      fault.lane = lane;
-      throw;
-    }
-  });
-}
-
-i64 immediateOffset(const LaneAccess& access) { return access.instruction.mods().imm; }
-
-void accessGlobal(const LaneAccess& access) {
+Location inGlobalMemory(const LaneAccess& access) {
   const u64 base = access.wave.read(access.instruction.sources[kScalarAddress]);
   const u64 offset = access.operation.addsLane ? 4 * access.lane : access.vectorAddress();
-  access.transfer({Space::Global, base + offset + immediateOffset(access)});
+  return {Space::Global, base + offset + access.immediateOffset()};
+}
+
+void requireFlatScratch(const Wave& wave) {
+  if (wave.target.has(Feature::ArchitectedScratch))
+    return;
+  const u64 actual = wave.target.isIn(isa::Gcn) ? wave.pair(reg::kFlatScratch) : wave.flatScratch;
+  if (const u64 expected = flatScratchOfWave(wave.target, wave.scratchBytes); actual != expected)
+    fault("flat-scratch", "FLAT_SCRATCH holds " + hex(actual) + ", and this wave's is " + hex(expected));
 }
 
 /// The space depends on the address before the offset is added.
-void accessFlat(const LaneAccess& access) {
+Location inAnySpace(const LaneAccess& access) {
   const u64 base = access.vectorAddress();
   const Space space = base >> 32 == kSharedAperture    ? Space::Lds
                       : base >> 32 == kPrivateAperture ? Space::Scratch
                                                        : Space::Global;
-  access.transfer({space, (space == Space::Global ? base : static_cast<u32>(base)) + immediateOffset(access)});
+  const Location location{space, (space == Space::Global ? base : static_cast<u32>(base)) + access.immediateOffset()};
+  if (space == Space::Scratch)
+    requireFlatScratch(access.wave);
+  if (space == Space::Lds && access.splitsWideLds())
+    access.requireAlignment(location.address, std::bit_ceil(access.operation.bytes));
+  return location;
 }
 
-void accessScratch(const LaneAccess& access) {
+/// From gfx12, the addresses in registers have a sign.
+Location inScratch(const LaneAccess& access) {
   const Instruction& instruction = access.instruction;
-  const u64 scalar = static_cast<u32>(access.wave.read(instruction.sources[kScalarAddress])) + immediateOffset(access);
-  const u64 vector = access.vectorAddress();
-  if (access.wave.target.has(Feature::ScratchSvsSwizzleBug) && instruction.source(kScalarAddress).present() &&
+  const Target& target = access.wave.target;
+  const auto widened = [&](u64 bits) -> u64 {
+    return target.isIn(isa::Gfx12) ? i64{static_cast<i32>(bits)} : static_cast<u32>(bits);
+  };
+  const u64 scalar = widened(access.wave.read(instruction.sources[kScalarAddress])) + access.immediateOffset();
+  const u64 vector = widened(access.vectorAddress());
+  if (target.has(Feature::ScratchSvsSwizzleBug) && instruction.source(kScalarAddress).present() &&
       scalar % 4 + vector % 4 >= 4)
     fault("scratch-swizzle", "the sum of the vector and the scalar offset carries out of the low two bits");
-  access.transfer({Space::Scratch, scalar + vector});
+  requireFlatScratch(access.wave);
+  return {Space::Scratch, scalar + vector};
 }
 
-Location inLds(u64 address) { return {Space::Lds, static_cast<u32>(address)}; }
+using Locate = Location (*)(const LaneAccess&);
 
-/// The dwords of two values side by side.
-Dwords concatenate(const Dwords& first, const Dwords& second, unsigned bytes) {
-  return bytes == 4 ? Dwords{first[0], second[0]} : Dwords{first[0], first[1], second[0], second[1]};
+template <Locate Find>
+void transferAt(const LaneAccess& access) {
+  access.transfer(Find(access));
 }
 
-void accessLds(const LaneAccess& access) {
-  const MemoryOperation& operation = access.operation;
-  const u64 base =
-      operation.addsLane ? (access.wave.sgprs[reg::kM0] & 0xffff) + 4 * access.lane : access.vectorAddress();
-  const Location location = inLds(base + immediateOffset(access));
-  if (operation.access != Access::Atomic)
-    return access.transfer(location);
-  const Dwords operands = concatenate(access.source(kData), access.source(kSecondData), operation.bytes);
-  access.setResult(access.perform(location, operation.bytes, operands));
+template <Locate Find>
+void transferBlockAt(const LaneAccess& access) {
+  const Location start = Find(access);
+  const bool loads = access.operation.access == Access::Load;
+  const mc::Operand registers = loads ? access.instruction.def(0) : access.instruction.source(kData);
+  forEachLane(access.wave.sgprs[reg::kM0], [&](unsigned dword) {
+    u32& vgpr = access.vgpr(registers, dword);
+    const u32 loaded = access.perform({start.space, start.address + 4 * dword}, 4, {vgpr})[0];
+    vgpr = loads ? loaded : vgpr;
+  });
 }
 
-void accessLdsTwice(const LaneAccess& access) {
-  const MemoryOperation& operation = access.operation;
-  const auto perform = [&](unsigned which) {
-    const u64 offset = (immediateOffset(access) >> 8 * which & 0xff) * operation.pairStride;
-    return access.perform(inLds(access.vectorAddress() + offset), operation.bytes, access.source(kData + which));
-  };
-  const Dwords first = perform(0);
-  access.setResult(concatenate(first, perform(1), operation.bytes));
-}
-
-/// ds_append and ds_consume change a counter by the number of active lanes, and give them all its old value.
-template <int Direction>
-void countActiveLanes(Wave& wave, const Instruction& instruction) {
-  if (instruction.mods().gds)
-    fault("unsupported", "the global data share is not emulated");
-  const LaneAccess first(wave, instruction, wave.firstActiveLane());
-  const Location location = inLds((wave.sgprs[reg::kM0] & 0xffff) + immediateOffset(first));
-  const Dwords old = first.read(location, 4);
-  first.write(location, 4, {old[0] + Direction * std::popcount(wave.exec())});
-  forEachLane(wave.exec(), [&](unsigned lane) { LaneAccess(wave, instruction, lane).setResult(old); });
+/// Each eight of the first 32 lanes load a square of elements, and receive it transposed. In wave64, the upper lanes
+/// take the second half of each list.
+void loadTransposed(Wave& wave, const Instruction& instruction) {
+  constexpr unsigned kSide = 8;
+  const unsigned items = kSide * 32 / wave.size;
+  transposeLoad(wave, instruction, 32, inGlobalMemory, [items](unsigned lane, unsigned item) {
+    return LaneItem{lane % 32 / kSide * kSide + lane / 32 * items + item, lane % kSide};
+  });
 }
 
 class BufferAccess {
 public:
   explicit BufferAccess(const LaneAccess& access)
-      : access_(access), buffer_(access.wave.descriptor(access.instruction.source(kDescriptor))),
-        scalarOffset_(static_cast<u32>(access.wave.read(access.instruction.sources[kScalarOffset]))) {
+      : access_(access), buffer_(access.wave.target, access.wave.descriptor(access.instruction.source(kDescriptor))) {
     if (!buffer_.isBuffer())
       fault("bad-descriptor", "the descriptor's type is not that of a buffer");
     const mc::Modifiers& mods = access.instruction.mods();
     const Dwords address = access.source(kAddress);
-    index_ = (mods.idxen ? address[0] : 0) + (buffer_.addsLane() ? access.lane : 0);
-    offset_ = (mods.offen ? address[mods.idxen] : 0) + mods.imm;
+    position_ = {.index = (mods.idxen ? address[0] : 0) + (buffer_.addsLane() ? access.lane : 0),
+                 .offset = (mods.offen ? address[mods.idxen] : 0) + mods.imm,
+                 .scalarOffset = static_cast<u32>(access.wave.read(access.instruction.sources[kScalarOffset])),
+                 .isIndexed = mods.idxen != 0};
+    if (buffer_.addsLane() && mods.offen && static_cast<i32>(address[mods.idxen]) < 0 &&
+        access.wave.target.generation() < Generation::Gfx9)
+      fault("out-of-range", "a scratch address in a VGPR is negative, which fails the range check");
   }
 
   /// Each dword of a wide load or store is checked by itself.
   void transferRaw() const {
     const MemoryOperation& operation = access_.operation;
-    const bool isBound = bufferFormat() != 0 || buffer_.addsLane();
+    const bool isBound = buffer_.format() != 0 || buffer_.addsLane();
     if (operation.bytes <= 4 || operation.access == Access::Atomic)
       return access_.transfer(isBound ? locate(0, operation.bytes) : Location{});
     Dwords data = access_.source(kData);
@@ -243,9 +113,9 @@ public:
 
   void transferFormatted() const {
     const std::optional<DataFormat> format = DataFormat::fromCode(
-        access_.wave.target.generation(), isTyped() ? access_.instruction.mods().format : bufferFormat(),
+        access_.wave.target.generation(), isTyped() ? access_.instruction.mods().format : buffer_.format(),
         DataFormat::kBufferLayoutBits);
-    if (!format || bufferFormat() == 0)
+    if (!format || buffer_.format() == 0)
       return setComponents({});
     const Location location = locate(0, format->bytes());
     if (location.address % std::min(format->bytes(), 4u) != 0)
@@ -258,15 +128,34 @@ public:
   }
 
 private:
-  unsigned bufferFormat() const { return buffer_.format(access_.wave.target.generation()); }
   bool isTyped() const { return access_.instruction.info->format == Format::Mtbuf; }
   bool hasHalves() const { return access_.operation.half != MemoryOperation::Half::None; }
   bool packsHalves() const { return hasHalves() && !access_.wave.target.has(Feature::UnpackedD16); }
   Swizzle selectors() const { return isTyped() ? Swizzle{} : buffer_.selectors(); }
 
   Location locate(u32 displacement, unsigned bytes) const {
-    const std::optional<u64> address = buffer_.address(index_, offset_ + displacement, scalarOffset_, bytes);
-    return address ? Location{Space::Global, *address} : Location{};
+    const Target& target = access_.wave.target;
+    BufferDescriptor::Position position = position_;
+    position.offset += displacement;
+    const bool hasWholeAddress = access_.instruction.mods().addr64();
+    if (!hasWholeAddress && !buffer_.isInRange(position, bytes)) {
+      if (target.has(Feature::BufferClampBug) && position.scalarOffset != 0)
+        fault("buffer-clamp", "an access that is out of range has a scalar offset, which defeats the range check");
+      return {};
+    }
+    const u64 address = buffer_.address(position) + (hasWholeAddress ? access_.vectorAddress() : 0);
+    const bool isScratch = buffer_.addsLane() && isScratchBacking(address);
+    if (!target.has(isScratch ? Feature::UnalignedScratch : Feature::UnalignedBuffers))
+      access_.requireAlignment(address, std::min(bytes, 4u));
+    return isScratch ? inOwnScratch(address) : Location{Space::Global, address};
+  }
+
+  Location inOwnScratch(u64 address) const {
+    const auto offset = static_cast<i64>(address - kWaveScratch);
+    const unsigned lanes = access_.wave.size, owner = offset >> 2 & (lanes - 1);
+    if (owner != access_.lane)
+      fault("out-of-range", "an access to scratch reaches that of lane " + std::to_string(owner));
+    return {Space::Scratch, static_cast<u64>((offset >> 2 >> std::countr_zero(lanes)) * 4 + (offset & 3))};
   }
 
   /// The VGPR of a component, and the place in it.
@@ -277,10 +166,16 @@ private:
   }
 
   void setComponents(const Dwords& values) const {
+    if (access_.instruction.info->has(trait::LdsTransfer))
+      return access_.setResult(values);
     const mc::Operand result = access_.instruction.def(0);
     for (unsigned i = 0; result.present() && i < access_.operation.components; ++i) {
       const auto [vgpr, shift] = slot(result, i);
-      vgpr = (packsHalves() ? vgpr & ~(0xffffu << shift) : 0) | values[i] << shift;
+      const bool sharesRegister = access_.operation.components > 1;
+      vgpr = (!packsHalves()   ? 0
+              : sharesRegister ? vgpr & ~(0xffffu << shift)
+                               : access_.otherHalf(vgpr)) |
+             values[i] << shift;
     }
   }
 
@@ -305,9 +200,7 @@ private:
 
   const LaneAccess& access_;
   BufferDescriptor buffer_;
-  u32 scalarOffset_;
-  u32 index_;
-  u32 offset_;
+  BufferDescriptor::Position position_;
 };
 
 void accessRawBuffer(const LaneAccess& access) { BufferAccess(access).transferRaw(); }
@@ -315,19 +208,20 @@ void accessFormattedBuffer(const LaneAccess& access) { BufferAccess(access).tran
 
 Executor executorFor(Format format, const MemoryOperation& operation) {
   switch (format) {
-  case Format::Ds: return operation.pairStride ? forActiveLanes<accessLdsTwice> : forActiveLanes<accessLds>;
-  case Format::Flat: return forActiveLanes<accessFlat>;
-  case Format::Global: return forActiveLanes<accessGlobal>;
-  case Format::Scratch: return forActiveLanes<accessScratch>;
+  case Format::Flat: return forActiveLanes<transferAt<inAnySpace>>;
+  case Format::Global:
+    if (operation.transposedBits != 0)
+      return loadTransposed;
+    return operation.isBlock ? forActiveLanes<transferBlockAt<inGlobalMemory>>
+                             : forActiveLanes<transferAt<inGlobalMemory>>;
+  case Format::Scratch:
+    return operation.isBlock ? forActiveLanes<transferBlockAt<inScratch>> : forActiveLanes<transferAt<inScratch>>;
   case Format::Mubuf:
   case Format::Mtbuf:
     return operation.components ? forActiveLanes<accessFormattedBuffer> : forActiveLanes<accessRawBuffer>;
   default: return nullptr;
   }
 }
-
-constexpr Semantics kCounterRows[] = {{Opcode::ds_append, countActiveLanes<+1>},
-                                      {Opcode::ds_consume, countActiveLanes<-1>}};
 
 } // namespace
 
@@ -336,8 +230,8 @@ std::optional<Semantics> vectorMemorySemantics(Opcode opcode) {
   if (!executorFor(info.format, {}))
     return std::nullopt;
   const std::optional<MemoryOperation> operation = parseMemoryOperation(info.name);
-  if (!operation)
-    return findRow(kCounterRows, opcode);
+  if (!operation || opcode == Opcode::buffer_store_lds_b32)
+    return std::nullopt;
   return Semantics{.opcode = opcode, .execute = executorFor(info.format, *operation), .memory = *operation};
 }
 
