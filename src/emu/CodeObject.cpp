@@ -213,8 +213,7 @@ Kernel CodeObject::shaderKernel(const Shader& shader, unsigned waveSize) const {
   const auto function = std::ranges::find(functions_, shader.name, &Symbol::name);
   if (function == functions_.end() || !codeAt(function->address) || function->address % kShaderAlignment != 0)
     fail("shader '" + shader.name + "' has no code at a multiple of 256 bytes");
-  const bool isWave32 =
-      target_.has(Feature::Wave32) && (shader.waveSize ? shader.waveSize : waveSize) == 32;
+  const bool isWave32 = target_.has(Feature::Wave32) && (shader.waveSize ? shader.waveSize : waveSize) == 32;
   Target target = target_;
   target.waveSize = isWave32 ? 32 : 64;
   Kernel kernel = describeShader(shader, target);

@@ -18,8 +18,12 @@ template <Feature Needed>
 bool with(const Target& target) {
   return target.has(Needed);
 }
-bool withSeparateAgprs(const Target& target) { return target.has(Feature::Agprs) && !target.has(Feature::UnifiedVgprFile); }
-bool withUnifiedFileOfCdna2(const Target& target) { return target.has(Feature::UnifiedVgprFile) && !target.isIn(isa::Gfx94); }
+bool withSeparateAgprs(const Target& target) {
+  return target.has(Feature::Agprs) && !target.has(Feature::UnifiedVgprFile);
+}
+bool withUnifiedFileOfCdna2(const Target& target) {
+  return target.has(Feature::UnifiedVgprFile) && !target.isIn(isa::Gfx94);
+}
 
 // Kinds of instruction.
 
@@ -220,7 +224,8 @@ unsigned passesPlus(P p) {
 }
 unsigned unlessSameAccumulator(P p) { return p.first.def(0) == addend(p.then) ? 0 : 2; }
 
-constexpr auto kGcn = with<Feature::GcnWaitStates>, kCdna1 = withSeparateAgprs, kCdna2Up = with<Feature::UnifiedVgprFile>;
+constexpr auto kGcn = with<Feature::GcnWaitStates>, kCdna1 = withSeparateAgprs,
+               kCdna2Up = with<Feature::UnifiedVgprFile>;
 constexpr InstructionTest kValuWritesSgpr = both<valu, writesSgpr>, kValuWritesVgpr = both<valu, writesVgpr>;
 constexpr InstructionTest kValuWritesExec = both<valu, writesExec>, kSaluWritesM0 = both<salu, writesM0>;
 constexpr InstructionTest kWritesAgpr = is<v_accvgpr_write_b32>, kReadsAgpr = is<v_accvgpr_read_b32>;
