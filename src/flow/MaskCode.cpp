@@ -72,10 +72,14 @@ void MaskCode::merge(Value mask, Value value) {
 void MaskCode::setExec(Value mask) { emit(ops().move, fn_.exec(), {mask}); }
 
 void MaskCode::narrowExec(Lanes lanes, Value saved) {
+  const Op saveAndNarrow = lanes.negated ? ops().saveAndDrop : ops().saveAndKeep;
+  if (saved.present() && hasInstruction(fn_.target, toOpcode(saveAndNarrow))) {
+    emit(saveAndNarrow, saved, {lanes.condition});
+    return;
+  }
   if (saved.present())
-    emit(lanes.negated ? ops().saveAndDrop : ops().saveAndKeep, saved, {lanes.condition});
-  else
-    emit(lanes.negated ? ops().firstOnly : ops().both, fn_.exec(), {fn_.exec(), lanes.condition});
+    emit(ops().move, saved, {fn_.exec()});
+  emit(lanes.negated ? ops().firstOnly : ops().both, fn_.exec(), {fn_.exec(), lanes.condition});
 }
 
 } // namespace swell::flow

@@ -144,7 +144,8 @@ private:
     const Inst& first = *insts_[members.front()];
     const bool scalar = isScalar(first);
     const bool mayBeUnaligned =
-        !scalar && (first.access.space == Space::Global || first.access.space == Space::Constant);
+        !scalar && (first.access.space == Space::Global || first.access.space == Space::Constant) &&
+        fn_.target.has(Feature::UnalignedBuffers);
     AccessRun run{.offset = first.mods.imm};
     int32_t bytes = 0;
     unsigned alignmentLog2 = 0, count = 0;

@@ -40,6 +40,7 @@ public:
     replacements_.add(inst.result(0), with.lo);
     replacements_.add(inst.result(1), with.hi);
   }
+  ir::Value resolve(ir::Value value) const { return replacements_.resolve(value); }
   /// The value itself, or if it is in a VGPR, what the first active lane has.
   ir::Value toScalar(ir::Value value);
 
@@ -51,7 +52,6 @@ private:
   };
 
   bool dominates(ir::BlockId a, ir::BlockId b);
-  ir::Value resolve(ir::Value value) const { return replacements_.resolve(value); }
   ir::Pair resolve(ir::Pair pair) const { return {resolve(pair.lo), resolve(pair.hi)}; }
   void placeBuilt(size_t first);
   void placeMachine(ir::Inst& inst);

@@ -59,6 +59,16 @@ bool comparesIndexWithScalar(const Function& fn, const Inst& inst) {
   return static_cast<IntPredicate>(inst.mods.imm) < IntPredicate::Slt && indexOperandOf(fn, inst);
 }
 
+/// The product of two extended dwords takes two instructions either way, and needs no pairs if done by halves.
+bool hasWideFactor(const Function& fn, const Inst& inst) {
+  const auto isWide = [&](Pair factor) { return !factor.hi.isConstant() && !isSignExtended(fn, factor, inst.block); };
+  return isWide(inst.operandPair(0)) || isWide(inst.operandPair(2));
+}
+
+bool saturatesByClamp(const Function& fn, const Inst& inst) {
+  return (inst.op == Op::UAddSat || inst.op == Op::USubSat) && infoOf(fn.target, Opcode::v_add_co_u32).has(trait::Clamp);
+}
+
 bool opaqueIsScalar(const Function&, const Inst& inst) { return static_cast<Bank>(inst.mods.imm) == Bank::Sgpr; }
 bool opaqueIsMask(const Function&, const Inst& inst) { return static_cast<Bank>(inst.mods.imm) == Bank::Mask; }
 
@@ -83,6 +93,53 @@ void unpackHalves(Assigner& assigner, Inst& inst) {
     }
     return b.pack(halves[0], halves[1]);
   }));
+}
+
+void unpackFloatHalves(Assigner& assigner, Inst& inst) {
+  assigner.replace(inst, assigner.build([&](Builder& b) {
+    const auto compute = [&](unsigned half) {
+      const auto at = [&](unsigned index) { return widenHalf(b, inst.op, inst.operand(index), half); };
+      return inst.op == Op::Fma ? b.op(inst.op, Type::F16, {at(0), at(1), at(2)}, inst.flags)
+                                : b.op(inst.op, Type::F16, {at(0), at(1)}, inst.flags);
+    };
+    const Value low = compute(0);
+    return b.pack(low, compute(1));
+  }));
+}
+
+void saturateDword(Assigner& assigner, Inst& inst) {
+  assigner.replace(inst, assigner.build([&](Builder& b) {
+    const Value x = inst.operand(0), y = inst.operand(1);
+    if (inst.op == Op::UAddSat)
+      return b.add(b.op(Op::UMin, Type::I32, {x, b.bitXor(y, imm(~0U))}), y);
+    if (inst.op == Op::USubSat)
+      return b.sub(b.op(Op::UMax, Type::I32, {x, y}), y);
+    const bool adds = inst.op == Op::SAddSat;
+    const Value wrapped = adds ? b.add(x, y) : b.sub(x, y);
+    const Value shouldFall = b.compare(adds ? IntPredicate::Slt : IntPredicate::Sgt, y, imm(0));
+    const Value overflows = b.op(Op::Xor, Type::Bool, {shouldFall, b.compare(IntPredicate::Slt, wrapped, x)});
+    return b.select(overflows, b.bitXor(b.ashr(wrapped, imm(31)), imm(0x80000000)), wrapped);
+  }));
+}
+
+void saturateHalves(Assigner& assigner, Inst& inst) {
+  const bool isSigned = inst.op == Op::SAddSat || inst.op == Op::SSubSat;
+  const Op op = inst.op == Op::UAddSat || inst.op == Op::SAddSat ? Op::Add : Op::Sub;
+  assigner.replace(inst, assigner.build([&](Builder& b) {
+    const auto compute = [&](unsigned half) {
+      const auto at = [&](unsigned index) { return widenHalf(b, isSigned ? Op::SMin : Op::UMin, inst.operand(index), half); };
+      const Value raised = b.op(Op::SMax, Type::I32, {b.op(op, Type::I32, {at(0), at(1)}), imm(isSigned ? INT16_MIN : 0)});
+      return b.op(Op::SMin, Type::I32, {raised, imm(isSigned ? INT16_MAX : UINT16_MAX)});
+    };
+    const Value low = compute(0);
+    return b.pack(low, compute(1));
+  }));
+}
+
+/// What follows, often an address or the rest of a division, can then stay on the scalar unit.
+void computeAndReadLane(Assigner& assigner, Inst& inst) {
+  assigner.place(inst, Bank::Vgpr, ScalarOperands::None);
+  assigner.toScalar(inst.result());
 }
 
 void multiplyByHalves(Assigner& assigner, Inst& inst) {

@@ -1,8 +1,5 @@
 // Lowerings that bring a memory access to a size and an address that one instruction can have.
-//
-// Accesses need no alignment of the hardware, which the runtime puts in its unaligned mode; but LDS is much faster with
-// it. Source: "RDNA 3 Instruction Set Architecture", 3.3.3, 8.1, 9.4, 11.2 and 12.3.
-#include "ir/Offsets.h"
+#include "analysis/Addressing.h"
 #include "regbank/Assigner.h"
 #include "regbank/Lowerings.h"
 
@@ -44,16 +41,16 @@ Congruence congruenceOf(const Function& fn, const Inst& inst) {
 
 bool scalarCacheMayServe(const Inst& inst) {
   const MemoryAccess access = inst.access;
-  if (!access.isPlain() || inst.mods.glc || inst.mods.slc || inst.mods.dlc)
+  if (!access.isPlain() || inst.mods.glc || inst.mods.slc || inst.mods.dlc || inst.mods.scope() != mc::CacheScope{})
     return false;
   if (access.space == Space::Buffer)
     return access.invariant && !inst.operand(buffer::kIndex).present();
   return isGlobal(access.space) && (access.unclobbered || access.invariant);
 }
 
-/// An access to `bytes` bytes, `offset` from the start of another. Results past the other's are new.
+/// An access to `bytes` bytes, `offset` from the start of another. Results that are not the other's are new.
 Inst& makePiece(Function& fn, const Inst& whole, int offset, unsigned bytes, unsigned alignment) {
-  const unsigned slots = whole.addressSlots(), dwords = bytes / 4, first = std::max(offset, 0) / 4;
+  const unsigned slots = whole.addressSlots(), dwords = (bytes + 3) / 4, first = std::max(offset, 0) / 4;
   const bool loads = whole.op == Op::Load;
   Inst& piece = fn.create(whole.op, loads ? dwords : 0, loads ? slots : slots + dwords);
   piece.type = whole.type;
@@ -69,16 +66,9 @@ Inst& makePiece(Function& fn, const Inst& whole, int offset, unsigned bytes, uns
       piece.data()[i] = whole.data()[first + i].plain();
     else
       fn.define(piece, i,
-                first + i < whole.numResults && whole.access.bytes >= 4 ? whole.result(first + i) : fn.addValue());
+                first + i < whole.numResults && whole.access.bytes >= 4 && bytes >= 4 ? whole.result(first + i) : fn.addValue());
   }
   return piece;
-}
-
-unsigned vectorPieceBytes(Space space, unsigned bytes, unsigned alignment) {
-  // The selector pairs up pieces of LDS accesses again, as ds_*_2addr. Below a dword, pieces would cost more than
-  // the misalignment does.
-  const unsigned most = space == Space::Lds && alignment >= 4 ? std::min(alignment, kMaxVectorBytes) : kMaxVectorBytes;
-  return std::min(bytes, most);
 }
 
 void addToSlot(Assigner& assigner, Inst& inst, unsigned slot, Value addend) {
@@ -109,58 +99,65 @@ void moveConstantToBase(Assigner& assigner, Inst& inst, int32_t kept) {
   inst.mods.imm = kept;
 }
 
-/// The scalar unit drops the low two bits of each part of an address, not of their sum.
+/// The scalar unit drops the low bits of each part of an address, not of their sum.
 void legalizeScalarAddress(Assigner& assigner, Inst& inst) {
   const Function& fn = assigner.function();
-  const bool aligned = inst.mods.imm % 4 == 0;
+  const ImmediateRange range = scalarOffsetsOf(fn.target);
+  const int32_t granule = std::min<int32_t>(inst.access.bytes, 4);
+  const bool aligned = inst.mods.imm % granule == 0, fits = aligned && range.has(inst.mods.imm);
+  const bool addsBoth = addsBothScalarOffsets(fn.target);
   if (inst.access.space == Space::Buffer) {
     addToSlot(assigner, inst, buffer::kScalarOffset,
               std::exchange(inst.operands()[buffer::kOffset], Value::constant(0)));
-    if (!aligned || !kScalarOffsets.has(inst.mods.imm))
+    if (!fits || !addsBoth)
       addToSlot(assigner, inst, buffer::kScalarOffset, Value::constant(std::exchange(inst.mods.imm, 0)));
     return;
   }
-  if (hasOffset(inst) && trailingZeros(fn, inst.operand(address::kOffset)) < 2)
+  if (hasOffset(inst) && (trailingZeros(fn, inst.operand(address::kOffset)) < 2 || !addsBoth))
     moveOffsetToBase(assigner, inst);
-  if (!aligned || !kScalarOffsets.has(inst.mods.imm))
-    moveConstantToBase(assigner, inst, inst.mods.imm & kScalarOffsets.max & ~3);
+  if (!fits && aligned && !addsBoth && inst.mods.imm > 0)
+    inst.operands()[address::kOffset] = Value::constant(std::exchange(inst.mods.imm, 0));
+  else if (!fits)
+    moveConstantToBase(assigner, inst, inst.mods.imm & range.max & ~3);
 }
 
-void placeScalarLoad(Assigner& assigner, Inst& inst) {
-  legalizeScalarAddress(assigner, inst);
-  assigner.place(inst, Bank::Sgpr, ScalarOperands::All);
+/// Whether its instruction can add a VGPR to a base in SGPRs.
+bool takesScalarBase(const Target& target, Space space) {
+  return isGlobal(space) ? vectorFormatFor(target, space) != Format::Flat
+                         : vectorFormatFor(target, space) == Format::Scratch;
 }
 
 /// Scratch addressed by an SGPR and a VGPR needs the sum not to carry out of its low two bits, on some processors.
 bool mayKeepOffset(const Function& fn, const Inst& inst) {
   const Value base = inst.operand(address::kBase);
+  if (!takesScalarBase(fn.target, inst.access.space))
+    return false;
   if (isGlobal(inst.access.space))
     return !fn.isDivergent(inst.operandPair(address::kBase));
-  if (inst.access.space != Space::Scratch || fn.bankOf(base) != Bank::Sgpr)
+  if (fn.bankOf(base) != Bank::Sgpr)
     return false;
   return !fn.target.has(Feature::ScratchSvsSwizzleBug) || trailingZeros(fn, inst.operand(address::kOffset)) >= 2 ||
          (trailingZeros(fn, base) >= 2 && inst.mods.imm % 4 == 0);
 }
 
 /// A constant 32-bit address, or a buffer's constant offset, belongs in the instruction.
-bool hasConstantToFold(const Inst& inst) {
+bool hasConstantToFold(const Function& fn, const Inst& inst) {
   const bool isBuffer = inst.access.space == Space::Buffer;
   const Value value = inst.operand(isBuffer ? +buffer::kOffset : +address::kBase);
   if (!value.isConstant() || (!isBuffer && inst.operand(address::kBaseHi).present()))
     return false;
-  return value.bits() != 0 && vectorOffsets(inst.access.space).has(int64_t{value.bits()} + inst.mods.imm);
+  return value.bits() != 0 && vectorOffsetsOf(fn, inst).has(int64_t{value.bits()} + inst.mods.imm);
 }
 
 /// The part of an oversized constant that stays in the instruction: such that neighbours get the same base. A flat base
 /// must stay in its aperture, and a scratch base must not become negative.
-int32_t keptOffset(Space space, int32_t offset) {
+int32_t keptOffset(Space space, ImmediateRange range, int32_t offset) {
   constexpr int32_t kLdsStepDown = 256; // small, to leave ds_*_2addr within reach
-  const OffsetRange range = vectorOffsets(space);
   if (isGlobal(space))
     return static_cast<int32_t>((int64_t{offset} - range.min) & (range.max - range.min)) + range.min;
-  if (offset >= 0 || space == Space::Scratch)
+  if (offset >= 0 || range.min < 0)
     return offset % (range.max + 1);
-  return space == Space::Lds ? offset & (kLdsStepDown - 1) : 0;
+  return space == Space::Lds ? offset & range.max & (kLdsStepDown - 1) : 0;
 }
 
 } // namespace
@@ -173,6 +170,10 @@ bool isWideScalarLoad(const Function& fn, const Inst& inst) {
   return inst.access.bytes >= kMaxVectorBytes && isScalarLoad(fn, inst);
 }
 
+bool isNarrowScalarLoad(const Function& fn, const Inst& inst) {
+  return inst.access.bytes < 4 && scalarCacheMayServe(inst) && congruenceOf(fn, inst).alignmentAt(0) >= inst.access.bytes;
+}
+
 bool isScalarLoadWithinDword(const Function& fn, const Inst& inst) {
   if (inst.access.bytes >= 4 || !isGlobal(inst.access.space) || !scalarCacheMayServe(inst))
     return false;
@@ -183,16 +184,26 @@ bool isScalarLoadWithinDword(const Function& fn, const Inst& inst) {
 bool isTooWide(const Function& fn, const Inst& inst) {
   const MemoryAccess access = inst.access;
   return access.bytes > 4 &&
-         access.bytes > vectorPieceBytes(access.space, access.bytes, congruenceOf(fn, inst).alignmentAt(0));
+         access.bytes > vectorAccessBytes(fn.target, access.space, access.bytes, congruenceOf(fn, inst).alignmentAt(0));
+}
+
+bool isMisaligned(const Function& fn, const Inst& inst) {
+  return !allowsUnaligned(fn.target, inst.access.space) &&
+         congruenceOf(fn, inst).alignmentAt(0) < std::min<unsigned>(inst.access.bytes, 4);
 }
 
 bool hasIllegalAddress(const Function& fn, const Inst& inst) {
-  return !vectorOffsets(inst.access.space).has(inst.mods.imm) || hasConstantToFold(inst) ||
+  return !vectorOffsetsOf(fn, inst).has(inst.mods.imm) || hasConstantToFold(fn, inst) ||
          (inst.access.space != Space::Buffer && hasOffset(inst) && !mayKeepOffset(fn, inst));
 }
 
 bool isBufferAccess(const Function&, const Inst& inst) { return inst.access.space == Space::Buffer; }
 bool hasBaseAndOffset(const Function&, const Inst& inst) { return hasOffset(inst); }
+
+void placeScalarLoad(Assigner& assigner, Inst& inst) {
+  legalizeScalarAddress(assigner, inst);
+  assigner.place(inst, Bank::Sgpr, ScalarOperands::All);
+}
 
 void loadEnclosingDword(Assigner& assigner, Inst& inst) {
   const unsigned byte = congruenceOf(assigner.function(), inst).remainder % 4;
@@ -205,12 +216,12 @@ void loadEnclosingDword(Assigner& assigner, Inst& inst) {
   }));
 }
 
-/// Scalar loads come in powers of two. One may be widened within the aligned 16 bytes in which it ends. Past the end
+/// Most scalar loads come in powers of two. One may be widened within the aligned 16 bytes in which it ends. Past the end
 /// of a buffer, each dword just reads as zero.
 void widenOrSplitScalarLoad(Assigner& assigner, Inst& inst) {
   constexpr unsigned kBufferSlack = 8;
   const unsigned bytes = inst.access.bytes;
-  if (std::has_single_bit(bytes))
+  if (std::has_single_bit(bytes) || (bytes == 12 && assigner.function().target.has(Feature::ScalarLoad96)))
     return placeScalarLoad(assigner, inst);
   const Congruence address = congruenceOf(assigner.function(), inst);
   const unsigned block = std::min(address.modulus, 16U);
@@ -227,19 +238,42 @@ void splitAccess(Assigner& assigner, Inst& inst) {
   const Congruence address = congruenceOf(assigner.function(), inst);
   for (unsigned done = 0; done < inst.access.bytes;) {
     const unsigned alignment = address.alignmentAt(done);
-    const unsigned size = vectorPieceBytes(inst.access.space, inst.access.bytes - done, alignment);
+    const unsigned size = vectorAccessBytes(assigner.function().target, inst.access.space, inst.access.bytes - done, alignment);
     assigner.place(makePiece(assigner.function(), inst, done, size, alignment));
     done += size;
   }
+}
+
+/// Of an access to a dword or less.
+void splitBelowDword(Assigner& assigner, Inst& inst) {
+  Function& fn = assigner.function();
+  const unsigned size = congruenceOf(fn, inst).alignmentAt(0);
+  Value loaded = Value::constant(0);
+  for (unsigned done = 0; done < inst.access.bytes; done += size) {
+    Inst& piece = makePiece(fn, inst, done, size, size);
+    const Value shift = Value::constant(8 * done);
+    if (inst.op == Op::Store) {
+      piece.data()[0] = assigner.build([&](Builder& b) { return b.lshr(inst.data()[0].plain(), shift); });
+      assigner.place(piece);
+      continue;
+    }
+    piece.access.signExtend &= done + size == inst.access.bytes;
+    fn.info(piece.result()).divergent = fn.isDivergent(inst.result());
+    fn.info(piece.result()).knownZero = piece.access.signExtend ? 0 : ~0U << 8 * size;
+    assigner.place(piece);
+    loaded = assigner.build([&](Builder& b) { return b.bitOr(b.shl(assigner.resolve(piece.result()), shift), loaded); });
+  }
+  if (inst.op == Op::Load)
+    assigner.replace(inst, loaded);
 }
 
 /// Mends one fault, and leaves any other to the rules.
 void legalizeAddress(Assigner& assigner, Inst& inst) {
   const Function& fn = assigner.function();
   const Space space = inst.access.space;
-  const int32_t kept = keptOffset(space, inst.mods.imm);
+  const int32_t kept = keptOffset(space, vectorOffsetsOf(fn, inst), inst.mods.imm);
   const Value moved = Value::constant(static_cast<uint32_t>(inst.mods.imm) - kept);
-  if (hasConstantToFold(inst)) {
+  if (hasConstantToFold(fn, inst)) {
     Value& slot = inst.operands()[space == Space::Buffer ? +buffer::kOffset : +address::kBase];
     inst.mods.imm = static_cast<int32_t>(inst.mods.imm + std::exchange(slot, Value::constant(0)).bits());
   } else if (space == Space::Buffer) {
@@ -248,7 +282,7 @@ void legalizeAddress(Assigner& assigner, Inst& inst) {
     inst.mods.imm = kept;
   } else if (hasOffset(inst) && !mayKeepOffset(fn, inst)) {
     moveOffsetToBase(assigner, inst);
-  } else if (isGlobal(space) && !hasOffset(inst) && inst.mods.imm > 0 &&
+  } else if (isGlobal(space) && takesScalarBase(fn.target, space) && !hasOffset(inst) && inst.mods.imm > 0 &&
              fn.bankOf(inst.operand(address::kBase)) == Bank::Sgpr &&
              fn.bankOf(inst.operand(address::kBaseHi)) == Bank::Sgpr) {
     // A scalar base needs a VGPR for its offset anyway.

@@ -19,20 +19,28 @@ using Operands = ScalarOperands;
 constexpr BankRule kIntegerRules[] = {
     {.types = {I32, I64}, .when = Scalar, .result = Sgpr, .operands = Operands::All},
     {.types = V2I16, .when = Scalar, .lowering = unpackHalves},
-    {.types = {I32, I64, V2I16}, .result = Vgpr},
+    {.types = {I32, I64}, .result = Vgpr},
+    {.types = V2I16, .needs = Op::v_pk_add_u16, .result = Vgpr},
+    {.types = V2I16, .lowering = unpackHalves},
 };
 
 // The vector unit multiplies at a quarter of its rate, so a uniform product is worth reading a lane for. That also
 // brings a uniform division back to the scalar unit after its reciprocal.
 constexpr BankRule kMulRules[] = {
     {.types = I32, .when = Uniform, .result = Sgpr, .operands = Operands::All},
-    {.types = I64, .when = Scalar, .needs = {Feature::ScalarMulHi}, .lowering = multiplyByHalves},
+    {.types = I32, .result = Vgpr},
+    {.types = I64, .when = Scalar, .needs = Op::s_mul_u64, .only = hasWideFactor, .result = Sgpr, .operands = Operands::All},
+    {.types = I64, .when = Scalar, .lowering = multiplyByHalves},
+    {.types = I64, .needs = Op::v_mad_u64_u32, .result = Vgpr},
+    {.types = I64, .lowering = multiplyByHalves},
     {.types = V2I16, .when = Scalar, .lowering = unpackHalves},
-    {.types = {I32, I64, V2I16}, .result = Vgpr},
+    {.types = V2I16, .needs = Op::v_pk_mul_lo_u16, .result = Vgpr},
+    {.types = V2I16, .lowering = unpackHalves},
 };
 
 constexpr BankRule kMulHiRules[] = {
-    {.types = I32, .when = Uniform, .needs = {Feature::ScalarMulHi}, .result = Sgpr, .operands = Operands::All},
+    {.types = I32, .when = Uniform, .needs = Op::s_mul_hi_u32, .result = Sgpr, .operands = Operands::All},
+    {.types = I32, .when = Uniform, .lowering = computeAndReadLane},
     {.types = I32, .result = Vgpr},
 };
 
@@ -64,7 +72,14 @@ constexpr BankRule kDwordRules[] = {
 };
 
 // What takes the scalar unit several instructions stays in a VGPR, uniform or not.
-constexpr BankRule kVectorOnlyRules[] = {{.types = {I32, V2I16}, .result = Vgpr}};
+constexpr BankRule kVectorOnlyRules[] = {{.types = I32, .result = Vgpr}};
+
+constexpr BankRule kSaturatingRules[] = {
+    {.types = {I32, V2I16}, .needs = Op::v_add_nc_i32, .result = Vgpr},
+    {.types = I32, .only = saturatesByClamp, .result = Vgpr},
+    {.types = I32, .lowering = saturateDword},
+    {.types = V2I16, .lowering = saturateHalves},
+};
 
 constexpr BankRule kIntegerCompareRules[] = {
     {.types = {I32, I64}, .when = Scalar, .result = Mask, .operands = Operands::All},
@@ -72,7 +87,12 @@ constexpr BankRule kIntegerCompareRules[] = {
     {.types = {I32, I64}, .result = Mask},
 };
 
-constexpr BankRule kFloatRules[] = {{.types = {F16, F32, F64, V2F16}, .result = Vgpr}};
+constexpr BankRule kFloatRules[] = {
+    {.types = {F16, F32, F64}, .result = Vgpr},
+    {.types = V2F16, .needs = Op::v_pk_add_f16, .result = Vgpr},
+    {.types = V2F16, .lowering = unpackFloatHalves},
+};
+
 constexpr BankRule kFloatCompareRules[] = {{.types = {F16, F32, F64}, .result = Mask}};
 
 constexpr BankRule kSignRules[] = {
@@ -84,15 +104,17 @@ constexpr BankRule kSignRules[] = {
 // A uniform address in VGPRs is worth reading only for a load that would fill many more of them.
 constexpr BankRule kLoadRules[] = {
     {.when = Scalar, .only = isScalarLoad, .lowering = widenOrSplitScalarLoad},
+    {.when = Scalar, .needs = Op::s_load_u8, .only = isNarrowScalarLoad, .lowering = placeScalarLoad},
     {.when = Scalar, .only = isScalarLoadWithinDword, .lowering = loadEnclosingDword},
     {.when = Uniform, .only = isWideScalarLoad, .lowering = widenOrSplitScalarLoad},
     {.only = isTooWide, .lowering = splitAccess},
+    {.only = isMisaligned, .lowering = splitBelowDword},
     {.only = hasIllegalAddress, .lowering = legalizeAddress},
     {.only = isBufferAccess, .result = Vgpr, .operands = Operands::Descriptor},
     {.only = hasBaseAndOffset, .result = Vgpr, .operands = Operands::Base},
     {.result = Vgpr},
 };
-constexpr std::span<const BankRule> kStoreRules = std::span(kLoadRules).last(5);
+constexpr std::span<const BankRule> kStoreRules = std::span(kLoadRules).last(6);
 constexpr std::span<const BankRule> kAtomicRules = std::span(kLoadRules).last(4);
 
 constexpr BankRule kCopyRules[] = {
@@ -131,7 +153,8 @@ constexpr auto kRules = [] {
   use(kSelectRules, {Select});
   use(kExtractRules, {ExtractU, ExtractS});
   use(kDwordRules, {Abs, Pack, CountOnes, LeadingZeros, TrailingZeros, ReverseBits});
-  use(kVectorOnlyRules, {UAddSat, SAddSat, USubSat, SSubSat, FunnelShr, Permute});
+  use(kVectorOnlyRules, {FunnelShr, Permute});
+  use(kSaturatingRules, {UAddSat, SAddSat, USubSat, SSubSat});
   use(kIntegerCompareRules, {ICmp});
   use(kFloatRules, {FAdd, FMul, Fma, FMin, FMax});
   use(kFloatCompareRules, {FCmp});
@@ -152,7 +175,7 @@ constexpr auto kRules = [] {
 }();
 
 constexpr bool shadows(const BankRule& earlier, const BankRule& later) {
-  return earlier.types.hasAll(later.types) && earlier.when <= later.when && later.needs.hasAll(earlier.needs) &&
+  return earlier.types.hasAll(later.types) && earlier.when <= later.when && (earlier.needs == Op::Count || earlier.needs == later.needs) &&
          (earlier.only == nullptr || earlier.only == later.only);
 }
 
@@ -169,7 +192,7 @@ static_assert(std::ranges::all_of(kRules, allReachable));
 
 const BankRule& findRule(const ir::Function& fn, const ir::Inst& inst, Uniformity uniformity) {
   for (const BankRule& rule : kRules[indexOf(inst.op)])
-    if (rule.types.has(inst.type) && uniformity >= rule.when && fn.target.features.hasAll(rule.needs) &&
+    if (rule.types.has(inst.type) && uniformity >= rule.when && (rule.needs == Op::Count || hasInstruction(fn.target, toOpcode(rule.needs))) &&
         (rule.only == nullptr || rule.only(fn, inst)))
       return rule;
   unsupported("the operation " + std::string(nameOf(inst.op)) + " on this type, for which no bank rule matches");

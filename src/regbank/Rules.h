@@ -43,7 +43,7 @@ using Lowering = void (*)(Assigner&, ir::Inst&);
 struct BankRule {
   TypeSet types;
   Uniformity when = Uniformity::Any;
-  FeatureSet needs;
+  ir::Op needs = ir::Op::Count; ///< an instruction that the target must have
   Guard only = nullptr;
 
   ir::Bank result = ir::Bank::Unassigned; ///< Unassigned leaves it to the register that a result is fixed to

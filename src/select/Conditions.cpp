@@ -54,7 +54,7 @@ Form narrowCompareForm(const Selection& s, const Inst& inst) {
     return half.dword != value && s.isVgpr(half.dword) && s.uses.count(value) == 1;
   };
   const bool zeroExtended = (s.fn.knownZero(a) & s.fn.knownZero(b)) >> 16 == 0xffff;
-  if ((!zeroExtended && std::min(s.fn.signBits(a), s.fn.signBits(b)) <= 16) || (!isWasted(a) && !isWasted(b)))
+  if (!s.has(v_cmp_eq_u16) || (!zeroExtended && std::min(s.fn.signBits(a), s.fn.signBits(b)) <= 16) || (!isWasted(a) && !isWasted(b)))
     return {};
   return {lookUp(kCompares16, zeroExtended ? inst.mods.imm % kSigned : inst.mods.imm), {a, b}};
 }
@@ -112,6 +112,8 @@ SccTest scalarCompareTest(const Selection& s, const Inst& compare) {
     if (const SccTest test = bitTest(s, compare); test.form)
       return test;
     op = lookUp(kScalarCompares, compare.mods.imm);
+  } else if (!s.has(op)) {
+    return {{s_xor_b64, {sourceOf(compare, 0), sourceOf(compare, 1)}}, op == s_cmp_eq_u64};
   }
   return {{op, {sourceOf(compare, 0), sourceOf(compare, 1)}}};
 }
@@ -170,6 +172,7 @@ void selectCompare(Selection& s, Inst& inst) {
     return finishSelect(s, inst, s.forMask(s_cselect_b32, s_cselect_b64), inverted, s.fn.exec(), imm(0));
   }
   foldDpp(s, form);
+  foldFields(s, form);
   s.finish(inst, form);
 }
 

@@ -50,9 +50,19 @@ void negate(Form& form, unsigned index, Type type) {
     form.mods.abs ^= 1U << index;
 }
 
+/// The instruction that may do a product and a sum, if there is one. v_mad_f32 rounds and flushes as the two do.
+Op multiplyAddFor(const Selection& s, Type type, bool mayFuse) {
+  const bool isSingle = type == Type::F32;
+  if (isSingle && !s.fn.floatMode.denormals32 && s.has(Op::v_mad_f32) && !(mayFuse && s.has(Op::v_fmac_f32)))
+    return Op::v_mad_f32;
+  return mayFuse && (!isSingle || s.fn.target.has(Feature::FastFma)) ? constantsOf(type).fma : Op::Count;
+}
+
 /// A product is repeated in each of several sums only if that leaves nothing to read it.
 Form contract(const Selection& s, const Inst& sum) {
   Form best;
+  if (multiplyAddFor(s, sum.type, sum.has(flag::Contract)) == Op::Count)
+    return best;
   unsigned fewestUses = ~0U;
   for (unsigned i = 0; i < 2; ++i) {
     Source term = sourceOf(sum, i);
@@ -62,11 +72,14 @@ Form contract(const Selection& s, const Inst& sum) {
     if (negated)
       term.top() = negation->operand(0);
     const Inst* product = definitionOf(s, term);
-    if (product == nullptr || product->op != Op::FMul || product->type != sum.type || !product->has(flag::Contract) ||
+    if (product == nullptr || product->op != Op::FMul || product->type != sum.type ||
         shared || !s.uses.onlyFeedsSums(term.lo) || s.uses.count(term.lo) >= fewestUses)
       continue;
+    const Op op = multiplyAddFor(s, sum.type, sum.has(flag::Contract) && product->has(flag::Contract));
+    if (op == Op::Count)
+      continue;
     fewestUses = s.uses.count(term.lo);
-    best = Form(constantsOf(sum.type).fma, {sourceOf(*product, 0), sourceOf(*product, 1), sourceOf(sum, 1 - i)});
+    best = Form(op, {sourceOf(*product, 0), sourceOf(*product, 1), sourceOf(sum, 1 - i)});
     if (negated)
       negate(best, 0, sum.type);
   }
@@ -75,7 +88,7 @@ Form contract(const Selection& s, const Inst& sum) {
 
 /// The short encodings have no modifiers, so negations are moved into constants and opcodes.
 void absorbNegations(Form& form) {
-  const bool single = form.op == Op::v_add_f32 || form.op == Op::v_mul_f32 || form.op == Op::v_fma_f32;
+  const bool single = form.op == Op::v_add_f32 || form.op == Op::v_mul_f32 || form.op == Op::v_fma_f32 || form.op == Op::v_mad_f32;
   const bool adds = form.op == Op::v_add_f32 || form.op == Op::v_add_f16;
   const unsigned negated = form.mods.neg & 3;
   if (negated == 0)
@@ -139,7 +152,7 @@ bool isArithmetic(Op op) { return op >= Op::FAdd && op <= Op::FMax; }
 
 /// With its source modifiers, and negations still as modifiers.
 Form arithmeticForm(const Selection& s, const Inst& inst) {
-  Form form = inst.op == Op::FAdd && inst.has(flag::Contract) ? contract(s, inst) : fusedForm(s, inst);
+  Form form = inst.op == Op::FAdd ? contract(s, inst) : fusedForm(s, inst);
   if (!form)
     form = plainForm(inst);
   foldSourceModifiers(s, form);
@@ -180,7 +193,7 @@ Form producerOf(const Selection& s, Source source, Type type, uint32_t modifierT
   } else if (def != nullptr && def->isMachine() && def->hasEffect(effect::Pure) && (form = formOf(*def))) {
     foldSourceModifiers(s, form);
   }
-  return form && form.info().has(modifierTrait) && form.info().def(0).type == dataTypeOf(type) && !form.mods.clamp
+  return form && s.takes(form, modifierTrait) && form.info().def(0).type == dataTypeOf(type) && !form.mods.clamp
              ? form
              : Form{};
 }

@@ -10,11 +10,6 @@ namespace {
 
 unsigned swapLowBits(unsigned bits) { return (bits & ~3U) | (bits & 1) << 1 | (bits >> 1 & 1); }
 
-/// The assembler has no syntax for their 32-bit literals.
-bool isMixedPrecision(Op op) {
-  return op == Op::v_fma_mix_f32 || op == Op::v_fma_mixlo_f16 || op == Op::v_fma_mixhi_f16;
-}
-
 /// One slot holds a double's high half, or an integer's low half.
 bool fitsOneSlot(uint64_t bits, DataType type) {
   return type == DataType::F64 ? static_cast<uint32_t>(bits) == 0
@@ -32,12 +27,13 @@ void Form::commute() {
   mods.opSelHi = swapLowBits(mods.opSelHi);
 }
 
-ConstantBus::ConstantBus(const Function& fn, Op op) : fn_(fn) {
-  const InstructionInfo& info = infoOf(toOpcode(op));
-  free_ = info.isValu() ? constantBusLimit(fn.target, toOpcode(op)) : Form::kMaxSources;
-  takesLiteral_ =
-      info.isValu() ? fn.target.has(Feature::Vop3Literal) && !isMixedPrecision(op) : info.unit <= Unit::Salu;
+bool isMixedPrecision(Op op) {
+  return op == Op::v_fma_mix_f32 || op == Op::v_fma_mixlo_f16 || op == Op::v_fma_mixhi_f16;
 }
+
+ConstantBus::ConstantBus(const Function& fn, Op op, bool takesLiteral)
+    : fn_(fn), free_(infoOf(toOpcode(op)).isValu() ? constantBusLimit(fn.target, toOpcode(op)) : Form::kMaxSources),
+      takesLiteral_(takesLiteral) {}
 
 bool ConstantBus::admit(Source source, DataType type) {
   if (fn_.bankOf(source.lo) == Bank::Vgpr || fn_.bankOf(source.hi) == Bank::Vgpr || source.lo.isUndef())
@@ -50,23 +46,27 @@ bool ConstantBus::admit(Source source, DataType type) {
     return admitConstant(type == DataType::F64 ? uint64_t{source.lo.bits()} << 32
                                                : static_cast<uint64_t>(static_cast<int32_t>(source.lo.bits())),
                          type);
+  return admitRegister(source);
+}
+
+bool ConstantBus::admitRegister(Source source) {
   if (std::find(registers_.begin(), registers_.begin() + numRegisters_, source) != registers_.begin() + numRegisters_)
     return true;
-  if (!admitNewRegister())
+  if (!takeSlot())
     return false;
   registers_[numRegisters_++] = source;
   return true;
 }
 
 bool ConstantBus::admitConstant(uint64_t bits, DataType type) {
-  if (inlineConstantCode(bits, type))
+  if (inlineConstantCode(fn_.target, bits, type))
     return true;
   const std::optional<uint32_t> literal = literalFor(bits, type);
   if (!literal || !takesLiteral_)
     return false;
   if (literal_)
     return literal_ == literal;
-  if (!admitNewRegister())
+  if (!takeSlot())
     return false;
   literal_ = literal;
   return true;
@@ -74,7 +74,7 @@ bool ConstantBus::admitConstant(uint64_t bits, DataType type) {
 
 bool isEncodable(const Function& fn, const Form& form) {
   const InstructionInfo& info = form.info();
-  ConstantBus bus(fn, form.op);
+  ConstantBus bus(fn, form.op, !isMixedPrecision(form.op));
   for (unsigned i = 0; i < info.numSources; ++i)
     if (!bus.admit(form.sources[i], info.source(i).type))
       return false;

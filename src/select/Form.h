@@ -43,6 +43,7 @@ struct Form {
   }
 
   explicit operator bool() const { return op != ir::Op::Count; }
+  /// For its operands. The modifiers that it takes depend on the target.
   const InstructionInfo& info() const { return infoOf(toOpcode(op)); }
   void add(Source source) { sources[count++] = source; }
   /// What the result holds where the instruction does not write it.
@@ -54,17 +55,21 @@ struct Form {
   void commute();
 };
 
+/// The assembler has no syntax for their 32-bit literals.
+bool isMixedPrecision(ir::Op op);
+
 /// Counts the SGPRs and literals of one ALU instruction.
 class ConstantBus {
 public:
-  ConstantBus(const ir::Function& fn, ir::Op op);
+  ConstantBus(const ir::Function& fn, ir::Op op, bool takesLiteral);
 
   /// Whether there is room for this source, which then takes it.
   bool admit(Source source, DataType type);
-  /// The same for an SGPR that does not exist yet.
-  bool admitNewRegister() { return free_ != 0 && free_-- != 0; }
+  /// The same for a source that is in SGPRs, or is going to be.
+  bool admitRegister(Source source);
 
 private:
+  bool takeSlot() { return free_ != 0 && free_-- != 0; }
   bool admitConstant(uint64_t bits, DataType type);
 
   const ir::Function& fn_;
@@ -75,7 +80,8 @@ private:
   std::array<Source, Form::kMaxSources> registers_;
 };
 
-/// Whether the target has the instruction, and no source needs a copy to get within the limits.
+/// Whether the target has the instruction, and no source needs a copy to a VGPR to get within the limits. A constant
+/// may need an SGPR, which the vector unit does not pay for and neighbours can share.
 bool isEncodable(const ir::Function& fn, const Form& form);
 
 } // namespace swell::isel

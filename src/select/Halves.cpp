@@ -2,6 +2,7 @@
 #include "select/Patterns.h"
 
 #include "ir/fold/Simplifier.h"
+#include "mc/Immediates.h"
 
 namespace swell::isel {
 
@@ -35,6 +36,8 @@ void loadInto(Selection& s, Inst& pack, Inst& load, Value other, bool high) {
 }
 
 bool packByLoad(Selection& s, Inst& inst, Half low, Half high) {
+  if (!s.has(Op::global_load_d16_hi_b16) || s.fn.target.has(Feature::SramEcc))
+    return false;
   // A half that came through a mask or an extension has that as its reader, which other values may need.
   Inst* lowLoad = low.dword == inst.operand(0) ? narrowLoadOf(s, low) : nullptr;
   Inst* highLoad = high.dword == inst.operand(1) ? narrowLoadOf(s, high) : nullptr;
@@ -71,11 +74,22 @@ Form packByArithmetic(const Selection& s, Value low, Value high) {
     form.sources[3].lo.set(low);
     return form;
   }
-  if (!form || !form.info().has(trait::OpSel) || !is16Bit(form.info().def(0).type) ||
-      form.count != form.info().numSources || form.info().has(trait::TiedAccumulator) ||
-      form.mods.opSel & kResultIsHigh)
+  if (!form || !s.has(form.op) || !is16Bit(form.info().def(0).type) || form.count != form.info().numSources ||
+      form.info().has(trait::TiedAccumulator) || form.mods.opSel & kResultIsHigh)
     return {};
-  form.mods.opSel |= kResultIsHigh;
+  if (s.takes(form, trait::OpSel)) {
+    form.mods.opSel |= kResultIsHigh;
+  } else if (takesSdwa(s, form)) {
+    using namespace mc::sdwa;
+    foldFields(s, form);
+    const unsigned control = form.mods.dpp == mc::Dpp::Sdwa ? form.mods.imm : kWhole;
+    form.mods.dpp = mc::Dpp::Sdwa;
+    form.mods.imm = static_cast<int32_t>(kUnused.with(kResult.with(control, Word1), low.isUndef() ? Pad : Preserve));
+    if (low.isUndef())
+      return form;
+  } else {
+    return {};
+  }
   form.addOld(low);
   return form;
 }
@@ -88,7 +102,7 @@ Form packForm(const Selection& s, Half low, Half high) {
     return {Op::v_lshlrev_b32, {imm(16), high.dword}};
   if (lowIsClean && high.dword.isConstant())
     return {Op::v_or_b32, {imm(high.dword.bits() << 16), low.dword}};
-  if (lowIsClean && !high.high)
+  if (lowIsClean && !high.high && (s.has(Op::v_lshl_or_b32) || !s.has(Op::v_perm_b32)))
     return {Op::v_lshl_or_b32, {high.dword, imm(16), low.dword}};
   if (low.high && !high.high)
     return {Op::v_alignbit_b32, {high.dword, low.dword, imm(16)}};

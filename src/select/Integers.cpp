@@ -50,7 +50,7 @@ Form multiplyForm(const Selection& s, const Inst& inst) {
   const Value a = inst.operand(0), b = inst.operand(1);
   if (const Form form = multiply24(s, inst, Op::v_mul_u32_u24, Op::v_mul_i32_i24))
     return form;
-  if (b.isConstant() && std::has_single_bit(b.bits() - 1))
+  if (b.isConstant() && std::has_single_bit(b.bits() - 1) && s.has(Op::v_lshl_add_u32))
     return {Op::v_lshl_add_u32, {a, imm(std::countr_zero(b.bits() - 1)), a}};
   return {};
 }
@@ -144,7 +144,7 @@ Form withComplement(const Selection& s, const Inst& inst, Value a, Value b) {
 }
 
 Form complementForm(const Selection& s, Value value) {
-  if (const Inst* inner = s.sole(value, Op::Xor))
+  if (const Inst* inner = s.sole(value, Op::Xor); inner != nullptr && s.has(Op::v_xnor_b32))
     return {Op::v_xnor_b32, {inner->operand(0), inner->operand(1)}};
   return {Op::v_not_b32, {value}};
 }

@@ -151,7 +151,10 @@ private:
       return {base, Value::constant(base.bits() + origin), origin, 0};
     const Value moved = fn_.addValue(Bank::Vgpr);
     fn_.info(moved).divergent = fn_.isDivergent(base);
-    out_[place].rebase = &fn_.create(Op::v_add_nc_u32, {moved}, {Value::constant(origin), base});
+    const Value step = Value::constant(origin);
+    out_[place].rebase = hasInstruction(fn_.target, Opcode::v_add_nc_u32)
+                             ? &fn_.create(Op::v_add_nc_u32, {moved}, {step, base})
+                             : &fn_.create(Op::v_add_co_u32, {moved, fn_.addValue(Bank::Mask)}, {step, base});
     if (rebases_.size() == kMaxCandidates)
       rebases_.erase(rebases_.begin());
     return rebases_.emplace_back(Rebase{base, moved, origin, place});

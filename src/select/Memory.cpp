@@ -1,7 +1,7 @@
 // Loads, stores and atomics, whose sizes and addresses `regbank` has made legal.
 #include "select/Patterns.h"
 
-#include "ir/Offsets.h"
+#include "analysis/Addressing.h"
 #include "ir/fold/Simplifier.h"
 #include "support/Error.h"
 
@@ -17,27 +17,27 @@ namespace {
 using enum Op;
 using Slots = llvm::SmallVector<Value, 16>;
 
-struct BySpace {
+struct ByFormat {
   Op flat, global, scratch, buffer, lds;
 
-  Op operator[](Space space) const {
-    return space == Space::Flat      ? flat
-           : space == Space::Scratch ? scratch
-           : space == Space::Buffer  ? buffer
-           : space == Space::Lds     ? lds
-                                     : global;
+  Op operator[](Format format) const {
+    return format == Format::Global    ? global
+           : format == Format::Ds      ? lds
+           : format == Format::Mubuf   ? buffer
+           : format == Format::Scratch ? scratch
+                                       : flat;
   }
 };
 
 // clang-format off
-#define ROW(name, lds) BySpace{flat_##name, global_##name, scratch_##name, buffer_##name, lds}
+#define ROW(name, lds) ByFormat{flat_##name, global_##name, scratch_##name, buffer_##name, lds}
 /// By dwords, less one.
-constexpr BySpace kLoads[] = {ROW(load_b32, ds_load_b32), ROW(load_b64, ds_load_b64),
+constexpr ByFormat kLoads[] = {ROW(load_b32, ds_load_b32), ROW(load_b64, ds_load_b64),
                               ROW(load_b96, ds_load_b96), ROW(load_b128, ds_load_b128)};
-constexpr BySpace kStores[] = {ROW(store_b32, ds_store_b32), ROW(store_b64, ds_store_b64),
+constexpr ByFormat kStores[] = {ROW(store_b32, ds_store_b32), ROW(store_b64, ds_store_b64),
                                ROW(store_b96, ds_store_b96), ROW(store_b128, ds_store_b128)};
 /// For the whole dword, the low half and the high half; then for u8, i8, u16 and i16.
-constexpr BySpace kNarrowLoads[3][4] = {
+constexpr ByFormat kNarrowLoads[3][4] = {
     {ROW(load_u8, ds_load_u8), ROW(load_i8, ds_load_i8), ROW(load_u16, ds_load_u16), ROW(load_i16, ds_load_i16)},
     {ROW(load_d16_u8, ds_load_u8_d16), ROW(load_d16_i8, ds_load_i8_d16),
      ROW(load_d16_b16, ds_load_u16_d16), ROW(load_d16_b16, ds_load_u16_d16)},
@@ -45,47 +45,56 @@ constexpr BySpace kNarrowLoads[3][4] = {
      ROW(load_d16_hi_b16, ds_load_u16_d16_hi), ROW(load_d16_hi_b16, ds_load_u16_d16_hi)},
 };
 /// From the low half and from the high half; then by bytes, less one.
-constexpr BySpace kNarrowStores[2][2] = {
+constexpr ByFormat kNarrowStores[2][2] = {
     {ROW(store_b8, ds_store_b8), ROW(store_b16, ds_store_b16)},
     {ROW(store_d16_hi_b8, ds_store_b8_d16_hi), ROW(store_d16_hi_b16, ds_store_b16_d16_hi)},
 };
 #undef ROW
 
-/// By the logarithm of the dwords.
-constexpr Op kScalarLoads[] = {s_load_b32, s_load_b64, s_load_b128, s_load_b256, s_load_b512};
-constexpr Op kScalarBufferLoads[] = {s_buffer_load_b32, s_buffer_load_b64, s_buffer_load_b128, s_buffer_load_b256,
-                                     s_buffer_load_b512};
+struct ScalarLoadRow {
+  uint8_t bytes;
+  bool signExtend;
+  Op global, buffer;
+};
+
+#define ROW(bytes, signExtend, type) {bytes, signExtend, s_load_##type, s_buffer_load_##type}
+constexpr ScalarLoadRow kScalarLoads[] = {
+    ROW(4, false, b32), ROW(8, false, b64), ROW(16, false, b128), ROW(32, false, b256), ROW(64, false, b512),
+    ROW(12, false, b96), ROW(1, false, u8), ROW(1, true, i8), ROW(2, false, u16), ROW(2, true, i16)};
+#undef ROW
 
 struct AtomicRow {
   Op op;
-  uint8_t dwords;
-  BySpace returning;
+  Type type;
+  ByFormat returning;
   Op ldsWithoutResult;
 };
 
-#define ROW(op, dwords, name, lds, type) \
-    AtomicRow{op, dwords, {flat_atomic_##name##_##type, global_atomic_##name##_##type, Count, \
-                           buffer_atomic_##name##_##type, ds_##lds##_rtn_##type}, ds_##lds##_##type}
-#define ROWS(op, name, lds, kind) ROW(op, 1, name, lds, kind##32), ROW(op, 2, name, lds, kind##64)
+#define ROW(op, type, name, ldsReturning, lds) \
+    AtomicRow{op, Type::type, {flat_atomic_##name, global_atomic_##name, Count, buffer_atomic_##name, ldsReturning}, lds}
+#define LIKE(op, type, name, suffix) ROW(op, type, name##_##suffix, ds_##name##_rtn_##suffix, ds_##name##_##suffix)
+#define BOTH(op, name, kind, type) LIKE(op, type##32, name, kind##32), LIKE(op, type##64, name, kind##64)
+/// Of the rows for an operation, the first whose instruction the target has.
 constexpr AtomicRow kAtomics[] = {
-    {AtomicSwap, 1, {flat_atomic_swap_b32, global_atomic_swap_b32, Count, buffer_atomic_swap_b32, ds_storexchg_rtn_b32}, Count},
-    {AtomicSwap, 2, {flat_atomic_swap_b64, global_atomic_swap_b64, Count, buffer_atomic_swap_b64, ds_storexchg_rtn_b64}, Count},
-    ROWS(AtomicCompareSwap, cmpswap, cmpstore, b),
-    ROWS(AtomicAdd, add, add, u), ROWS(AtomicSub, sub, sub, u), ROWS(AtomicInc, inc, inc, u), ROWS(AtomicDec, dec, dec, u),
-    ROWS(AtomicSMin, min, min, i), ROWS(AtomicSMax, max, max, i), ROWS(AtomicUMin, min, min, u), ROWS(AtomicUMax, max, max, u),
-    {AtomicAnd, 1, {flat_atomic_and_b32, global_atomic_and_b32, Count, buffer_atomic_and_b32, ds_and_rtn_b32}, ds_and_b32},
-    {AtomicAnd, 2, {flat_atomic_and_b64, global_atomic_and_b64, Count, buffer_atomic_and_b64, ds_and_rtn_b64}, ds_and_b64},
-    {AtomicOr, 1, {flat_atomic_or_b32, global_atomic_or_b32, Count, buffer_atomic_or_b32, ds_or_rtn_b32}, ds_or_b32},
-    {AtomicOr, 2, {flat_atomic_or_b64, global_atomic_or_b64, Count, buffer_atomic_or_b64, ds_or_rtn_b64}, ds_or_b64},
-    {AtomicXor, 1, {flat_atomic_xor_b32, global_atomic_xor_b32, Count, buffer_atomic_xor_b32, ds_xor_rtn_b32}, ds_xor_b32},
-    {AtomicXor, 2, {flat_atomic_xor_b64, global_atomic_xor_b64, Count, buffer_atomic_xor_b64, ds_xor_rtn_b64}, ds_xor_b64},
-    ROW(AtomicFAdd, 1, add, add, f32), ROW(AtomicFMin, 1, min, min, f32), ROW(AtomicFMax, 1, max, max, f32),
-    {AtomicFMin, 2, {Count, Count, Count, Count, ds_min_rtn_f64}, ds_min_f64},
-    {AtomicFMax, 2, {Count, Count, Count, Count, ds_max_rtn_f64}, ds_max_f64},
+    ROW(AtomicSwap, I32, swap_b32, ds_storexchg_rtn_b32, Count), ROW(AtomicSwap, I64, swap_b64, ds_storexchg_rtn_b64, Count),
+    ROW(AtomicCompareSwap, I32, cmpswap_b32, ds_cmpstore_rtn_b32, ds_cmpstore_b32),
+    ROW(AtomicCompareSwap, I64, cmpswap_b64, ds_cmpstore_rtn_b64, ds_cmpstore_b64),
+    ROW(AtomicCompareSwap, I32, cmpswap_b32, ds_cmpst_rtn_b32, ds_cmpst_b32),
+    ROW(AtomicCompareSwap, I64, cmpswap_b64, ds_cmpst_rtn_b64, ds_cmpst_b64),
+    BOTH(AtomicAdd, add, u, I), BOTH(AtomicSub, sub, u, I), BOTH(AtomicInc, inc, u, I), BOTH(AtomicDec, dec, u, I),
+    BOTH(AtomicSMin, min, i, I), BOTH(AtomicSMax, max, i, I), BOTH(AtomicUMin, min, u, I), BOTH(AtomicUMax, max, u, I),
+    ROW(AtomicAnd, I32, and_b32, ds_and_rtn_b32, ds_and_b32), ROW(AtomicAnd, I64, and_b64, ds_and_rtn_b64, ds_and_b64),
+    ROW(AtomicOr, I32, or_b32, ds_or_rtn_b32, ds_or_b32),     ROW(AtomicOr, I64, or_b64, ds_or_rtn_b64, ds_or_b64),
+    ROW(AtomicXor, I32, xor_b32, ds_xor_rtn_b32, ds_xor_b32), ROW(AtomicXor, I64, xor_b64, ds_xor_rtn_b64, ds_xor_b64),
+    BOTH(AtomicFAdd, add, f, F), BOTH(AtomicFMin, min, f, F), BOTH(AtomicFMax, max, f, F),
+    LIKE(AtomicFAdd, V2F16, pk_add, f16), LIKE(AtomicFAdd, V2I16, pk_add, bf16),
 };
-#undef ROWS
+#undef BOTH
+#undef LIKE
 #undef ROW
 // clang-format on
+
+Format formatOf(const Selection& s, const Inst& inst) { return vectorFormatFor(s.fn.target, inst.access.space); }
 
 void addTuple(Slots& slots, std::span<const Value> values, bool tied = false) {
   for (unsigned i = 0; i < values.size(); ++i) {
@@ -121,17 +130,40 @@ Address bufferAddress(Inst& inst) {
   return address;
 }
 
+/// Scratch or global memory through a buffer instruction. The descriptor of the latter spans all memory from a scalar
+/// base, or from 0.
+Address addressAsBuffer(const Selection& s, Inst& inst, std::span<const Value> base, bool isInVgprs) {
+  constexpr uint32_t kAllRecords = ~0U, kDwordFormat = 0xf000;
+  Address address;
+  if (inst.access.space == Space::Scratch) {
+    inst.mods.offen = !base[0].isConstant(0);
+    addTuple(address.before, base.first(inst.mods.offen));
+    address.after.push_back(Value::physical(s.fn.scratchDescriptor(), 4));
+  } else {
+    const Value offset = inst.operand(address::kOffset);
+    inst.mods.setAddr64(isInVgprs);
+    inst.mods.offen = offset.present();
+    addTuple(address.before, isInVgprs ? base : std::span(&offset, 1));
+    addTuple(address.after, std::array{isInVgprs ? imm(0) : base[0], isInVgprs ? imm(0) : base[1], imm(kAllRecords), imm(kDwordFormat)});
+  }
+  address.after.push_back(imm(0));
+  return address;
+}
+
 Address addressOf(const Selection& s, Inst& inst) {
-  const Space space = inst.access.space;
-  if (space == Space::Buffer)
+  if (inst.access.space == Space::Buffer)
     return bufferAddress(inst);
+  const Format format = formatOf(s, inst);
   const std::span<const Value> base = inst.operands().first(inst.operand(address::kBaseHi).present() ? 2 : 1);
+  const bool isInVgprs = s.isVgpr(base.front()) || s.isVgpr(base.back());
+  if (format == Format::Mubuf)
+    return addressAsBuffer(s, inst, base, isInVgprs);
   const Value offset = inst.operand(address::kOffset);
   Address address;
-  if (space == Space::Flat || space == Space::Lds || s.isVgpr(base.front()) || s.isVgpr(base.back())) {
+  if (format == Format::Flat || format == Format::Ds || isInVgprs) {
     addTuple(address.before, base);
     address.after.emplace_back();
-  } else if (space == Space::Scratch) {
+  } else if (format == Format::Scratch) {
     address.before.push_back(offset);
     address.after.push_back(base[0].isConstant(0) && inst.mods.imm >= 0 ? Value{} : base[0].plain());
   } else {
@@ -141,26 +173,15 @@ Address addressOf(const Selection& s, Inst& inst) {
   return address;
 }
 
-/// Source: AMDGPUUsage, "Memory Model GFX10-GFX11".
-void setCacheBits(const Target& target, Inst& inst) {
-  const MemoryAccess access = inst.access;
-  if (access.space == Space::Lds || isAtomic(inst.op))
-    return;
-  const bool loads = inst.op == Load, streams = access.nontemporal && access.isPlain();
-  // The waves of a work-group may be on two compute units, each with its own first cache.
-  const bool pastFirstCache = access.scope >= (target.has(Feature::CuMode) ? Scope::Agent : Scope::Workgroup);
-  inst.mods.glc |= loads ? access.isVolatile || pastFirstCache : streams;
-  inst.mods.slc |= streams;
-  inst.mods.dlc |= streams || access.isVolatile;
-}
-
 void finishAccess(Selection& s, Inst& inst, Op op, std::span<const Value> results, std::span<const Value> data,
                   bool tied = false) {
   setCacheBits(s.fn.target, inst);
   auto [operands, after] = addressOf(s, inst);
   if (inst.op == AtomicCompareSwap && inst.access.space == Space::Lds) {
-    addTuple(operands, data.first(data.size() / 2));
-    addTuple(operands, data.last(data.size() / 2));
+    const std::span<const Value> stored = data.first(data.size() / 2), expected = data.last(data.size() / 2);
+    const bool storedFirst = s.has(ds_cmpstore_b32);
+    addTuple(operands, storedFirst ? stored : expected);
+    addTuple(operands, storedFirst ? expected : stored);
   } else {
     addTuple(operands, data, tied);
     operands.append(after);
@@ -182,10 +203,17 @@ std::span<const Value> trim(const Selection& s, Inst& inst) {
     ++first;
   while (!s.isUsed(all[end - 1]))
     --end;
-  const unsigned rounded = std::bit_ceil(end - first), count = scalar ? rounded : end - first;
+  const unsigned rounded = std::bit_ceil(end - first);
+  const bool exists = end - first == 3 && s.has(scalar ? s_load_b96 : ds_load_b96);
+  const unsigned count = exists ? 3 : rounded;
   first = std::min<unsigned>(first, all.size() - count);
-  if (!(scalar ? kScalarOffsets : vectorOffsets(inst.access.space)).has(inst.mods.imm + 4 * static_cast<int>(first)) ||
-      (inst.access.space == Space::Lds && first % rounded != 0))
+  const Value offset = inst.operand(inst.access.space == Space::Buffer ? +buffer::kScalarOffset : +address::kOffset);
+  const ImmediateRange range = !scalar ? vectorOffsetsOf(s.fn, inst)
+                               : offset.present() && !addsBothScalarOffsets(s.fn.target) ? ImmediateRange{0, 0}
+                                                                                         : scalarOffsetsOf(s.fn.target);
+  const bool staysAligned = inst.access.space == Space::Lds ||
+                            (inst.access.space == Space::Flat && s.fn.target.has(Feature::LdsMisalignedBug));
+  if (!range.has(inst.mods.imm + 4 * static_cast<int>(first)) || (staysAligned && first % rounded != 0))
     return all;
   inst.mods.imm += 4 * static_cast<int>(first);
   inst.access.bytes = 4 * count;
@@ -194,24 +222,27 @@ std::span<const Value> trim(const Selection& s, Inst& inst) {
 }
 
 void selectScalarLoad(Selection& s, Inst& inst, std::span<const Value> results) {
-  const bool isBuffer = inst.access.space == Space::Buffer;
+  const MemoryAccess access = inst.access;
+  const bool isBuffer = access.space == Space::Buffer;
   const Value offset = inst.operand(isBuffer ? +buffer::kScalarOffset : +address::kOffset);
   Slots operands = tupleOf(inst.operands().first(isBuffer ? 4 : 2));
-  const bool folds =
-      offset.isConstant() && offset.bits() % 4 == 0 && kScalarOffsets.has(int64_t{offset.bits()} + inst.mods.imm);
+  const bool folds = offset.isConstant() && offset.bits() % 4 == 0 &&
+                     scalarOffsetsOf(s.fn.target).has(int64_t{offset.bits()} + inst.mods.imm);
   inst.mods.imm += folds ? static_cast<int32_t>(offset.bits()) : 0;
   operands.push_back(folds ? Value{} : offset);
-  s.finish(inst, (isBuffer ? kScalarBufferLoads : kScalarLoads)[std::countr_zero(results.size())], tupleOf(results),
-           operands);
+  const ScalarLoadRow& row = *std::ranges::find_if(kScalarLoads, [&](const ScalarLoadRow& row) {
+    return row.bytes == access.bytes && (row.signExtend == access.signExtend || access.bytes >= 4);
+  });
+  s.finish(inst, isBuffer ? row.buffer : row.global, tupleOf(results), operands);
 }
 
 void selectNarrowLoad(Selection& s, Inst& inst) {
   const unsigned kind = 2 * (inst.access.bytes - 1) + inst.access.signExtend;
   const auto found = s.halfLoads.find(inst.result().id());
   if (found == s.halfLoads.end())
-    return finishAccess(s, inst, kNarrowLoads[0][kind][inst.access.space], inst.results(), {});
+    return finishAccess(s, inst, kNarrowLoads[0][kind][formatOf(s, inst)], inst.results(), {});
   const Selection::HalfLoad half = found->second;
-  finishAccess(s, inst, kNarrowLoads[1 + half.high][kind][inst.access.space], inst.results(), {&half.other, 1}, true);
+  finishAccess(s, inst, kNarrowLoads[1 + half.high][kind][formatOf(s, inst)], inst.results(), {&half.other, 1}, true);
   s.uses.release(half.other);
 }
 
@@ -219,7 +250,7 @@ void selectNarrowLoad(Selection& s, Inst& inst) {
 Half storedHalf(const Selection& s, Value data, unsigned bytes) {
   const Inst* def = s.visible(data);
   const std::optional<Field> field = def != nullptr && def->type == Type::I32 ? fieldOf(*def) : std::nullopt;
-  if (field && field->offset % 16 == 0 && field->width >= 8 * bytes)
+  if (field && (field->offset == 0 || (field->offset == 16 && s.has(ds_store_b16_d16_hi))) && field->width >= 8 * bytes)
     return {field->source, field->offset == 16};
   return {data.plain()};
 }
@@ -227,34 +258,36 @@ Half storedHalf(const Selection& s, Value data, unsigned bytes) {
 } // namespace
 
 void selectLoad(Selection& s, Inst& inst) {
-  if (inst.access.bytes < 4)
-    return selectNarrowLoad(s, inst);
   const std::span<const Value> results = trim(s, inst);
   if (inst.has(flag::Scalar))
     selectScalarLoad(s, inst, results);
+  else if (inst.access.bytes < 4)
+    selectNarrowLoad(s, inst);
   else
-    finishAccess(s, inst, kLoads[results.size() - 1][inst.access.space], results, {});
+    finishAccess(s, inst, kLoads[results.size() - 1][formatOf(s, inst)], results, {});
 }
 
 void selectStore(Selection& s, Inst& inst) {
   const unsigned bytes = inst.access.bytes;
   if (bytes >= 4)
-    return finishAccess(s, inst, kStores[bytes / 4 - 1][inst.access.space], {}, inst.data());
+    return finishAccess(s, inst, kStores[bytes / 4 - 1][formatOf(s, inst)], {}, inst.data());
   const Half half = storedHalf(s, inst.data()[0], bytes);
-  finishAccess(s, inst, kNarrowStores[half.high][bytes - 1][inst.access.space], {}, {&half.dword, 1});
+  finishAccess(s, inst, kNarrowStores[half.high][bytes - 1][formatOf(s, inst)], {}, {&half.dword, 1});
 }
 
 void selectAtomic(Selection& s, Inst& inst) {
-  const Space space = inst.access.space;
-  const AtomicRow* row = std::ranges::find_if(
-      kAtomics, [&](const AtomicRow& row) { return row.op == inst.op && row.dwords == slotsOf(inst.type); });
-  if (row == std::end(kAtomics) || row->returning[space] == Count)
-    unsupported("the atomic operation " + std::string(nameOf(inst.op)) + " of this size in this address space");
-  const bool isLds = space == Space::Lds;
+  const Format format = formatOf(s, inst);
+  const AtomicRow* row = std::ranges::find_if(kAtomics, [&](const AtomicRow& row) {
+    return row.op == inst.op && (inst.op == AtomicFAdd ? row.type == inst.type : slotsOf(row.type) == slotsOf(inst.type)) &&
+           row.returning[format] != Count && s.has(row.returning[format]);
+  });
+  if (row == std::end(kAtomics))
+    unsupported("the atomic operation " + std::string(nameOf(inst.op)) + " of this type in this address space");
+  const bool isLds = format == Format::Ds;
   const bool returns = (isLds && row->ldsWithoutResult == Count) ||
                        std::ranges::any_of(inst.results(), [&](Value result) { return s.isUsed(result); });
-  finishAccess(s, inst, isLds && !returns ? row->ldsWithoutResult : row->returning[space],
-               inst.results().first(returns ? inst.numResults : 0), inst.data(), returns && space == Space::Buffer);
+  finishAccess(s, inst, isLds && !returns ? row->ldsWithoutResult : row->returning[format],
+               inst.results().first(returns ? inst.numResults : 0), inst.data(), returns && format == Format::Mubuf);
 }
 
 } // namespace swell::isel

@@ -2,6 +2,9 @@
 // other lanes.
 #include "select/Patterns.h"
 
+#include "ir/fold/Expression.h"
+#include "mc/Immediates.h"
+
 #include <algorithm>
 
 namespace swell::isel {
@@ -46,7 +49,7 @@ void foldPacked(const Selection& s, Form& form, unsigned index, DataType type) {
   }
   if (value.isConstant() && value.bits() >> 16 == (value.bits() & 0xffff)) {
     const uint32_t half = type == DataType::V2I16 ? static_cast<int16_t>(value.bits()) : value.bits() & 0xffff;
-    if (inlineConstantCode(half, type)) {
+    if (inlineConstantCode(s.fn.target, half, type)) {
       value.set(imm(half));
       form.mods.opSelHi &= ~bit;
     }
@@ -64,7 +67,7 @@ void foldHalf(const Selection& s, Form& form, unsigned index, DataType type) {
   Value& value = form.sources[index].lo;
   const unsigned bit = 1U << index;
   const Half half = halfOf(s, value);
-  if (!s.isVgpr(half.dword))
+  if (!s.isVgpr(half.dword) || (half.high && !s.takes(form, trait::OpSel)))
     return;
   value.set(half.dword);
   form.mods.opSel |= half.high ? bit : 0;
@@ -76,7 +79,7 @@ void foldHalf(const Selection& s, Form& form, unsigned index, DataType type) {
 /// The x for which op(x, y) is y, where lanes that a DPP move leaves alone can simply keep y.
 bool isIdentity(Op op, uint32_t bits) {
   constexpr std::pair<Op, uint32_t> kIdentities[] = {
-      {Op::v_add_nc_u32, 0}, {Op::v_or_b32, 0},    {Op::v_xor_b32, 0},         {Op::v_max_u32, 0},
+      {Op::v_add_nc_u32, 0}, {Op::v_add_co_u32, 0}, {Op::v_or_b32, 0},    {Op::v_xor_b32, 0},         {Op::v_max_u32, 0},
       {Op::v_and_b32, ~0U},  {Op::v_min_u32, ~0U}, {Op::v_min_i32, INT32_MAX}, {Op::v_max_i32, 0x80000000},
   };
   return std::ranges::find(kIdentities, std::pair(op, bits)) != std::end(kIdentities);
@@ -84,13 +87,55 @@ bool isIdentity(Op op, uint32_t bits) {
 
 const Inst* dppMoveOf(const Selection& s, Value value) {
   const Inst* def = s.visible(value, Op::v_mov_b32);
-  return def != nullptr && def->mods.dpp != mc::Dpp::None && !def->mods.fetchInactive && def->block == s.block &&
+  return def != nullptr && def->mods.dpp != mc::Dpp::None && def->mods.dpp != mc::Dpp::Sdwa && !def->mods.fetchInactive && def->block == s.block &&
                  s.uses.count(value) == 1 && s.isVgpr(def->operand(0))
              ? def
              : nullptr;
 }
 
+/// What SDWA can extract for a source of this type.
+std::optional<Field> selectableFieldOf(const Selection& s, Value value, DataType type) {
+  const Inst* def = s.nearby(value);
+  if (def == nullptr || def->type != Type::I32 || (type != DataType::B32 && !is16Bit(type)))
+    return std::nullopt;
+  std::optional<Field> field = fieldOf(*def);
+  if (!field || !s.isVgpr(field->source) || (field->width != 8 && field->width != 16) || field->offset % field->width != 0)
+    return std::nullopt;
+  if (is16Bit(type) && field->width == 16)
+    field->isSigned = false;
+  else if (type != DataType::B32 && type != DataType::B16)
+    return std::nullopt;
+  return field;
+}
+
 } // namespace
+
+bool takesSdwa(const Selection& s, const Form& form) {
+  if (!s.takes(form, trait::Sdwa) || form.mods.dpp != mc::Dpp::None || form.count > 2 || form.mods.opSel != 0)
+    return false;
+  if (s.fn.target.has(Feature::SdwaScalars))
+    return isEncodable(s.fn, form);
+  return form.mods.omod == 0 && std::all_of(form.sources.begin(), form.sources.begin() + form.count,
+                                            [&](const Source& source) { return s.isVgpr(source.lo); });
+}
+
+void foldFields(const Selection& s, Form& form) {
+  using namespace mc::sdwa;
+  if (!takesSdwa(s, form))
+    return;
+  unsigned control = kWhole;
+  for (unsigned i = 0; i < form.count; ++i) {
+    if (const std::optional<Field> field = selectableFieldOf(s, form.sources[i].lo, form.info().source(i).type)) {
+      form.sources[i] = field->source;
+      control = kSource[i].with(control, (field->width == 8 ? Byte0 : Word0) + field->offset / field->width);
+      control = kSignExtend[i].with(control, field->isSigned);
+    }
+  }
+  if (control != kWhole) {
+    form.mods.dpp = mc::Dpp::Sdwa;
+    form.mods.imm = static_cast<int32_t>(control);
+  }
+}
 
 void foldSigns(const Selection& s, Form& form, unsigned index, DataType type) {
   Value& value = form.sources[index].top();
@@ -113,7 +158,7 @@ void foldSourceModifiers(const Selection& s, Form& form) {
   if (!info.has(trait::SourceModifiers | trait::NegOnly | trait::OpSel) || info.has(trait::ShortOnly))
     return;
   const bool packed = info.format == Format::Vop3p;
-  if (packed && (!info.has(trait::OpSel) || info.source(0).type == DataType::F32 || form.mods.opSel != 0 ||
+  if (packed && (!s.takes(form, trait::OpSel) || info.source(0).type == DataType::F32 || form.mods.opSel != 0 ||
                  (form.mods.opSelHi != 0 && form.mods.opSelHi != 7)))
     return;
   if (packed)
@@ -135,7 +180,7 @@ void foldSourceModifiers(const Selection& s, Form& form) {
 /// The move must be in the same block, where the same lanes are active.
 void foldDpp(const Selection& s, Form& form) {
   const InstructionInfo& info = form.info();
-  if (!info.has(trait::Dpp) || form.count == 0)
+  if (!info.has(trait::Dpp) || form.count == 0 || !s.takes(form, trait::Dpp))
     return;
   const bool second = dppMoveOf(s, form.sources[0].lo) == nullptr;
   const Inst* move = second && !info.has(trait::Commutes) ? nullptr : dppMoveOf(s, form.sources[second].lo);
@@ -145,6 +190,11 @@ void foldDpp(const Selection& s, Form& form) {
   for (unsigned i = 0; i < form.count; ++i)
     if (info.source(i).operandClass != OperandClass::LaneMask && !s.isVgpr(form.sources[i].lo))
       return;
+
+  const bool hasLongForm = infoOf(s.fn.target, Opcode::v_fma_f32).has(trait::Dpp);
+  if (!hasLongForm && (form.count > 2 || form.mods.clamp || form.mods.omod != 0 ||
+                       ((form.mods.neg | form.mods.abs) != 0 && move->mods.dpp == mc::Dpp::Lanes8)))
+    return;
 
   const Value old = move->numOperands > 1 ? move->operand(1) : Value::undef();
   const bool allLanes = move->mods.dpp == mc::Dpp::Lanes8 ||

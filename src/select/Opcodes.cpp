@@ -27,9 +27,9 @@ struct IntegerRow {
 
 // clang-format off
 constexpr IntegerRow kIntegerRows[] = {
-    {Add,           s_add_i32,       kNo,        v_add_nc_u32,   kNo,           v_pk_add_u16},
-    {Sub,           s_sub_i32,       kNo,        v_sub_nc_u32,   kNo,           v_pk_sub_u16},
-    {Mul,           s_mul_i32,       kNo,        v_mul_lo_u32,   kNo,           v_pk_mul_lo_u16},
+    {Add,           s_add_i32,       s_add_nc_u64, v_add_nc_u32,   kNo,           v_pk_add_u16},
+    {Sub,           s_sub_i32,       s_sub_nc_u64, v_sub_nc_u32,   kNo,           v_pk_sub_u16},
+    {Mul,           s_mul_i32,       s_mul_u64,  v_mul_lo_u32,   kNo,           v_pk_mul_lo_u16},
     {Shl,           s_lshl_b32,      s_lshl_b64, v_lshlrev_b32,  v_lshlrev_b64, v_pk_lshlrev_b16, Shape::Reversed},
     {LShr,          s_lshr_b32,      s_lshr_b64, v_lshrrev_b32,  v_lshrrev_b64, v_pk_lshrrev_b16, Shape::Reversed},
     {AShr,          s_ashr_i32,      s_ashr_i64, v_ashrrev_i32,  v_ashrrev_i64, v_pk_ashrrev_i16, Shape::Reversed},
@@ -74,6 +74,7 @@ struct FusedRow {
   Op outer, inner;
   Type type;
   Op fused;
+  Op median = kNo; ///< does the same if b and c are bounds that leave something between them
 };
 
 constexpr FusedRow kFusedRows[] = {
@@ -87,15 +88,15 @@ constexpr FusedRow kFusedRows[] = {
     {Or,   Or,   Type::I32,   v_or3_b32},
     {Xor,  Xor,  Type::I32,   v_xor3_b32},
     {SMin, SMin, Type::I32,   v_min3_i32},
-    {SMin, SMax, Type::I32,   v_maxmin_i32},
+    {SMin, SMax, Type::I32,   v_maxmin_i32, v_med3_i32},
     {SMax, SMax, Type::I32,   v_max3_i32},
-    {SMax, SMin, Type::I32,   v_minmax_i32},
+    {SMax, SMin, Type::I32,   v_minmax_i32, v_med3_i32},
     {UMin, UMin, Type::I32,   v_min3_u32},
-    {UMin, UMax, Type::I32,   v_maxmin_u32},
+    {UMin, UMax, Type::I32,   v_maxmin_u32, v_med3_u32},
     {UMax, UMax, Type::I32,   v_max3_u32},
-    {UMax, UMin, Type::I32,   v_minmax_u32},
+    {UMax, UMin, Type::I32,   v_minmax_u32, v_med3_u32},
     {FMin, FMin, Type::F32,   v_min3_f32},
-    {FMin, FMax, Type::F32,   v_maxmin_f32},
+    {FMin, FMax, Type::F32,   v_maxmin_f32, v_med3_f32},
     {FMin, FMin, Type::F16,   v_min3_f16},
     {FMin, FMax, Type::F16,   v_maxmin_f16},
     {FMax, FMax, Type::F32,   v_max3_f32},
@@ -129,8 +130,11 @@ Form integerForm(const IntegerRow& row, const Inst& inst) {
             : scalar                 ? (wide ? row.scalar64 : row.scalar)
                                      : (wide ? row.vector64 : row.vector);
   form.add(sourceOf(inst, 0));
-  for (unsigned slot = slotsOf(inst.type); slot < inst.numOperands; ++slot)
-    form.add(inst.operand(slot));
+  if (wide && (inst.op == Add || inst.op == Sub || inst.op == Mul))
+    form.add(sourceOf(inst, 1));
+  else
+    for (unsigned slot = slotsOf(inst.type); slot < inst.numOperands; ++slot)
+      form.add(inst.operand(slot));
   if (!scalar && row.shape == Shape::Reversed)
     std::swap(form.sources[0], form.sources[1]);
   if (form.op == v_bcnt_u32_b32)
@@ -177,6 +181,14 @@ const Inst* absorbable(const Selection& s, Value value) {
              : nullptr;
 }
 
+bool areOrdered(const FusedRow& row, Value inner, Value outer) {
+  const auto [least, most] = row.outer == SMax || row.outer == UMax ? std::pair(outer.bits(), inner.bits())
+                                                                    : std::pair(inner.bits(), outer.bits());
+  if (row.type == Type::F32)
+    return std::bit_cast<float>(least) < std::bit_cast<float>(most);
+  return row.median == v_med3_i32 ? static_cast<int32_t>(least) <= static_cast<int32_t>(most) : least <= most;
+}
+
 Form fuse(const Selection& s, const Inst& inst, Op outer, const std::array<const Inst*, 2>& inners) {
   for (const FusedRow& row : kFusedIndex[indexOf(outer)]) {
     for (unsigned i = 0; i < 2 && row.type == inst.type; ++i) {
@@ -184,10 +196,12 @@ Form fuse(const Selection& s, const Inst& inst, Op outer, const std::array<const
       if (inner == nullptr || inner->numOperands != 2 || inner->type != row.type ||
           (inner->op != row.inner && synonymOf(s.fn, *inner) != row.inner))
         continue;
-      const Form form(row.fused, {inner->operand(0), inner->operand(1), inst.operand(1 - i)});
+      Form form(row.fused, {inner->operand(0), inner->operand(1), inst.operand(1 - i)});
       // Of two bounds one may need a register, but its neighbours tend to have the same.
       const bool bounds = form.sources[1].isConstant() && form.sources[2].isConstant() && outer != Add && outer != Or;
-      if (isEncodable(s.fn, form) || (bounds && hasInstruction(s.fn.target, toOpcode(form.op))))
+      if (bounds && !s.has(form.op) && row.median != kNo && areOrdered(row, form.sources[1].lo, form.sources[2].lo))
+        form.op = row.median;
+      if (isEncodable(s.fn, form) || (bounds && s.has(form.op) && s.fn.target.constantBusLimit() > 1))
         return form;
     }
   }

@@ -2,6 +2,7 @@
 
 #include "analysis/Dominators.h"
 #include "select/Form.h"
+#include "select/ShortForms.h"
 
 #include <algorithm>
 #include <utility>
@@ -24,6 +25,12 @@ Source asSource(std::span<const Value> tuple) {
 
 bool isAllConstant(std::span<const Value> tuple) {
   return std::ranges::all_of(tuple, [](Value value) { return value.isConstant(); });
+}
+
+bool isAccumulator(const Inst& matrix, std::span<const Value> tuple) {
+  const std::span<const Value> slots = matrix.operands();
+  const unsigned second = tupleLength(slots, 0);
+  return !matrix.info().has(trait::TiedAccumulator) && tuple.data() == &slots[second + tupleLength(slots, second)];
 }
 
 class Legalizer {
@@ -59,6 +66,8 @@ private:
     location_ = inst.location;
     if (inst.isMachine()) {
       legalizeMachine(inst);
+      if (inst.mods.dpp != mc::Dpp::None)
+        pinMasksForControl(fn_, inst);
       markLateSources(inst);
     } else if (inst.op == Op::Branch && !inst.operand(0).isRegister()) {
       requireMask(inst.operands()[0]);
@@ -85,7 +94,7 @@ private:
     const InstructionInfo& info = inst.info();
     const bool forwardsWrongly =
         (inst.op == Op::v_mad_u64_u32 || inst.op == Op::v_mad_i64_i32) && fn_.target.has(Feature::MadIntraForwardBug);
-    const bool writesMaskEarly = fn_.target.waveSize == 64 && info.numDefs != 0 &&
+    const bool writesMaskEarly = fn_.target.waveSize == 64 && fn_.target.has(Feature::Wave32) && info.numDefs != 0 &&
                                  info.def(info.numDefs - 1).operandClass == OperandClass::LaneMask;
     if (forwardsWrongly || writesMaskEarly)
       for (Value& slot : inst.operands())
@@ -94,14 +103,16 @@ private:
   }
 
   void legalizeMachine(Inst& inst) {
-    const InstructionInfo& info = inst.info();
     const std::span<Value> slots = inst.operands();
-    if (info.isValu() && info.unit != Unit::Matrix &&
-        std::ranges::all_of(slots, [&](Value slot) { return fn_.bankOf(slot) == Bank::Vgpr; }))
+    if (inst.info().isValu() && std::ranges::all_of(slots, [&](Value slot) { return fn_.bankOf(slot) == Bank::Vgpr; }))
       return;
+    const bool takesLiteral = makeRoomForLiteral(fn_, inst);
+    const InstructionInfo& info = inst.info();
+    const bool takesScalars =
+        inst.mods.dpp == mc::Dpp::None || (inst.mods.dpp == mc::Dpp::Sdwa && fn_.target.has(Feature::SdwaScalars));
 
     // Sources that have no choice take their places on the constant bus first.
-    ConstantBus bus(fn_, inst.op);
+    ConstantBus bus(fn_, inst.op, takesLiteral);
     llvm::SmallVector<std::pair<std::span<Value>, DataType>, 3> flexible;
     for (unsigned slot = 0, index = 0, length = 0; slot < slots.size(); slot += length, ++index) {
       length = tupleLength(slots, slot);
@@ -109,7 +120,7 @@ private:
       const OperandInfo source = index < info.numSources ? info.source(index) : OperandInfo{OperandClass::Vgpr};
       if (!tuple[0].present())
         continue;
-      if (source.operandClass == OperandClass::VectorSource && inst.mods.dpp == mc::Dpp::None && !tuple[0].tied)
+      if (source.operandClass == OperandClass::VectorSource && takesScalars && !tuple[0].tied)
         flexible.emplace_back(tuple, source.type);
       else
         legalizeStrict(inst, tuple, source, bus);
@@ -130,8 +141,10 @@ private:
     case OperandClass::Literal: bus.admit(asSource(tuple), source.type); return;
     case OperandClass::ScalarSource:
       defineUndefined(tuple);
+      if (inst.info().unit == Unit::Vmem && fn_.target.has(Feature::RegisterSoffset))
+        return tuple[0].isConstant(0) ? tuple[0].set(Value::physical(reg::kNull)) : moveTo(Bank::Sgpr, tuple);
       // Vector instructions take lane numbers here, for which there is no literal.
-      if (isAllConstant(tuple) && (!inst.info().isValu() || inlineConstantCode(tuple[0].bits(), source.type)) &&
+      if (isAllConstant(tuple) && (!inst.info().isValu() || inlineConstantCode(fn_.target, tuple[0].bits(), source.type)) &&
           bus.admit(asSource(tuple), source.type))
         return;
       [[fallthrough]];
@@ -141,7 +154,8 @@ private:
         bus.admit(asSource(tuple), source.type);
       return;
     default:
-      if (inst.info().unit != Unit::Matrix || tuple.size() != 1)
+      // A matrix instruction's zero accumulator stays a constant.
+      if (inst.info().unit != Unit::Matrix || tuple.size() != 1 || !isAccumulator(inst, tuple))
         moveTo(Bank::Vgpr, tuple);
     }
   }
@@ -153,7 +167,7 @@ private:
     const bool constant = isAllConstant(tuple);
     if (constant && bus.admit(asSource(tuple), type))
       return;
-    moveTo((constant ? bus.admitNewRegister() : bus.admit(asSource(tuple), type)) ? Bank::Sgpr : Bank::Vgpr, tuple);
+    moveTo(bus.admitRegister(asSource(tuple)) ? Bank::Sgpr : Bank::Vgpr, tuple);
   }
 
   /// Where no register is needed for the rest, what is undefined may as well be 0.

@@ -12,6 +12,11 @@ Form plainForm(const ir::Inst& inst);
 /// An instruction that does a vector operation and the one that defines an operand.
 Form fusedForm(const Selection& s, const ir::Inst& inst);
 
+// Substitutes.cpp
+/// An instruction that the target has, for the same result. It may emit others before it, whose results are divergent
+/// if `like` is.
+Form substitute(Selection& s, Form form, ir::Value like);
+
 // Integers.cpp: dwords in VGPRs.
 Form integerForm(const Selection& s, const ir::Inst& inst);
 void selectAbs(Selection& s, ir::Inst& inst);
@@ -36,6 +41,10 @@ void foldSourceModifiers(const Selection& s, Form& form);
 /// Takes negations and absolute values off a float, and puts them in the modifiers of source `index`.
 void foldSigns(const Selection& s, Form& form, unsigned index, DataType type);
 void foldDpp(const Selection& s, Form& form);
+/// Whether it can be given an SDWA control.
+bool takesSdwa(const Selection& s, const Form& form);
+/// Has SDWA extract the bytes and halves that it reads.
+void foldFields(const Selection& s, Form& form);
 
 // Scalars.cpp: dwords in SGPRs.
 void selectScalar(Selection& s, ir::Inst& inst);
@@ -61,6 +70,10 @@ bool selectWithCarry(Selection& s, ir::Inst& inst);
 
 // Images.cpp
 void selectTexelAccess(Selection& s, ir::Inst& inst);
+
+// CachePolicy.cpp
+/// Of a generic vector memory operation.
+void setCacheBits(const Target& target, ir::Inst& inst);
 
 // Memory.cpp
 void selectLoad(Selection& s, ir::Inst& inst);

@@ -31,7 +31,7 @@ const LogicRow* logicRowOf(Op op) {
 
 Form shiftAddForm(const Selection& s, const Inst& inst) {
   constexpr Op kOpcodes[] = {Op::s_lshl1_add_u32, Op::s_lshl2_add_u32, Op::s_lshl3_add_u32, Op::s_lshl4_add_u32};
-  for (unsigned i = 0; i < 2; ++i) {
+  for (unsigned i = 0; i < 2 && s.has(kOpcodes[0]); ++i) {
     const Inst* shift = s.visible(inst.operand(i), Op::Shl);
     if (shift != nullptr && shift->type == Type::I32 && shift->operand(1).isConstant() &&
         shift->operand(1).bits() - 1 < std::size(kOpcodes) && s.uses.onlyFeedsSums(inst.operand(i)))
@@ -120,7 +120,8 @@ void selectScalar(Selection& s, Inst& inst) {
 
 void selectSymbolAddress(Selection& s, Inst& inst) {
   // How far each literal is from the address that s_getpc_b64 gives.
-  constexpr uint32_t kLowLiteral = 4, kHighLiteral = 12;
+  const bool extends = s.fn.target.has(Feature::GetPcZeroExtends);
+  const uint32_t lowLiteral = extends ? 8 : 4, highLiteral = lowLiteral + 8;
   const auto newPair = [&] { return Pair{s.newValue(Bank::Sgpr), s.newValue(Bank::Sgpr)}; };
   const int32_t symbol = inst.mods.imm;
   const bool indirect = (*s.fn.symbols)[symbol].isPreemptible();
@@ -128,10 +129,13 @@ void selectSymbolAddress(Selection& s, Inst& inst) {
   const Pair result = inst.resultPair(), pc = newPair(), sum = indirect ? newPair() : result;
 
   using enum mc::SymbolRef;
-  s.emit({Op::s_getpc_b64, {}}, {pc.lo, pc.hi});
-  s.emit(addRelative(Op::s_add_u32, pc.lo, indirect ? GotRel32Lo : Rel32Lo, symbol, direct + kLowLiteral), {sum.lo})
+  const Value high = extends ? s.newValue(Bank::Sgpr) : pc.hi;
+  s.emit({Op::s_getpc_b64, {}}, {pc.lo, high});
+  if (extends)
+    s.emit({Op::s_sext_i32_i16, {high}}, {pc.hi}).flags |= flag::Glued;
+  s.emit(addRelative(Op::s_add_u32, pc.lo, indirect ? GotRel32Lo : Rel32Lo, symbol, direct + lowLiteral), {sum.lo})
       .flags |= flag::Glued;
-  s.emit(addRelative(Op::s_addc_u32, pc.hi, indirect ? GotRel32Hi : Rel32Hi, symbol, direct + kHighLiteral), {sum.hi});
+  s.emit(addRelative(Op::s_addc_u32, pc.hi, indirect ? GotRel32Hi : Rel32Hi, symbol, direct + highLiteral), {sum.hi});
   if (indirect) {
     const Pair loaded = addend != 0 ? newPair() : result;
     s.emit({Op::s_load_b64, {sum, Value{}}}, {loaded.lo, loaded.hi}).access = {

@@ -16,7 +16,10 @@ using namespace ir;
 namespace {
 
 void finishVector(Selection& s, Inst& inst, Form form) {
+  if (!s.has(form.op))
+    form = substitute(s, form, inst.result());
   foldDpp(s, form);
+  foldFields(s, form);
   s.finish(inst, form);
 }
 
@@ -27,18 +30,37 @@ void finishCopy(Selection& s, Inst& inst, Value source) {
 
 /// A zero accumulator is an inline constant, unless half of each result keeps it. Any other is updated in place.
 void selectMatrix(Selection& s, Inst& inst) {
-  const std::span<Value> accumulator = inst.operands().last(inst.numResults);
-  const bool zero = !inst.info().has(trait::OpSel) &&
+  const InstructionInfo& info = inst.info();
+  const std::span<Value> slots = inst.operands();
+  unsigned first = 0;
+  for (unsigned source = 0; source < (info.has(trait::TiedAccumulator) ? info.numSources - 1 : 2); ++source)
+    first += tupleLength(slots, first);
+  const std::span<Value> accumulator = slots.subspan(first, inst.numResults);
+  const bool zero = !info.has(trait::TiedAccumulator) && (info.isMfma() || !info.has(trait::OpSel)) &&
+                    !s.fn.target.has(Feature::MfmaInlineConstantBug) &&
                     std::ranges::all_of(accumulator, [](Value value) { return value.isConstant(0); });
-  for (Value& slot : inst.operands())
-    slot.late = true;
+  for (Value& slot : slots)
+    slot.late = !info.isMfma() || info.has(trait::EarlyClobber);
   for (Value& slot : accumulator) {
     slot.late = false;
     slot.tied = !zero;
   }
-  if (zero)
+  if (zero) {
+    std::ranges::copy(slots.subspan(first + accumulator.size()), accumulator.begin() + 1);
     inst.numOperands -= accumulator.size() - 1;
+  }
   s.keep(inst);
+}
+
+void passInM0(Selection& s, Inst& inst, Value& slot) {
+  const Value value = std::exchange(slot, Value::physical(reg::kM0)).plain();
+  s.emit({Op::s_mov_b32, {value}}, {slot});
+  s.uses.release(value);
+  inst.flags |= flag::Glued;
+}
+
+bool isInlineConstant(const Selection& s, Value value) {
+  return value.isConstant() && inlineConstantCode(s.fn.target, value.bits(), DataType::B32);
 }
 
 void selectMachine(Selection& s, Inst& inst) {
@@ -48,11 +70,11 @@ void selectMachine(Selection& s, Inst& inst) {
   if (info.unit == Unit::Vmem && inst.numResults != 0 && !info.has(trait::ReadsM0))
     return selectTexelAccess(s, inst);
   if (info.has(trait::ReadsM0)) {
-    const Value m0 = inst.operands().back().plain();
-    s.emit({Op::s_mov_b32, {m0}}, {Value::physical(reg::kM0)});
-    s.uses.release(m0);
+    passInM0(s, inst, inst.operands().back());
     --inst.numOperands;
-    inst.flags |= flag::Glued;
+  } else if (inst.op == Op::v_writelane_b32 && s.fn.target.constantBusLimit() == 1 &&
+             !isInlineConstant(s, inst.operand(0)) && !isInlineConstant(s, inst.operand(1))) {
+    passInM0(s, inst, inst.operands()[1]); // which as a lane select takes no slot of the constant bus
   } else if (info.isValu() && inst.hasEffect(effect::Pure)) {
     if (const Form form = machineForm(s, inst))
       return finishVector(s, inst, form);

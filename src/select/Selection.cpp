@@ -1,5 +1,7 @@
 #include "select/Selection.h"
 
+#include "select/Patterns.h"
+
 #include <algorithm>
 
 namespace swell::isel {
@@ -18,14 +20,22 @@ Value Selection::newValue(Bank bank, Value like) {
   return value;
 }
 
+void Selection::addUnusedResult(Slots& slots, const OperandInfo& def) {
+  const unsigned dwords = def.dwords != 0 ? def.dwords : fn.target.maskDwords();
+  if (fn.target.has(Feature::NullRegister))
+    slots.push_back(Value::physical(reg::kNull, dwords));
+  else
+    slots.push_back(newValue(dwords == fn.target.maskDwords() ? Bank::Mask : Bank::Sgpr));
+}
+
 Selection::Slots Selection::resultsOf(const Form& form, std::span<const Value> given) {
   const InstructionInfo& info = form.info();
   Slots slots;
   for (unsigned def = 0; def < info.numDefs; ++def) {
     const unsigned first = slots.size();
     const unsigned dwords = info.def(def).dwords != 0 ? info.def(def).dwords : fn.target.maskDwords();
-    if (first >= given.size()) {
-      slots.push_back(Value::physical(reg::kNull, dwords));
+    if (first >= given.size() || !given[first].present()) {
+      addUnusedResult(slots, info.def(def));
       continue;
     }
     slots.push_back(given[first].plain());
@@ -62,6 +72,8 @@ void Selection::place(Inst& inst) {
 }
 
 Inst& Selection::emit(const Form& form, std::initializer_list<Value> results) {
+  if (!has(form.op))
+    return emit(substitute(*this, form, results.size() != 0 ? *results.begin() : Value{}), results);
   Inst& inst = fn.create(form.op, resultsOf(form, results), operandsOf(form));
   inst.mods = form.mods;
   for (const Value& operand : inst.operands())
@@ -92,6 +104,8 @@ void Selection::forward(Inst& inst, Value with) {
 }
 
 Inst& Selection::finish(Inst& inst, const Form& form) {
+  if (!has(form.op))
+    return finish(inst, substitute(*this, form, inst.result()));
   Inst& selected = finish(inst, form.op, resultsOf(form, inst.results()), operandsOf(form));
   selected.mods = form.mods;
   return selected;

@@ -53,13 +53,17 @@ public:
   /// The x of ~x, or nothing.
   ir::Value complementOf(ir::Value value) const;
 
+  bool has(ir::Op op) const { return hasInstruction(fn.target, toOpcode(op)); }
+  /// Whether the instruction has any of these traits on this target.
+  bool takes(const Form& form, uint32_t anyTrait) const { return infoOf(fn.target, toOpcode(form.op)).has(anyTrait); }
+
   bool isVgpr(ir::Value value) const { return fn.bankOf(value) == ir::Bank::Vgpr; }
   bool isUsed(ir::Value value) const { return uses.count(value) != 0; }
   ir::Op forMask(ir::Op wave32, ir::Op wave64) const { return fn.target.waveSize == 32 ? wave32 : wave64; }
 
   /// A value that is divergent if `like` is.
   ir::Value newValue(ir::Bank bank, ir::Value like = {});
-  /// Adds an instruction. The results that it has beyond those given are unused.
+  /// Adds an instruction, or its substitute if the target lacks it. The results that it has beyond those given are unused.
   ir::Inst& emit(const Form& form, std::initializer_list<ir::Value> results = {});
   /// Adds one with a new result of one slot.
   ir::Value compute(const Form& form, ir::Value like);
@@ -76,6 +80,7 @@ private:
   using Slots = llvm::SmallVector<ir::Value, 8>;
 
   Slots resultsOf(const Form& form, std::span<const ir::Value> given);
+  void addUnusedResult(Slots& slots, const OperandInfo& def);
   static Slots operandsOf(const Form& form);
   void place(ir::Inst& inst);
 };

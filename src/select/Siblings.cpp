@@ -93,6 +93,7 @@ void joinComparison(Inst& compare, llvm::SmallVectorImpl<const Inst*>& recent) {
 } // namespace
 
 void joinSiblings(Function& fn) {
+  const bool widens = hasInstruction(fn.target, Opcode::v_mad_u64_u32);
   Replacements replacements;
   llvm::SmallVector<Product, kMaxCandidates> products;
   llvm::SmallVector<const Inst*, kMaxCandidates> comparisons;
@@ -103,7 +104,7 @@ void joinSiblings(Function& fn) {
     for (Inst*& place : block.insts) {
       if ((place->op == Op::ICmp || place->op == Op::FCmp) && !place->has(flag::Scalar))
         joinComparison(*place, comparisons);
-      else if (const Product product = productAt(place); product.place != nullptr)
+      else if (const Product product = productAt(place); product.place != nullptr && widens)
         shrunk |= joinProduct(fn, product, products, replacements);
     }
     if (shrunk)

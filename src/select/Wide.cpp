@@ -94,31 +94,64 @@ void selectMultiplyAdd(Selection& s, Inst& inst, const Product& product, Pair ad
   s.drop(inst);
 }
 
-/// The null register if nothing wants it.
+/// Absent if nothing wants it.
 Value carryOf(const Selection& s, const Inst& sum) {
   const auto found = s.carries.find(sum.result().id());
-  return found != s.carries.end() ? found->second : Value::physical(reg::kNull, s.fn.target.maskDwords());
+  return found != s.carries.end() ? found->second : Value{};
+}
+
+/// Whether it can be one operand without a copy to make it a pair.
+bool isWhole(Pair pair) {
+  return pair.isConstant() ? literalFor(pair.bits(), DataType::B64) || inlineConstantCode(pair.bits(), DataType::B64)
+                           : pair.lo.isTemp() && pair.hi.isTemp();
+}
+
+/// A vector shift that v_lshl_add_u64 can do.
+const Inst* smallShiftOf(const Selection& s, Pair pair) {
+  constexpr unsigned kMost = 4;
+  const Inst* def = s.fn.match(pair, Op::Shl, s.block);
+  return def != nullptr && !def->has(flag::Scalar) && def->operand(2).isConstant() && def->operand(2).bits() <= kMost
+             ? def
+             : nullptr;
+}
+
+Form shiftAddForm(const Selection& s, Pair a, Pair b) {
+  for (const auto& [term, rest] : {std::pair(b, a), std::pair(a, b)})
+    if (const Inst* shift = smallShiftOf(s, term))
+      return {Op::v_lshl_add_u64, {shift->operandPair(0), shift->operand(2), rest}};
+  return {Op::v_lshl_add_u64, {a, imm(0), b}};
 }
 
 void selectSum(Selection& s, Inst& inst) {
   const Pair a = inst.operandPair(0), b = inst.operandPair(2), result = inst.resultPair();
   const bool adds = inst.op == Op::Add;
   if (inst.has(flag::Scalar)) {
+    if (s.has(Op::s_add_nc_u64) && isWhole(a) && isWhole(b)) {
+      s.finish(inst, plainForm(inst));
+      return;
+    }
     s.emit({adds ? Op::s_add_u32 : Op::s_sub_u32, {a.lo, b.lo}}, {result.lo});
     s.emit({adds ? Op::s_addc_u32 : Op::s_subb_u32, {a.hi, b.hi}}, {result.hi});
     return s.drop(inst);
   }
   const Value carryOut = carryOf(s, inst);
   for (const auto& [term, rest] : {std::pair(b, a), std::pair(a, b)}) {
-    const Product product = adds ? absorbedProductOf(s, term) : Product{};
-    if (!product || !isEncodable(s.fn, multiplyAddForm(product, rest)))
+    const Product product = adds && s.has(Op::v_mad_u64_u32) ? absorbedProductOf(s, term) : Product{};
+    // With one slot on the constant bus, a scalar addend needs a copy either way.
+    if (!product || (!isEncodable(s.fn, multiplyAddForm(product, rest)) && s.fn.target.constantBusLimit() > 1))
       continue;
-    if (carryOut.isRegister())
+    if (!isZeroExtended(s, product.a) && s.has(Op::v_lshl_add_u64) && smallShiftOf(s, term) != nullptr)
+      break;
+    if (!carryOut.present())
       return selectMultiplyAdd(s, inst, product, rest);
     if (!product.isSigned && isZeroExtended(s, product.a) && isZeroExtended(s, product.b)) {
       s.emit(multiplyAddForm(product, rest), {result.lo, result.hi, carryOut});
       return s.drop(inst);
     }
+  }
+  if (adds && !carryOut.present() && s.has(Op::v_lshl_add_u64)) {
+    s.finish(inst, shiftAddForm(s, a, b));
+    return;
   }
   const Value carry = s.newValue(Bank::Mask, result.lo);
   s.emit({adds ? Op::v_add_co_u32 : Op::v_sub_co_u32, {a.lo, b.lo}}, {result.lo, carry});
@@ -192,7 +225,7 @@ bool leaveToCarry(Selection& s, Inst& compare) {
 }
 
 bool selectWithCarry(Selection& s, Inst& inst) {
-  if ((inst.op != Op::Add && inst.op != Op::Sub) || carryOf(s, inst).isRegister())
+  if ((inst.op != Op::Add && inst.op != Op::Sub) || !carryOf(s, inst).present())
     return false;
   s.emit({inst.op == Op::Add ? Op::v_add_co_u32 : Op::v_sub_co_u32, {inst.operand(0), inst.operand(1)}},
          {inst.result(), carryOf(s, inst)});
@@ -209,6 +242,8 @@ void selectWide(Selection& s, Inst& inst) {
       return selectLowHalf(s, inst);
     if (inst.op != Op::Mul)
       return selectSum(s, inst);
+    if (inst.has(flag::Scalar))
+      return selectScalar(s, inst);
     return selectMultiplyAdd(s, inst, productOf(s, inst.operandPair(0), inst.operandPair(2)), Pair::constant(0));
   case Op::Shl:
   case Op::LShr:
