@@ -12,6 +12,7 @@ void finalize(ir::MachineFunction& fn) {
     simplifyBranches(fn);
   addCacheControl(fn);
   addWorkarounds(fn);
+  setLdsLimit(fn);
   shrinkEncodings(fn);
   reorderAndPair(fn);
   shrinkVectorConstants(fn);

@@ -15,8 +15,11 @@ namespace {
 
 bool changesM0(const Inst& inst) { return isCall(inst) || (inst.numDefs != 0 && inst.operands[0].code == reg::kM0); }
 
-/// One that has no result and no data cannot be a load or a store, and the three that move data between lanes touch no
-/// memory.
+bool mayHaveLds(const ir::MachineFunction& fn) {
+  const auto isDynamicLds = [](const ir::KernelArgument& argument) { return argument.pointeeAlignment != 0; };
+  return !fn.kernel || fn.resources.ldsBytes != 0 || std::ranges::any_of(fn.kernel->arguments, isDynamicLds);
+}
+
 bool needsLimit(const Inst& inst, bool hasLds) {
   const InstructionInfo& info = inst.info();
   if (info.format == Format::Flat)
@@ -30,8 +33,8 @@ bool needsLimit(const Inst& inst, bool hasLds) {
 void setLdsLimit(ir::MachineFunction& fn) {
   if (!fn.target.has(Feature::LdsNeedsM0))
     return;
-  const bool flatMayReachLds = fn.hasFlatPointers;
-  const auto needs = [&](const Inst& inst) { return needsLimit(inst, flatMayReachLds); };
+  const bool hasLds = mayHaveLds(fn);
+  const auto needs = [&](const Inst& inst) { return needsLimit(inst, hasLds); };
   const auto anywhere = [&](auto holds) {
     return std::ranges::any_of(fn.blocks, [&](const auto& block) { return std::ranges::any_of(block.insts, holds); });
   };

@@ -13,6 +13,7 @@ void combineScalarCode(ir::MachineFunction& fn);
 bool removeDeadScalarCode(ir::MachineFunction& fn);
 void addCacheControl(ir::MachineFunction& fn);
 void addWorkarounds(ir::MachineFunction& fn);
+void setLdsLimit(ir::MachineFunction& fn);
 void shrinkEncodings(ir::MachineFunction& fn);
 void reorderAndPair(ir::MachineFunction& fn);
 void shrinkVectorConstants(ir::MachineFunction& fn);

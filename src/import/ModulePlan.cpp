@@ -205,6 +205,8 @@ void ModulePlan::markLive() {
 }
 
 void ModulePlan::chooseTargets() {
+  // Only HSA's runtime promises to put the hardware in that mode.
+  const std::string alignmentMode = abi == ir::Abi::Hsa ? "" : "-unaligned-access-mode,";
   const FunctionPlan* previous = nullptr;
   for (FunctionPlan& function : functions) {
     if (!isCompiled(function))
@@ -219,7 +221,7 @@ void ModulePlan::chooseTargets() {
         fail("no processor is given, by -mcpu or by the attribute \"target-cpu\"");
       else
         function.target = Target::parse(options.cpu.empty() ? cpu.getValueAsString() : llvm::StringRef(options.cpu),
-                                        features.getValueAsString().str() + "," + options.attributes);
+                                        alignmentMode + features.getValueAsString().str() + "," + options.attributes);
       if (previous != nullptr && previous->target.elfFlags() != function.target.elfFlags())
         fail("its processor, or its xnack or sramecc setting, differs from that of '" +
              previous->source->getName().str() + "'");

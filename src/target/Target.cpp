@@ -74,6 +74,9 @@ void applyAttribute(Target& target, llvm::StringRef attribute) {
     setFeature(target, CuMode, enable);
   else if (attribute == "tgsplit" && target.has(UnifiedVgprFile))
     setFeature(target, ThreadGroupSplit, enable);
+  else if (attribute == "unaligned-access-mode")
+    for (const Feature feature : {UnalignedBuffers, UnalignedLds, UnalignedScratch})
+      setFeature(target, feature, enable && target.processor->features.has(feature));
   else
     applySetting(target, attribute, enable);
 }
