@@ -82,6 +82,8 @@ private:
       return false;
     const auto body = std::span(block.insts).subspan(block.phis().size());
     const auto isHarmless = [](const Inst* inst) {
+      if (inst->isMachine() && inst->info().unit == Unit::Lds)
+        return !inst->hasEffect(effect::SideEffects);
       const bool expensive = inst->isMachine() && inst->info().unit > Unit::Trans;
       return !expensive && !inst->hasEffect(effect::Loads | effect::Stores | effect::SideEffects);
     };

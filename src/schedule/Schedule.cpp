@@ -3,6 +3,7 @@
 #include "schedule/Accumulators.h"
 #include "schedule/EarlyLoads.h"
 #include "schedule/GreedyOrder.h"
+#include "schedule/Interleave.h"
 #include "schedule/LazyOrder.h"
 #include "schedule/Pipelines.h"
 
@@ -83,9 +84,13 @@ public:
     budget.freeVgprs = std::clamp<unsigned>(fn_.target.vgprsForWaves(fn_.target.wavesWithVgprs(needed)),
                                             budget.freeVgprs, budget.vgprs);
     EarlyLoads loads(fn_, meter_, limitOf(budget, agprs_));
-    for (BlockId id = 0; id < fn_.blocks.size(); ++id)
-      if (!pipelined_[id])
-        loads.run(fn_.blocks[id].insts, profiles_[id].at);
+    Interleaver interleaver(fn_, meter_, limitOf(budget, agprs_));
+    for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
+      if (pipelined_[id])
+        continue;
+      loads.run(fn_.blocks[id].insts, profiles_[id].at);
+      interleaver.run(id, fn_.blocks[id].insts, profiles_[id].at);
+    }
   }
 
 private:

@@ -1,4 +1,4 @@
-// Orders each block: first so that it needs few registers, and then so that loads start early.
+// Orders each block: first so that it needs few registers, and then so that loads start early and little stalls.
 //
 // The most VGPRs that any block needs decide the occupancy. All that this occupancy allows are then spent on latency.
 //
