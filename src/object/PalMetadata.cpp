@@ -74,6 +74,9 @@ private:
     map[".backend_stack_size"] = function.resources.scratchBytes;
     map[".stack_frame_size_in_bytes"] = function.resources.scratchBytes;
     map[".lds_size"] = function.resources.ldsBytes;
+    // A library of functions has its modes in the compute stage.
+    if (version_.first < 3)
+      addRegisters(function);
   }
 
   void addEntryPoint(const ir::MachineFunction& function) {
@@ -85,7 +88,12 @@ private:
     stage[".scratch_memory_size"] = scratchBytesOf(function);
     addCounts(function, stage);
     if (version_.first >= 3)
-      return addFields(function, stage);
+      addFields(function, stage);
+    else
+      addRegisters(function);
+  }
+
+  void addRegisters(const ir::MachineFunction& function) {
     for (const auto [address, value] : palRegisters(function)) {
       DocNode& node = mapAt(pipeline_[".registers"])[document_.getNode(address / 4)];
       node = numberAt(node) | value;

@@ -72,8 +72,9 @@ unsigned ldsBlocks(const ir::MachineFunction& function) {
 
 uint32_t computeRsrc2Of(const ir::MachineFunction& function) {
   constexpr unsigned kUserSgprsShift = 1, kLdsShift = 15;
+  const unsigned userSgprs = function.shader ? function.shader->userSgprs : 0;
   const uint32_t inputs = function.kernel ? encodeDescriptor(function, 0).compute_pgm_rsrc2
-                                          : enablesScratch(function) | function.shader->userSgprs << kUserSgprsShift;
+                                          : enablesScratch(function) | userSgprs << kUserSgprsShift;
   return inputs | ldsBlocks(function) << kLdsShift;
 }
 
@@ -125,7 +126,7 @@ std::vector<ProgramRegister> palRegisters(const ir::MachineFunction& function) {
   std::vector<ProgramRegister> registers = {{stage.rsrc1, rsrc1Of(function)}, {stage.rsrc1 + 4, rsrc2}};
   if (isPixel)
     addPixelInputs(*function.shader, registers);
-  if (function.target.waveSize == 32 && stage.wave32.value != 0)
+  if (function.target.waveSize == 32 && function.isEntryPoint() && stage.wave32.value != 0)
     registers.push_back(stage.wave32);
   return registers;
 }

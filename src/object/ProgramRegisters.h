@@ -13,7 +13,7 @@ struct ProgramRegister {
   uint32_t value;
 };
 
-/// A kernel runs in the compute stage.
+/// A kernel or a callable function runs in the compute stage.
 inline ir::ShaderStage stageOf(const ir::MachineFunction& function) {
   return function.shader ? function.shader->stage : ir::ShaderStage::Cs;
 }
@@ -24,7 +24,7 @@ unsigned extraLdsBlocks(const ir::MachineFunction& function);
 /// An entry point's part of the section .AMDGPU.config.
 std::vector<ProgramRegister> mesaRegisters(const ir::MachineFunction& function);
 
-/// The bits that an entry point adds to the `.registers` of PAL's metadata.
+/// The bits that a function adds to the `.registers` of PAL's metadata.
 std::vector<ProgramRegister> palRegisters(const ir::MachineFunction& function);
 
 /// The amd_kernel_code_t that comes before a kernel's code for Mesa. It is empty for any other function or loader.
