@@ -152,8 +152,6 @@ private:
   mc::Operand sourceOf(std::span<const Value> tuple, const OperandInfo& expected, mc::Inst& machine) const {
     if (!tuple[0].present())
       return {};
-    if (expected.dwords == 1 && tuple.size() == 2 && tuple[1].isUndef())
-      tuple = tuple.first(1);
     if (tuple[0].tied ||
         std::ranges::any_of(tuple, [](const Value& slot) { return slot.isTemp() || slot.isRegister(); }))
       return tuple[0].tied && tuple.size() == 1 && !tuple[0].isTemp() ? machine.operands[0] : registersOf(tuple);

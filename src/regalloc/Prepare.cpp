@@ -55,19 +55,11 @@ private:
       // A load that is replayed needs its address again.
       for (Value& operand : inst->operands())
         operand.late = true;
-    } else if (target.has(Feature::Shift64HighRegBug) && isWideShift(inst->op) && isVgpr(inst->operand(0))) {
-      // The start of a tuple is even, and so never the last register of a granule.
-      llvm::SmallVector<Value, 4> operands(inst->operands().begin(), inst->operands().end());
-      operands.insert(operands.begin() + 1, Value::undef())->joined = true;
-      replace(inst, inst->op, operands);
     }
   }
 
   static bool isFrameRegister(Value value) {
     return value.isRegister() && (value.reg == convention::kStackPointer || value.reg == convention::kFramePointer);
-  }
-  static bool isWideShift(Op op) {
-    return op == Op::v_lshlrev_b64 || op == Op::v_lshrrev_b64 || op == Op::v_ashrrev_i64;
   }
 
   void replace(Inst*& inst, Op op, llvm::ArrayRef<Value> operands) {
@@ -178,8 +170,7 @@ private:
 
   Function& fn_;
   Reg firstWholeWaveVgpr_;
-  bool hasQuirks_ = !fn_.target.has(Feature::ArchitectedScratch) || fn_.target.has(Feature::Xnack) ||
-                    fn_.target.has(Feature::Shift64HighRegBug);
+  bool hasQuirks_ = !fn_.target.has(Feature::ArchitectedScratch) || fn_.target.has(Feature::Xnack);
 };
 
 } // namespace
