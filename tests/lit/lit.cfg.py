@@ -20,6 +20,8 @@ config.test_exec_root = str(BUILD / "tests" / "lit")
 # Swell's programs and LLVM's (FileCheck, not, split-file, llc, llvm-mc, ld.lld, clang) go by their plain names.
 config.environment["PATH"] = os.pathsep.join([str(BUILD / "bin"), LLVM_TOOLS, os.environ["PATH"]])
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["PYTHONPATH"] = str(HERE / "Inputs")
+config.environment["PROCESSORS"] = lit_config.params.get("processors", "gfx1100")
 config.substitutions.append(("%python", sys.executable))
 config.substitutions.append(("%root", str(HERE.parent.parent)))
 config.substitutions.append(("%bin", str(BUILD / "bin")))

@@ -1,6 +1,6 @@
-"""Compiles a test's IR at both wave sizes, runs its kernels in the emulator, and checks what they write.
+"""Compiles a test's IR at each wave size, runs its kernels in the emulator, and checks what they write.
 
-usage: execute.py TEST SCRATCH_FOLDER [--no-llc] [--wave32] [--max-vgprs=N] [--max-sgprs=N]
+usage: execute.py TEST SCRATCH_FOLDER [--processors=all|A,B] [--no-llc] [--wave32] [--max-vgprs=N] [--max-sgprs=N]
 
 The test's comments say what to do, in order:
 
@@ -10,7 +10,8 @@ The test's comments say what to do, in order:
 
 A launch is one group of 40 lanes unless its options say otherwise. The kernel's first argument is `out`, so many
 zeroed dwords, and `--arg data` passes the 4096 bytes `data`. Both sides of an expectation are Python; numbers are
-compared modulo 2^32. Besides `out` and `data` they can use `lanes`, `wave`, `word(offset, size)` and `words(bytes)`.
+compared modulo 2^32. Besides `out` and `data` they can use `lanes`, `wave`, `processor`,
+`word(offset, size)` and `words(bytes)`.
 
 Lines that start with `;---` divide a test into modules, which are linked together; what precedes the first belongs to
 all. Every module is compiled by both Swell and llc, in every combination. That shows that the two can call each other,
@@ -24,8 +25,11 @@ import re
 import struct
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+import processors
 
 DATA = random.Random(1).randbytes(4096)
 LANES = 40
@@ -54,11 +58,27 @@ def run(*command: str | Path) -> None:
         sys.exit(f"status {status} from " + " ".join(map(str, command)))
 
 
-def compile_module(module: Path, compiler: str, wave: int) -> Path:
-    output = module.with_suffix(f".{compiler}{wave}.o")
-    target = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1100", f"-mattr=+wavefrontsize{wave}"]
-    run(*COMPILERS[compiler], *target, "-filetype=obj", module, "-o", output)
+def compile_module(module: Path, compiler: str, processor: str, wave: int, output: Path) -> Path:
+    target = ["-mtriple=amdgcn-amd-amdhsa", f"-mcpu={processor}", f"-mattr=+wavefrontsize{wave}"]
+    run(*COMPILERS[compiler], *target, f"-filetype={output.suffix[1:]}", module, "-o", output)
     return output
+
+
+def build(modules: list[Path], compilers: list[str], processor: str, wave: int) -> Iterator[Path]:
+    """Gives a code object for each way of dividing the modules among the compilers."""
+    folder, variant = modules[0].parent, f"{processor}-wave{wave}"
+    if len(modules) == 1 and compilers == ["swell"]:
+        yield compile_module(modules[0], "swell", processor, wave, folder / f"swell-{variant}.hsaco")
+        return
+    choices = [
+        {name: compile_module(module, name, processor, wave, module.with_suffix(f".{name}.obj")) for name in compilers}
+        for module in modules
+    ]
+    for combination in itertools.product(compilers, repeat=len(modules)):
+        code = folder / f"{'-'.join(combination)}-{variant}.hsaco"
+        objects = [choice[name] for choice, name in zip(choices, combination)]
+        run("ld.lld", "-shared", "--no-undefined", *objects, "-o", code)
+        yield code
 
 
 def launch(code: Path, line: str) -> list[int]:
@@ -75,8 +95,9 @@ def launch(code: Path, line: str) -> list[int]:
     return words(out.read_bytes())
 
 
-def check(code: Path, wave: int, directives: list[tuple[str, str]]) -> None:
+def check(code: Path, processor: str, wave: int, directives: list[tuple[str, str]]) -> None:
     names = {"data": DATA, "lanes": range(LANES), "wave": wave, "word": word, "words": words, "bits": bits}
+    names["processor"] = processor
     for kind, text in directives:
         if kind == "LAUNCH":
             names["out"] = launch(code, text)
@@ -102,13 +123,11 @@ def main() -> None:
     for module, part in zip(modules, parts or [""]):
         module.write_text(common + part)
 
-    for wave in (32,) if "--wave32" in sys.argv else (32, 64):
-        choices = [{name: compile_module(module, name, wave) for name in compilers} for module in modules]
-        for combination in itertools.product(compilers, repeat=len(modules)):
-            code = folder / f"{'-'.join(combination)}-wave{wave}.hsaco"
-            objects = [choice[name] for choice, name in zip(choices, combination)]
-            run("ld.lld", "-shared", "--no-undefined", *objects, "-o", code)
-            check(code, wave, directives)
+    names = next((argument.partition("=")[2] for argument in sys.argv if argument.startswith("--processors=")), None)
+    for processor in processors.chosen(names):
+        for wave in processors.wave_sizes(processor)[: 1 if "--wave32" in sys.argv else 2]:
+            for code in build(modules, compilers, processor, wave):
+                check(code, processor, wave, directives)
 
 
 if __name__ == "__main__":

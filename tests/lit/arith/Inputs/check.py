@@ -4,6 +4,7 @@ The target's own intrinsics are compared with llc's code instead.
 """
 
 import argparse
+import itertools
 import random
 import sys
 
@@ -11,23 +12,29 @@ import floats
 import harness
 import integers
 import intrinsics
+import processors
+import specialties
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("prefix", help="of the files that it writes")
 parser.add_argument("types", nargs="+", help="i24, 3xi16, half, flushed (float without denormals), alu, cross-lane...")
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--wave64", action="store_true")
+parser.add_argument("--processors")
 options = parser.parse_args()
 
-flags = ["-mcpu=gfx1100"] + ["-mattr=+wavefrontsize64"] * options.wave64
 messages = []
-for name in options.types:
-    prefix, rng = f"{options.prefix}.{name}", random.Random(f"{options.seed} {name}")
-    wave = 64 if options.wave64 else 32
+for processor, name in itertools.product(processors.chosen(options.processors), options.types):
+    prefix, rng = f"{options.prefix}.{processor}.{name}", random.Random(f"{options.seed} {name}")
+    wave = 64 if options.wave64 else processors.wave_sizes(processor)[0]
+    flags = [f"-mcpu={processor}", f"-mattr=+wavefrontsize{wave}"]
     if name == "alu":
         messages += harness.check(list(intrinsics.alu()), prefix, rng, flags, against_llc=True)
     elif name == "cross-lane":
         cases = intrinsics.cross_lane(wave)
+        messages += harness.check(list(cases), prefix, rng, flags, against_llc=True, kernels=["divergent"])
+    elif name in specialties.GROUPS:
+        cases = specialties.GROUPS[name](wave)
         messages += harness.check(list(cases), prefix, rng, flags, against_llc=True, kernels=["divergent"])
     else:
         count, _, element = name.rpartition("x")
