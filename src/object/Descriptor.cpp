@@ -56,6 +56,8 @@ auto fieldsOf(const ir::MachineFunction& function, uint64_t codeBytes) {
   const ir::KernelRegisters registers = function.kernel->registers(target);
   const auto counts = RegisterCounts::of(function);
   const auto firstAgpr = static_cast<uint32_t>(llvm::alignTo(counts.vgprs, kAgprGranule));
+  // On gfx6 the assembler adds room for a FLAT_SCRATCH that is not there, and has no directive against it.
+  const unsigned nextFreeSgpr = target.isIn(isa::Gfx6) ? std::max(counts.allocatedSgprs, 4U) - 4 : counts.sgprs;
   const auto prefetchLines = [&](unsigned width) {
     return static_cast<uint32_t>(std::min(llvm::divideCeil(codeBytes, cacheLineBytes(target)), llvm::maxUIntN(width)));
   };
@@ -83,7 +85,7 @@ auto fieldsOf(const ir::MachineFunction& function, uint64_t codeBytes) {
       {"system_vgpr_workitem_id",       Rsrc2,      COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID, registers.itemDimensions - 1U},
       {"next_free_vgpr",                Rsrc1,      kNotEncoded, counts.allocatedVgprs},
       {"",                              Rsrc1,      COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT, counts.vgprBlocks},
-      {"next_free_sgpr",                Rsrc1,      kNotEncoded, counts.sgprs},
+      {"next_free_sgpr",                Rsrc1,      kNotEncoded, nextFreeSgpr},
       {"",                              Rsrc1,      COMPUTE_PGM_RSRC1_GRANULATED_WAVEFRONT_SGPR_COUNT, counts.sgprBlocks},
       {"accum_offset",                  Rsrc3,      kNotEncoded, firstAgpr, isa::Cdna2Up},
       {"",                              Rsrc3,      COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET, firstAgpr / kAgprGranule - 1, isa::Cdna2Up},

@@ -122,6 +122,9 @@ private:
                             : sourceOf(tuple, info.source(std::min<unsigned>(index, info.numSources - 1)), machine);
     }
     machine.numOperands = machine.numDefs + index;
+    // The table has each source of a swap in the register of the other's result.
+    if (mc::isPermlaneSwap(machine.opcode))
+      std::swap(machine.sources()[0], machine.sources()[1]);
     if (info.format == Format::Mimg)
       respellImage(machine);
   }

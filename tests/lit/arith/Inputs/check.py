@@ -23,6 +23,7 @@ parser.add_argument("--wave64", action="store_true")
 parser.add_argument("--processors")
 options = parser.parse_args()
 
+wave_wide = {"cross-lane": intrinsics.cross_lane, "wmma": intrinsics.matrices, **specialties.GROUPS}
 messages = []
 for processor, name in itertools.product(processors.chosen(options.processors), options.types):
     prefix, rng = f"{options.prefix}.{processor}.{name}", random.Random(f"{options.seed} {name}")
@@ -30,11 +31,8 @@ for processor, name in itertools.product(processors.chosen(options.processors), 
     flags = [f"-mcpu={processor}", f"-mattr=+wavefrontsize{wave}"]
     if name == "alu":
         messages += harness.check(list(intrinsics.alu()), prefix, rng, flags, against_llc=True)
-    elif name == "cross-lane":
-        cases = intrinsics.cross_lane(wave)
-        messages += harness.check(list(cases), prefix, rng, flags, against_llc=True, kernels=["divergent"])
-    elif name in specialties.GROUPS:
-        cases = specialties.GROUPS[name](wave)
+    elif name in wave_wide:
+        cases = wave_wide[name](wave)
         messages += harness.check(list(cases), prefix, rng, flags, against_llc=True, kernels=["divergent"])
     else:
         count, _, element = name.rpartition("x")

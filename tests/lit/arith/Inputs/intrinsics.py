@@ -122,4 +122,3 @@ def cross_lane(wave):
     yield call("ds.swizzle", I32, I32, "i32 4127")
     yield call("ds.bpermute", I32, I32, I32)
     yield call("ds.permute", I32, I32, I32)
-    yield from matrices(wave)

@@ -28,6 +28,13 @@ def smfmac(factor, element, suffix, depth):
         yield call(f"smfmac.{kind}.{shape}.{suffix}", sums, factor, dense, sums, I32, "i32 0", "i32 1")
 
 
+def keeping_operands(case):
+    """For an instruction whose result llc lets overlap its sources, which the emulator refuses."""
+    operands = ", ".join(f"{{type[{i}]}} {{{i}}}" for i in range(len(case.operands)))
+    case.text += f'\ncall void asm sideeffect "", "v,v,v,v"({operands}, {{result}} %r)'
+    return case
+
+
 def dots(_wave):
     shorts = vector(2, I16)
     for clamp in BOOLEANS:
@@ -120,7 +127,7 @@ def scaled(_wave):
             yield call(f"cvt.scalef32.pk32.{wide}.{name}", many, sixes, FLOAT)
             yield call(f"cvt.scalef32.sr.pk32.{name}.{wide}", sixes, many, I32, FLOAT)
             if t is FLOAT:
-                yield call(f"cvt.scalef32.2xpk16.{name}.f32", sixes, vector(16, t), vector(16, t), FLOAT)
+                yield keeping_operands(call(f"cvt.scalef32.2xpk16.{name}.f32", sixes, *[vector(16, t)] * 2, FLOAT))
             else:
                 yield call(f"cvt.scalef32.pk32.{name}.{wide}", sixes, many, FLOAT)
         if t is not FLOAT:
