@@ -1,79 +1,29 @@
-// The hazard checker.
+// The hazard checker, and its rules for RDNA 3 and later. docs/hazards.md lists all rules.
 //
 // Most rules are about the last few instructions, so from each instruction that could be a victim they search backward
-// along every path. The rule on lane masks has no such horizon, and follows the paths forward.
+// along every path.
 //
 // Whoever calls or returns must leave no transcendental's result and no rewritten mask unsettled; a function and the
 // code after a call then start afresh.
 //
 // Source: "RDNA 3 Instruction Set Architecture", 5.2, 7.2 and 7.6; LLVM's GCNHazardRecognizer.cpp; Mesa's
-// README-ISA.md. Cost:   each search ends within 15 VALU instructions, and enters a block once for each of its few
-// states.
+//         README-ISA.md.
+// Cost:   each search ends within 15 VALU instructions, and enters a block once for each of its few states.
 #include "check/Hazards.h"
 
-#include "check/Steps.h"
+#include "check/Search.h"
 #include "mc/Codec.h"
 #include "mc/Immediates.h"
-#include "support/Error.h"
-
-#include <bitset>
-#include <tuple>
 
 namespace swell {
 namespace {
 
-using check::anyOverlaps;
-using check::Step;
-using check::Steps;
+using namespace check;
 using mc::Operand;
-
-enum class Verdict : uint8_t { Undecided, Safe, Hazard };
-
-/// Shows `judge(state, step)` the steps before `victim`, latest first, until it has decided every path.
-template <class State, class Judge>
-bool onSomePathTo(const Steps& steps, const Step& victim, State state, Judge judge) {
-  using Visit = std::pair<uint32_t, State>;
-  std::vector<Visit> work;
-  std::set<Visit> seen;
-  uint32_t block = victim.block;
-  for (std::span<const Step> earlier(steps.of(block).data(), &victim);;) {
-    Verdict verdict = Verdict::Undecided;
-    for (auto step = earlier.rbegin(); step != earlier.rend() && verdict == Verdict::Undecided; ++step)
-      verdict = step->isCall() ? Verdict::Safe : judge(state, *step);
-    if (verdict == Verdict::Hazard)
-      return true;
-    if (verdict == Verdict::Undecided)
-      for (const uint32_t predecessor : steps.predecessors(block))
-        if (seen.emplace(predecessor, state).second)
-          work.emplace_back(predecessor, state);
-    if (work.empty())
-      return false;
-    std::tie(block, state) = work.back();
-    work.pop_back();
-    earlier = steps.of(block);
-  }
-}
-
-template <class Judge>
-bool onSomePathTo(const Steps& steps, const Step& victim, Judge judge) {
-  return onSomePathTo(steps, victim, 0, [&](int, const Step& step) { return judge(step); });
-}
-
-bool drains(const Step& step, const mc::ImmediateField& counter) {
-  return step.is(Opcode::s_waitcnt_depctr) && counter.in(step.inst().mods.imm) == 0;
-}
-
-bool isVectorMemory(const Step& step) {
-  return step.info->format >= Format::Ds && step.info->format <= Format::Scratch;
-}
 
 /// Memory instructions and exports are issued only when all earlier VALU results are written.
 bool waitsForValu(const Step& step) {
   return isVectorMemory(step) || step.info->unit == Unit::Export || drains(step, mc::depctr::kVaVdst);
-}
-
-bool touches(const Step& step, Operand operand) {
-  return anyOverlaps(step.reads, operand) || anyOverlaps(step.writes, operand);
 }
 
 /// Whether `reader` uses any part of the result. One half of a VGPR does not depend on the other.
@@ -152,8 +102,7 @@ bool forwardsAcrossExecWrite(const Steps& steps, const Step& victim) {
 }
 
 bool permutesAfterVcmpx(const Steps& steps, const Step& victim) {
-  if (!victim.is(Opcode::v_permlane16_b32) && !victim.is(Opcode::v_permlanex16_b32) &&
-      !victim.is(Opcode::v_permlane64_b32))
+  if (!victim.info->name.starts_with("v_permlane"))
     return false;
   return onSomePathTo(steps, victim, [](const Step& step) {
     if (!step.isValu() || step.is(Opcode::v_nop))
@@ -166,7 +115,8 @@ bool multipliesFreshMatrix(const Steps& steps, const Step& victim) {
   return victim.info->unit == Unit::Matrix && onSomePathTo(steps, victim, [&](const Step& step) {
            if (!step.isValu())
              return Verdict::Undecided;
-           const bool feeds = step.info->unit == Unit::Matrix && anyOverlaps(victim.reads.first(2), step.writes[0]);
+           const bool feeds = step.info->unit == Unit::Matrix &&
+                              anyOverlaps(victim.reads.first(isSparse(*victim.info) ? 3 : 2), step.writes[0]);
            return feeds ? Verdict::Hazard : Verdict::Safe;
          });
 }
@@ -192,11 +142,15 @@ bool overtakesValu(const Steps& steps, const Step& victim) {
 }
 
 bool overtakesMemory(const Steps& steps, const Step& victim) {
-  return victim.info->format == Format::LdsDir && onSomePathTo(steps, victim, [&](const Step& step) {
+  const auto waitsByItself = [&](const Step& step) {
+    return step.info->format == Format::LdsDir && steps.target().isIn(isa::Gfx12) && !step.inst().mods.skipsVmemWait();
+  };
+  return victim.info->format == Format::LdsDir && !waitsByItself(victim) &&
+         onSomePathTo(steps, victim, [&](const Step& step) {
            if (isVectorMemory(step) && touches(step, victim.writes[0]))
              return Verdict::Hazard;
            const bool settles = step.isValu() || step.info->unit == Unit::Export || drains(step, mc::depctr::kVmVsrc) ||
-                                (step.is(Opcode::s_waitcnt) && step.inst().mods.imm == 0);
+                                (step.is(Opcode::s_waitcnt) && step.inst().mods.imm == 0) || waitsByItself(step);
            return settles ? Verdict::Safe : Verdict::Undecided;
          });
 }
@@ -206,7 +160,9 @@ bool overlapsItsSources(const Steps&, const Step& step) {
   if (!step.info->has(trait::EarlyClobber))
     return false;
   for (unsigned index = 0; index < step.reads.size(); ++index)
-    if (step.reads[index].overlaps(step.writes[0]) && !(isMatrix && index == 2 && step.reads[index] == step.writes[0]))
+    if (step.reads[index].overlaps(step.writes[0]) &&
+        !(isMatrix && step.reads[index] == mc::sourceOf(step.inst(), isSparse(*step.info) ? 3 : 2) &&
+          step.reads[index] == step.writes[0]))
       return true;
   return false;
 }
@@ -288,14 +244,6 @@ bool deallocatesOutOfPlace(const Steps& steps, const Step& step) {
   return !followsNop || steps.after(step).empty() || !steps.after(step)[0].is(Opcode::s_endpgm);
 }
 
-struct Rule {
-  std::string_view name;
-  FeatureSet needs;
-  bool wave64Only;
-  bool (*isBrokenBy)(const Steps&, const Step&);
-  std::string_view problem;
-};
-
 constexpr Rule kRules[] = {
     // clang-format off
     {"valu-trans-use", {Feature::ValuTransUseHazard}, false, usesYoungTranscendental,
@@ -304,99 +252,27 @@ constexpr Rule kRules[] = {
      "its sources were written on either side of a change to EXEC; it needs va_vdst(0)"},
     {"vcmpx-permlane", {Feature::VcmpxPermlaneHazard}, false, permutesAfterVcmpx,
      "it follows v_cmpx with no VALU instruction between"},
-    {"wmma-after-wmma", {}, false, multipliesFreshMatrix, "a factor is the last VALU instruction's result"},
+    {"wmma-after-wmma", {Feature::WmmaOverlapHazard}, false, multipliesFreshMatrix, "a factor is the last VALU instruction's result"},
     {"lds-direct-valu", {}, false, overtakesValu, "a VALU instruction may still use its register; wait_vdst is too high"},
     {"lds-direct-vmem", {}, false, overtakesMemory, "a memory instruction may still use its register; it needs vm_vsrc(0)"},
     {"early-clobber", {}, false, overlapsItsSources, "its result overlaps a source"},
     {"mad-intra-forward", {Feature::MadIntraForwardBug}, false, madOverlapsItsSources, "its result overlaps a source"},
-    {"wave64-sgpr-overwrite", {}, true, clobbersSecondHalfsSource, "its first half overwrites what its second half reads"},
+    {"wave64-sgpr-overwrite", {Feature::Wave32}, true, clobbersSecondHalfsSource, "its first half overwrites what its second half reads"},
     {"vopd-operands", {}, false, isIllegalPair, "these instructions cannot be encoded as a pair"},
     {"clause", {}, false, opensIllegalClause, "a clause is 2 to 63 instructions of one type"},
-    {"dealloc", {}, false, deallocatesOutOfPlace, "it must stand between s_nop and s_endpgm"},
-    {"vopd-source-parity", {}, false, pairSharesParity, "sources in one position must be one even and one odd"},
+    {"dealloc", {Feature::VgprRelease}, false, deallocatesOutOfPlace, "it must stand between s_nop and s_endpgm"},
+    {"vopd-source-parity", {Feature::VopdSourceParityBug}, false, pairSharesParity, "sources in one position must be one even and one odd"},
     // clang-format on
-};
-
-/// In wave64, an SGPR that a VALU instruction has read as a lane mask, and that is then rewritten, may give the next
-/// reader its old value.
-class MaskWrites {
-public:
-  bool merge(const MaskWrites& other) {
-    const MaskWrites before = *this;
-    readAsMask_ |= other.readAsMask_;
-    bySalu_ |= other.bySalu_;
-    byValu_ |= other.byValu_;
-    return *this != before;
-  }
-  bool operator==(const MaskWrites&) const = default;
-
-  void advance(const Steps& steps, const Step& step) {
-    const Sgprs vcc = sgprsOf(Operand::of(reg::kVcc, 2));
-    if (drains(step, mc::depctr::kSaSdst))
-      bySalu_.reset();
-    if (drains(step, mc::depctr::kVaSdst))
-      byValu_ &= vcc;
-    if (drains(step, mc::depctr::kVaVcc))
-      byValu_ &= ~vcc;
-    checkReads(steps, step);
-
-    const Sgprs written = sgprsOf(step.writes);
-    if (step.isValu() || (step.isSalu() && !step.isCall()))
-      (step.isValu() ? byValu_ : bySalu_) |= written & readAsMask_;
-    readAsMask_ &= ~written;
-    if (step.isValu())
-      readAsMask_ |= masksReadBy(step);
-  }
-
-private:
-  using Sgprs = std::bitset<reg::kVccHi + 1>;
-
-  static Sgprs sgprsOf(Operand operand) {
-    return operand.isScalarReg() ? Sgprs((1ULL << operand.dwords) - 1) << operand.code : Sgprs{};
-  }
-  static Sgprs sgprsOf(std::span<const Operand> operands) {
-    Sgprs sgprs;
-    for (const Operand operand : operands)
-      sgprs |= sgprsOf(operand);
-    return sgprs;
-  }
-
-  static Sgprs masksReadBy(const Step& step) {
-    const unsigned count = step.info->numSources;
-    if (count == 0 || step.info->source(count - 1).operandClass != OperandClass::LaneMask)
-      return {};
-    return sgprsOf(count <= step.inst().sources().size() ? step.inst().sources()[count - 1]
-                                                         : Operand::of(reg::kVcc, 2));
-  }
-
-  /// The scalar unit always waits for what the vector unit writes.
-  void checkReads(const Steps& steps, const Step& step) const {
-    const bool leaves = step.isCall() || step.isReturn();
-    const Sgprs read = leaves ? ~Sgprs{} : sgprsOf(step.reads);
-    if ((step.isValu() || step.isSalu()) && (read & bySalu_).any())
-      steps.report(step, "valu-mask-write", "a lane mask was rewritten by the scalar unit; it needs sa_sdst(0)");
-    if ((step.isValu() || leaves) && (read & byValu_).any())
-      steps.report(step, "valu-mask-write",
-                   "a lane mask was rewritten by the vector unit; it needs va_sdst(0) or va_vcc(0)");
-  }
-
-  Sgprs readAsMask_, bySalu_, byValu_;
 };
 
 } // namespace
 
 void checkHazards(const ir::MachineFunction& function) {
-  if (function.target.generation() != Generation::Gfx11)
-    unsupported("checking hazards on " + function.target.id());
   const Steps steps(function);
-  const Target& target = function.target;
-  for (const Rule& rule : kRules)
-    if (target.features.hasAll(rule.needs) && (!rule.wave64Only || target.waveSize == 64))
-      for (const Step& step : steps.all())
-        if (rule.isBrokenBy(steps, step))
-          steps.report(step, rule.name, rule.problem);
-  if (target.has(Feature::ValuMaskWriteHazard) && target.waveSize == 64)
-    steps.followEveryPath(MaskWrites{}, [&](MaskWrites& state, const Step& step) { state.advance(steps, step); });
+  checkSgprWrites(steps);
+  checkWaitStates(steps);
+  checkErrata(steps);
+  checkRules(steps, kRules);
 }
 
 } // namespace swell

@@ -48,7 +48,7 @@ void Steps::addStep(std::span<const mc::Inst> insts, uint32_t block) {
   };
   const mc::Operand* reads = operands_.data() + operands_.size();
   // A load into half of a register leaves the other half alone, rather than reading it.
-  const size_t keptHalf = info.has(trait::TiedData) && !info.isAtomic() ? mc::kDataSource : SIZE_MAX;
+  const size_t keptHalf = info.has(trait::TiedData) && !info.isAtomic() ? mc::dataSourceOf(info.format) : SIZE_MAX;
   for (const mc::Inst& inst : insts)
     for (size_t index = 0; index < inst.sources().size(); ++index)
       if (index != keptHalf && isRegister(inst.sources()[index]))

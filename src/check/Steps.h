@@ -29,6 +29,7 @@ struct Step {
     return info->format == Format::Mimg &&
            (info->source(mc::kSamplerSource).dwords != 0 || is(Opcode::image_msaa_load));
   }
+  bool isVmem() const { return info->unit == Unit::Vmem || info->unit == Unit::Flat; }
   bool isCall() const { return is(Opcode::s_swappc_b64) || is(Opcode::s_call_b64); }
   bool isReturn() const { return is(Opcode::s_setpc_b64); }
 };
@@ -54,6 +55,8 @@ public:
     return {steps_.data() + blocks_[block].begin, steps_.data() + blocks_[block].end};
   }
   std::span<const uint32_t> predecessors(uint32_t block) const { return blocks_[block].predecessors; }
+  /// The step that is encoded before this one, if any.
+  const Step* before(const Step& step) const { return &step != steps_.data() ? &step - 1 : nullptr; }
   /// The steps after this one in its block.
   std::span<const Step> after(const Step& step) const { return {&step + 1, steps_.data() + blocks_[step.block].end}; }
 
