@@ -138,6 +138,8 @@ void listRegisters(Instruction& instruction) {
     if (isRegister(def))
       instruction.writes.add(def);
   const mc::Modifiers& mods = instruction.mods();
+  if (const mc::Operand data = instruction.def(0); mods.lwe && !mods.tfe && data.present())
+    instruction.writes.add(mc::Operand::of(data.code + data.dwords)); // the status, which only tfe has spelled
   if (mods.dpp == mc::Dpp::Sdwa && mc::sdwa::kUnused.in(mods.imm) == mc::sdwa::Preserve)
     instruction.reads.add(instruction.def(0));
   if (instruction.semantics->has(quirk::WritesM0))

@@ -27,6 +27,12 @@ public:
 
   void wait(Counter counter, unsigned count);
 
+  /// The instruction just issued reads a register that its encoding does not name.
+  void checkRead(unsigned reg) const {
+    if (pendingWrites_[reg] != 0)
+      checkRegister(reg, "read", &Instruction::writes, WriteOrder::None);
+  }
+
   /// The instruction just issued fills these bytes of LDS.
   void noteLoadIntoLds(uint32_t address, unsigned bytes);
   void checkLdsAccess(uint32_t address, unsigned bytes) const {

@@ -102,8 +102,8 @@ public:
       offset_ = 0;
     }
     const unsigned vgpr = instruction_.source(source_).code + offset_++;
-    if (size_t{vgpr - reg::kVgpr0} * wave_.size >= wave_.vgprs.size())
-      fault("register-limit", "the image's address runs on to " + registerName(vgpr));
+    if (offset_ > instruction_.source(source_).dwords)
+      checkUnnamed(vgpr);
     return wave_.lanes(static_cast<Reg>(vgpr))[lane_];
   }
 
@@ -116,6 +116,13 @@ public:
   }
 
 private:
+  void checkUnnamed(unsigned vgpr) const {
+    if (size_t{vgpr - reg::kVgpr0} * wave_.size >= wave_.vgprs.size())
+      fault("register-limit", "the image's address runs on to " + registerName(vgpr));
+    if (!instruction_.writes.overlaps(mc::Operand::of(static_cast<Reg>(vgpr))))
+      wave_.waits.checkRead(vgpr);
+  }
+
   Wave& wave_;
   const Instruction& instruction_;
   unsigned lane_;
@@ -251,10 +258,10 @@ private:
                                         << 16 * (count & packsHalves());
     }
     const unsigned size = std::max((count + packsHalves()) >> packsHalves(), 1u);
-    const u32 status = mods_.tfe || mods_.lwe ? reply.status : 0;
+    const u32 status = operation_.reportsFailure || operation_.reportsWarning ? reply.status : 0;
     for (unsigned i = 0; i < size && !(status & ImageReply::kTexelMissing); ++i)
       wave_.lanes(result.code + i)[lane] = dwords[i];
-    if (status != 0 && size_t{result.code + size - reg::kVgpr0} * wave_.size < wave_.vgprs.size())
+    if (status != 0)
       wave_.lanes(result.code + size)[lane] = status;
   }
 

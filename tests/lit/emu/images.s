@@ -65,6 +65,14 @@ kernel early_read
   v_mov_b32 v2, v1
   s_endpgm
 
+// RUN: %breaks early_status %{image} 2>&1 | FileCheck %s --check-prefix=EARLY-STATUS
+// EARLY-STATUS: missing-wait: v5 is read
+kernel early_status
+  load_image
+  image_sample_lz v4, v[2:3], s[16:23], s[20:23] dmask:1 dim:SQ_RSRC_IMG_2D lwe
+  v_mov_b32 v2, v5
+  s_endpgm
+
 // RUN: %breaks early_descriptor %{image} 2>&1 | FileCheck %s --check-prefix=EARLY-DESCRIPTOR
 // EARLY-DESCRIPTOR: missing-wait: s20 is read
 kernel early_descriptor

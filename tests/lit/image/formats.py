@@ -33,7 +33,8 @@ def copied(name, shape, formats, swizzle="", element="float"):
         texel = load(k, vector("i32" if source.is_integer else element, 4), index, "i32 %lane")
         k.expect_elements(texel, [source.load([lane]) for lane in LANES], source.format)
         store(k, texel, index + 1, "i32 %lane")
-        target.fields = source.fields
+        for (_, x, *_), fields in source.fields.items():
+            target.store([x], fields)
     return k
 
 

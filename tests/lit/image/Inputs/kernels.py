@@ -150,7 +150,7 @@ class Kernel:
         words = ["--arg", f"inout:{folder}/unwritten:{folder}/out", "--arg", f"in:{folder}/in"]
         for index, image in enumerate(self.images):
             (folder / f"{index}.in").write_bytes(image.initial)
-            saved = f",out={folder}/{index}.out" if image.bytes() != image.initial else ""
+            saved = f",out={folder}/{index}.out" if image.is_written else ""
             words += ["--element" if index else "--arg", f"{image.spec()},in={folder}/{index}.in{saved}"]
         for index, sampler in enumerate(self.samplers):
             words += ["--element" if index else "--arg", sampler.spec()]
@@ -165,7 +165,7 @@ class Kernel:
                     yield f"{what}, lane {lane}: {actual[::-1].hex()} {struct.unpack('<f', actual)} is not {wanted}"
                     break
         for index, image in enumerate(self.images):
-            if image.bytes() != image.initial and image.bytes() != (folder / f"{index}.out").read_bytes():
+            if image.is_written and image.bytes() != (folder / f"{index}.out").read_bytes():
                 yield f"image {index} ends with the wrong texels"
 
 

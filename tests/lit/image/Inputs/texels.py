@@ -56,7 +56,7 @@ class Image:
         generator = random.Random(self.seed)
         self.fields = {key: [self.random_field(generator, width) for width in self.widths] for key in self.keys()}
         self.missing = set(list(self.fields)[self.resident:] if self.resident else [])
-        self.initial = self.bytes()
+        self.initial, self.is_written = self.bytes(), False
 
     def random_field(self, generator: random.Random, width: int) -> int:
         if self.kind == "float" and width >= 16:
@@ -99,7 +99,7 @@ class Image:
 
     def store(self, coordinates: Sequence[int], fields: Sequence[int], level: int = 0) -> None:
         if (key := self.key(coordinates, level)) in self.fields:
-            self.fields[key] = list(fields)
+            self.fields[key], self.is_written = list(fields), True
 
     def spec(self) -> str:
         settings = {"format": self.format, "type": self.type, "size": "x".join(map(str, self.size)),
