@@ -283,7 +283,9 @@ void HazardChecker::checkClause(const Instruction& instruction) {
   --clauseLeft_;
   if (target_.has(Feature::NsaClauseBug) && isNonSequential(instruction))
     fault("clause", "a non-sequential image instruction may not be in a clause");
-  if (!clauseLeader_) {
+  if (instruction.opcode() == Opcode::s_waitcnt_vscnt && target_.has(Feature::LdsBranchVmemHazard)) {
+    program_.waive("wait-in-clause", "a clause may not hold a wait", instruction.address);
+  } else if (!clauseLeader_) {
     if (!canLeadClause(instruction))
       fault("clause", "a clause must start with a memory or VALU instruction");
     clauseLeader_ = &instruction;

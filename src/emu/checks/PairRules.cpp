@@ -18,11 +18,12 @@ template <Feature Needed>
 bool with(const Target& target) {
   return target.has(Needed);
 }
+template <InstructionSets Sets>
+bool within(const Target& target) {
+  return target.isIn(Sets);
+}
 bool withSeparateAgprs(const Target& target) {
   return target.has(Feature::Agprs) && !target.has(Feature::UnifiedVgprFile);
-}
-bool withUnifiedFileOfCdna2(const Target& target) {
-  return target.has(Feature::UnifiedVgprFile) && !target.isIn(isa::Gfx94);
 }
 
 // Kinds of instruction.
@@ -233,7 +234,9 @@ constexpr InstructionTest kNotMfma = either<plainValu, memory>;
 
 // clang-format off
 constexpr PairRule kRules[] = {
-    {"valu-sgpr-vmem",   kGcn, kValuWritesSgpr,       vmem,                                 readsItsSgpr,     5},
+    {"valu-sgpr-vmem",   within<isa::Gcn3Up>, kValuWritesSgpr, vmem,                        readsItsSgpr,     5},
+    {.name = "early-valu-sgpr-vmem", .exists = within<isa::Gfx67>, .first = kValuWritesSgpr, .then = vmem,
+     .conflict = readsItsSgpr, .waitStates = 5, .isWaived = true},
     {"valu-lane-select", kGcn, kValuWritesSgpr,       selectsLane,                          selectsByItsSgpr, 4},
     {"valu-div-fmas",    kGcn, both<valu, writesVcc>, is<v_div_fmas_f32, v_div_fmas_f64>,   nullptr,          4},
     {"valu-zero-flag",   kGcn, both<valu, writesVcc>, both<valu, readsFlag<reg::kVccz>>,    nullptr,          5},
@@ -272,7 +275,7 @@ constexpr PairRule kRules[] = {
     {"mfma-addend", kCdna2Up, mfma, kNotMfma, overwritesItsAddend, 15, untilAddendIsRead},
     {"dot-result",  kCdna2Up, dot,  kNotMfma, usesItsDotProduct,   3},
     {"mfma-fma-f64", kCdna2Up, doubleMfma, is<v_fma_f64, v_fmac_f64>, nullptr, 2},
-    {"mfma-between", withUnifiedFileOfCdna2, kValuWritesVgpr, memory, readsItsVgprAfter<doubleMfma>, 2},
+    {"mfma-between", within<isa::Gfx90a>, kValuWritesVgpr, memory, readsItsVgprAfter<doubleMfma>, 2},
 
     {"valu-mfma",   kCdna1, kValuWritesExec, kWritesAgpr,              nullptr,                   4},
     {"valu-mfma",   kCdna1, kValuWritesVgpr, either<mfma, kWritesAgpr>, readsItsArchitecturalVgpr, 2},

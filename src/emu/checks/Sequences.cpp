@@ -140,9 +140,9 @@ void SequenceChecker::trackLdsAndVmem(const Instruction& instruction) {
   hasBranched_ |= instruction.info->has(trait::Branch);
   if (instruction.opcode() == Opcode::s_waitcnt_vscnt && instruction.mods().imm == 0)
     lastAccess_ = nullptr;
-  if (instruction.info->unit != Unit::Lds && instruction.info->unit != Unit::Vmem)
+  if (instruction.info->unit != Unit::Lds && !isVmem(instruction))
     return;
-  if (lastAccess_ && hasBranched_ && lastAccess_->info->unit != instruction.info->unit)
+  if (lastAccess_ && hasBranched_ && isVmem(*lastAccess_) != isVmem(instruction))
     program_.reportHazard("lds-branch-vmem",
                           "it needs a wait for vscnt(0), as a branch has come after " +
                               program_.describe(lastAccess_->address),

@@ -149,8 +149,8 @@ private:
     const unsigned size = operation.bytes;
     if (location.address % size != 0)
       fault("misaligned", "an atomic on " + std::to_string(size) + " bytes is at address " + hex(location.address));
-    if (location.space == Space::Scratch)
-      fault("out-of-range", "an atomic is at an address in scratch, which has no atomics");
+    if (location.space == Space::Scratch && size == 8)
+      fault("out-of-range", "a 64-bit atomic is at an address in scratch, where it is dropped");
     const Dwords old = read(location, size);
     const u64 updated = operation.combine({join(old, 0, size / 4), join(data, 0, size / 4), join(data, 1, size / 4),
                                            wave.mode, wave.target.has(Feature::AtomicAddDenormals)});

@@ -1,36 +1,30 @@
-#include "emu/semantics/Semantics.h"
+#include "emu/semantics/Valu.h"
 
 #include <gtest/gtest.h>
 
 namespace swell::emu {
 namespace {
 
-/// Instructions that only a graphics shader, the trap handler or a user of the global data share can run.
-bool isOutsideCompute(const InstructionInfo& info) {
-  constexpr std::string_view kNames[] = {"s_rfe_b64",
-                                         "s_endpgm_saved",
-                                         "s_endpgm_ordered_ps_done",
-                                         "s_subvector_loop_begin",
-                                         "s_subvector_loop_end",
-                                         "ds_bvh_stack_rtn_b32",
-                                         "ds_add_gs_reg_rtn",
-                                         "ds_sub_gs_reg_rtn"};
-  return info.has(trait::GdsOnly) || std::ranges::count(kNames, info.name) != 0;
+/// Instructions of the trap handler, the global data share and fixed-function units, and those that no compiler emits.
+bool isNotEmulated(const InstructionInfo& info) {
+  constexpr std::string_view kPrefixes[] = {
+      "s_rfe_", "s_endpgm_", "s_subvector_loop_", "ds_bvh_stack_", "ds_add_gs_reg", "ds_sub_gs_reg", "s_cbranch_join",
+      "s_cbranch_g_fork", "s_cbranch_i_fork", "s_setvskip", "s_barrier_init", "s_barrier_join", "s_barrier_leave",
+      "s_get_barrier_state", "s_alloc_vgpr", "s_get_waveid", "v_screen_partition", "buffer_store_lds",
+      "global_atomic_ordered_add", "image_bvh_dual", "image_bvh8"};
+  return info.has(trait::GdsOnly) ||
+         std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return info.name.starts_with(prefix); });
 }
 
-/// Those of the processors that the emulator runs.
 template <class Visit>
 void forEachOpcode(Visit visit) {
-  const Target target = Target::parse("gfx1100");
   for (size_t i = 0; i < kInstructions.size(); ++i)
-    if (hasInstruction(target, static_cast<Opcode>(i)) || canBeDualY(static_cast<Opcode>(i)))
-      visit(static_cast<Opcode>(i), kInstructions[i]);
+    visit(static_cast<Opcode>(i), kInstructions[i]);
 }
 
-TEST(Semantics, CoverEveryComputeInstruction) {
-  const Target target = Target::parse("gfx1100");
+TEST(Semantics, CoverEveryInstructionOfEveryProcessor) {
   forEachOpcode([&](Opcode opcode, const InstructionInfo& info) {
-    if (hasInstruction(target, opcode) && !isOutsideCompute(info))
+    if (info.sets != 0 && !isNotEmulated(info))
       EXPECT_TRUE(semanticsOf(opcode)) << info.name;
   });
 }
@@ -53,17 +47,21 @@ TEST(Semantics, AgreeWithTheInstructionTable) {
     if (!semantics)
       return;
     EXPECT_EQ(semantics->has(quirk::Transcendental), info.unit == Unit::Trans) << info.name;
-    if (semantics->memory.access != Access::None) {
+    // A query of an image counts as a load, though it reads no texel.
+    if (semantics->memory.access != Access::None && !info.name.starts_with("image_get")) {
       EXPECT_EQ(semantics->memory.access != Access::Store, info.has(trait::Loads)) << info.name;
       EXPECT_EQ(semantics->memory.access != Access::Load, info.has(trait::Stores)) << info.name;
     }
-    if ((!semantics->lanes && !semantics->scalar) || semantics->has(quirk::MixedSources))
+    if ((!semantics->lanes && !semantics->scalar) || semantics->has(quirk::MixedSources | quirk::TwoPasses))
       return;
     // The table does not list an immediate, or the EXEC of s_*_saveexec, as an operand.
     const bool hasUnlisted =
         semantics->has(quirk::SignedImmediate | quirk::UnsignedImmediate) || info.has(trait::ReadsExec);
     const size_t sources = kMaxSources - std::ranges::count(semantics->sources, Type::None) - hasUnlisted;
     ASSERT_EQ(sources, info.numSources) << info.name;
+    // The table calls every scalar register a dword.
+    if (semantics->execute == executeOnScalars)
+      return;
     // The table calls their shift count a dword, although op_sel can choose its high half.
     const bool isAlign = opcode == Opcode::v_alignbit_b32 || opcode == Opcode::v_alignbyte_b32;
     for (unsigned i = 0; i < sources - isAlign; ++i)
