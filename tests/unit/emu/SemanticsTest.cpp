@@ -7,11 +7,27 @@ namespace {
 
 /// Instructions of the trap handler, the global data share and fixed-function units, and those that no compiler emits.
 bool isNotEmulated(const InstructionInfo& info) {
-  constexpr std::string_view kPrefixes[] = {
-      "s_rfe_", "s_endpgm_", "s_subvector_loop_", "ds_bvh_stack_", "ds_add_gs_reg", "ds_sub_gs_reg", "s_cbranch_join",
-      "s_cbranch_g_fork", "s_cbranch_i_fork", "s_setvskip", "s_barrier_init", "s_barrier_join", "s_barrier_leave",
-      "s_get_barrier_state", "s_alloc_vgpr", "s_get_waveid", "v_screen_partition", "buffer_store_lds",
-      "global_atomic_ordered_add", "image_bvh_dual", "image_bvh8"};
+  constexpr std::string_view kPrefixes[] = {"s_rfe_",
+                                            "s_endpgm_",
+                                            "s_subvector_loop_",
+                                            "ds_bvh_stack_",
+                                            "ds_add_gs_reg",
+                                            "ds_sub_gs_reg",
+                                            "s_cbranch_join",
+                                            "s_cbranch_g_fork",
+                                            "s_cbranch_i_fork",
+                                            "s_setvskip",
+                                            "s_barrier_init",
+                                            "s_barrier_join",
+                                            "s_barrier_leave",
+                                            "s_get_barrier_state",
+                                            "s_alloc_vgpr",
+                                            "s_get_waveid",
+                                            "v_screen_partition",
+                                            "buffer_store_lds",
+                                            "global_atomic_ordered_add",
+                                            "image_bvh_dual",
+                                            "image_bvh8"};
   return info.has(trait::GdsOnly) ||
          std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return info.name.starts_with(prefix); });
 }
