@@ -286,9 +286,6 @@ unsigned valuPastMatrixToMemory(const Pair& p) {
 unsigned execToLongImage(const Pair& p) {
   return p.first.isSalu() && anyOverlaps(p.first.writes, kExec) && isLongImage(p.target, p.then);
 }
-unsigned longImageToBuffer(const Pair& p) {
-  return mc::isBuffer(p.then.info->format) && (p.then.inst().mods.imm & 0b110) != 0 && isLongImage(p.target, p.first);
-}
 
 struct PairRule {
   std::string_view name;
@@ -323,7 +320,6 @@ constexpr PairRule kPairRules[] = {
     {"dot-result",          Feature::UnifiedVgprFile,          3,  dotToUse},
     {"mfma-fma-f64",        Feature::UnifiedVgprFile,          2,  dgemmToFma},
     {"nsa-exec",            Feature::NsaExecHazard,            1,  execToLongImage},
-    {"nsa-vmem",            Feature::NsaToVmemBug,             1,  longImageToBuffer},
     // clang-format on
 };
 

@@ -12,6 +12,7 @@
 #include "check/Waits.h"
 
 #include "check/Steps.h"
+#include "mc/FlatReach.h"
 #include "mc/Immediates.h"
 
 #include <bitset>
@@ -244,12 +245,12 @@ private:
       if (!info.has(trait::Stores) && !step.is(Opcode::buffer_wbl2) && !step.is(Opcode::global_wb))
         return nullptr;
       if (!target_.has(Feature::StoreCounter))
-        return info.format == Format::Flat ? &kFlatToMemory : &kGcnStore;
+        return mc::mayReachLds(step.inst()) ? &kFlatToMemory : &kGcnStore;
       const ir::Resources& resources = steps_.function().resources;
       const bool hasScratch = resources.scratchBytes != 0 || resources.dynamicStack;
       return info.format == Format::Scratch || (info.format == Format::Flat && hasScratch) ? &kScratchStore : &kStore;
     }
-    if (info.format == Format::Flat)
+    if (mc::mayReachLds(step.inst()))
       return &kFlatToMemory;
     if (isSplit_)
       return mc::isRay(info) ? &kSplitRay : step.isSample() ? &kSplitSample : &kSplitLoad;
@@ -334,7 +335,7 @@ private:
     if (kind->onlyReads)
       return issueLateReader(state, step, *kind);
     state.issue(*kind, step.writes);
-    if (step.info->unit == Unit::Flat)
+    if (mc::mayReachLds(step.inst()))
       state.issue(kFlatToLds, step.writes);
     else if (kind == &kGds)
       issueLateReader(state, step, kGdsSources);

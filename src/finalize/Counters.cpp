@@ -1,5 +1,6 @@
 #include "finalize/Counters.h"
 
+#include "mc/FlatReach.h"
 #include "mc/Operands.h"
 
 namespace swell::finalizer {
@@ -45,7 +46,7 @@ void emitSplitWaits(Wait wait, Emit emit) {
       emit(opcode, wait[counter]);
 }
 
-/// The queue of a vector memory instruction, other than a flat one.
+/// The queue of a vector memory instruction that cannot reach LDS.
 Queue vectorQueueOf(const Target& target, const Inst& inst, const InstructionInfo& info) {
   if (inst.numDefs == 0 && !info.has(trait::LdsTransfer) && target.has(Feature::StoreCounter))
     return info.format == Format::Scratch ? Queue::ScratchStore : Queue::Store;
@@ -149,11 +150,11 @@ QueueSet queuesOf(const Target& target, const Inst& inst, const InstructionInfo&
   case Format::Ds: return inst.mods.gds ? queueSet(Scalar, Export) : queueSet(Lds);
   case Format::LdsDir: return queueSet(ParamLoad);
   case Format::Exp: return queueSet(Export);
-  case Format::Flat:
-    return queueSet(FlatAccess, inst.numDefs == 0 && target.has(Feature::StoreCounter) ? ScratchStore : FlatLoad);
   default: break;
   }
-  if (info.unit != Unit::Vmem)
+  if (mc::mayReachLds(inst))
+    return queueSet(FlatAccess, inst.numDefs == 0 && target.has(Feature::StoreCounter) ? ScratchStore : FlatLoad);
+  if (info.unit != Unit::Vmem && info.unit != Unit::Flat)
     return kMessages.has(inst.opcode) ? queueSet(Scalar) : 0;
   if (inst.numDefs == 0 && !info.has(trait::Loads | trait::Stores) && !kWriteBacks.has(inst.opcode))
     return 0;

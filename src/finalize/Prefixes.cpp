@@ -49,17 +49,13 @@ void rebuild(const Target& target, ir::MachineBlock& block, std::span<const Pref
   size_t addedSincePc = 0;
   for (size_t index = 0; index < block.insts.size(); ++index) {
     Inst& inst = block.insts[index];
-    if (Prefix prefix = prefixes[index]; !prefix.empty()) {
-      // Interpolation has a field for its wait.
-      if (prefix.wait.has(Counter::Export) && inst.info().format == Format::Vinterp && prefix.filler == Filler::None)
-        inst.mods.wait = std::min<unsigned>(inst.mods.wait, prefix.wait.take(Counter::Export));
+    if (const Prefix& prefix = prefixes[index]; !prefix.empty()) {
       const size_t before = out.size();
       append(target, out, prefix, &inst);
       addedSincePc += out.size() - before;
       if (prefix.awaitEveryValu)
         inst.mods.wait = 0;
-      if (prefix.ownExportWait != Wait::kNone)
-        inst.mods.wait = prefix.ownExportWait;
+      inst.mods.wait = std::min<unsigned>(inst.mods.wait, prefix.ownExportWait);
       if (prefix.dropsInstruction)
         continue;
     }

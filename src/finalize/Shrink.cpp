@@ -151,13 +151,6 @@ void shrinkMultiplyAdd(const Target& target, Inst& inst, const MultiplyAddForms&
     inst = shorter;
 }
 
-/// The planners put back what is needed.
-void clearOwnWaits(const Target& target, Inst& inst) {
-  const bool isLoad = inst.info().format == Format::LdsDir;
-  inst.mods.wait = isLoad ? mc::depctr::kVaVdst.max() : mc::waitcnt::kExp.max();
-  inst.mods.setSkipsVmemWait(isLoad && target.isIn(isa::Gfx12));
-}
-
 } // namespace
 
 void shrinkEncodings(ir::MachineFunction& fn) {
@@ -172,8 +165,6 @@ void shrinkEncodings(ir::MachineFunction& fn) {
         tryShortEncoding(fn.target, inst, info);
       } else if (info.unit == Unit::Salu) {
         shrinkScalar(fn.target, inst);
-      } else if (info.format == Format::Vinterp || info.format == Format::LdsDir) {
-        clearOwnWaits(fn.target, inst);
       }
     }
   }

@@ -87,6 +87,11 @@ unsigned betweenCdna1Mfmas(const Pair& pair) {
   return feedsFactor(pair) ? 4 : addendOf(pair.then) == pair.first.operands[0] ? 0 : 2;
 }
 
+/// gfx908's AGPRs have a rule of their own.
+unsigned fromValuToMfma(const Pair& pair) {
+  return pair.first.operands[0].isAgpr() && pair.target.isIn(isa::Gfx908) ? 0 : 2;
+}
+
 unsigned fromAgprWriteToMfma(const Pair& pair) { return feedsFactor(pair) ? 3 : 1; }
 
 /// A chain of one kind of dot product has its sum forwarded.
@@ -129,7 +134,7 @@ constexpr Rule kRules[] = {
 
     // gfx908, where MFMA results are in AGPRs, which only two other instructions reach.
     {{Agprs},                    {ExecWrite},                {Mfma},                             4},
-    {{Agprs},                    {PlainValu, VectorResults}, {Mfma, Sources},                    2},
+    {{Agprs},                    {PlainValu, VectorResults}, {Mfma, Sources},                    2,  fromValuToMfma},
     {{Agprs},                    {ExecWrite},                {AgprWrite},                        4,  nullptr, isa::Gfx908},
     {{Agprs},                    {PlainValu, VectorResults}, {AgprWrite, Sources},               2,  nullptr, isa::Gfx908},
     {{Agprs},                    {Mfma, Results},            {Mfma, Sources},                    4,  betweenCdna1Mfmas, isa::Gfx908},
@@ -164,7 +169,6 @@ constexpr Rule kRules[] = {
     // gfx10.
     {{FloatAtomicDenormModeHazard}, {Atomic},                {DenormMode},                       3},
     {{NsaExecHazard},            {ScalarExecWrite},          {LongImage},                        1},
-    {{NsaToVmemBug},             {LongImage},                {UnalignedBuffer},                  1},
     // clang-format on
 };
 static_assert(std::size(kRules) <= 64, "a set of rules is one word");
@@ -229,8 +233,6 @@ Kinds kindsOfVmem(const Inst& inst, const InstructionInfo& info) {
     kinds |= WideStore;
   if (isImage && inst.sources().size() > mc::kImageAddressSource + kAddressesInThreeDwords)
     kinds |= LongImage;
-  if (mc::isBuffer(info.format) && (inst.mods.imm & 0b110) != 0)
-    kinds |= UnalignedBuffer;
   return kinds;
 }
 

@@ -47,9 +47,8 @@ enum : Kinds {
   LdsOrExport = Kinds{1} << 30,
   WideStore = Kinds{1} << 31,
   Atomic = Kinds{1} << 32,
-  LongImage = Kinds{1} << 33,       ///< non-sequential, in four dwords or more
-  UnalignedBuffer = Kinds{1} << 34, ///< bit 1 or 2 of its offset is set
-  Transfer = Kinds{1} << 35,        ///< a call or a return
+  LongImage = Kinds{1} << 33, ///< non-sequential, in four dwords or more
+  Transfer = Kinds{1} << 34,  ///< a call or a return
 
   PlainValu = Arithmetic | Trans,
   Valu = PlainValu | Mfma,

@@ -1,5 +1,6 @@
 #include "regalloc/Expand.h"
 
+#include "mc/FlatReach.h"
 #include "mc/Operands.h"
 #include "regalloc/InlineAssembly.h"
 #include "regalloc/ParallelMove.h"
@@ -127,6 +128,8 @@ private:
       std::swap(machine.sources()[0], machine.sources()[1]);
     if (info.format == Format::Mimg)
       respellImage(machine);
+    if (info.format == Format::Flat && (inst.access.space == Space::Global || inst.access.space == Space::Constant))
+      mc::markAsOnlyGlobal(machine);
   }
 
   /// Addresses that have come to lie side by side take the shorter encoding. A status word that only lwe asks for is

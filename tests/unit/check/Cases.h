@@ -60,8 +60,6 @@ constexpr StatesCase kStatesCases[] = {
     {"gfx1030", "atomic-denorm-mode", 3, "global_atomic_fmax v[0:1], v2, off", "s_denorm_mode 3"},
     {"gfx1030", "nsa-exec", 1, "s_mov_b32 exec_lo, s20",
      "image_sample_d v0, [v1, v3, v5, v7, v9, v11], s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_2D"},
-    {"gfx1010", "nsa-vmem", 1, "image_sample_d v0, [v1, v3, v5, v7, v9, v11], s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_2D",
-     "buffer_load_dword v20, off, s[0:3], 0 offset:4"},
     {"gfx900", "xnack-replay", 1, "s_load_dword s4, s[0:1], 0", "s_load_dword s2, s[2:3], 0"},
     {"gfx942", "xnack-replay", 1, "global_load_dword v4, v[0:1], off", "global_load_dword v0, v[2:3], off"},
     {"gfx900", "xnack-replay", 1, "global_load_dword v4, v[0:1], off", "global_store_dword v[0:1], v2, off"},

@@ -7,7 +7,7 @@
 #include "finalize/Finalize.h"
 #include "finalize/Passes.h"
 #include "ir/Memory.h"
-#include "mc/Codec.h"
+#include "mc/FlatReach.h"
 
 #include <gtest/gtest.h>
 
@@ -36,6 +36,15 @@ TEST(Generations, CuresAreTheLeastThatDo) {
   for (const CureCase& row : kCureCases)
     EXPECT_EQ(after(assemble(row.cpu, around(row, "")), addPrefixes),
               listing(assemble(row.cpu, around(row, row.cure))));
+}
+
+TEST(Generations, FlatLoadsOfGlobalMemoryKeepTheirOrder) {
+  const std::string loads = "flat_load_dword v4, v[0:1]; flat_load_dword v5, v[2:3];", use = "v_mov_b32 v6, v4";
+  ir::MachineFunction fn = assemble("gfx803", loads + use);
+  EXPECT_EQ(after(fn, addPrefixes), listing(assemble("gfx803", loads + "s_waitcnt vmcnt(0) lgkmcnt(0);" + use)));
+  mc::markAsOnlyGlobal(fn.blocks[0].insts[0]);
+  mc::markAsOnlyGlobal(fn.blocks[0].insts[1]);
+  EXPECT_EQ(after(fn, addPrefixes), listing(assemble("gfx803", loads + "s_waitcnt vmcnt(1);" + use)));
 }
 
 TEST(Generations, UsefulWorkFillsWaitStates) {
