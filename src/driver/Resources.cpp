@@ -68,6 +68,11 @@ private:
     uint32_t nextCallee = 0;
   };
 
+  /// An indirect call has no symbol.
+  uint32_t functionOf(ir::SymbolId symbol) const {
+    return symbol < functionOf_.size() ? functionOf_[symbol] : kExternal;
+  }
+
   void walkFrom(uint32_t root) {
     std::vector<uint32_t> path = {root};
     while (!path.empty()) {
@@ -77,7 +82,7 @@ private:
       if (node.nextCallee == callees.size()) {
         finish(path.back());
         path.pop_back();
-      } else if (const uint32_t callee = functionOf_[callees[node.nextCallee++]];
+      } else if (const uint32_t callee = functionOf(callees[node.nextCallee++]);
                  callee != kExternal && nodes_[callee].state == State::Unseen) {
         path.push_back(callee);
       }
@@ -90,7 +95,7 @@ private:
     Node& node = nodes_[index];
     uint32_t deepest = 0;
     for (const ir::SymbolId symbol : function.callees) {
-      const uint32_t callee = functionOf_[symbol];
+      const uint32_t callee = functionOf(symbol);
       if (callee == kExternal) {
         node.reachesExternal = true;
       } else if (nodes_[callee].state == State::Open) {

@@ -1,5 +1,6 @@
 #include "import/AssemblyText.h"
 
+#include "import/InlineAssembly.h"
 #include "import/Types.h"
 #include "support/Error.h"
 
@@ -28,22 +29,26 @@ std::optional<Place> namedRegisters(StringRef code) {
     return std::nullopt;
   if (code == "vcc" || code == "vcc_lo" || code == "vcc_hi")
     return Place{Bank::Sgpr, code == "vcc_hi" ? reg::kVccHi : reg::kVcc, code == "vcc" ? 2U : 1U};
-  const bool isVector = code.consume_front("v");
-  unsigned low = 0, high = 0;
-  if (!isVector && !code.consume_front("s"))
+  const Bank bank = code.consume_front("v")   ? Bank::Vgpr
+                    : code.consume_front("a") ? Bank::Agpr
+                    : code.consume_front("s") ? Bank::Sgpr
+                                              : Bank::Unassigned;
+  if (bank == Bank::Unassigned)
     return std::nullopt;
+  unsigned low = 0, high = 0;
   const auto [from, to] = code.trim("[]").split(':');
   if (from.getAsInteger(10, low) || (to.empty() ? from : to).getAsInteger(10, high) || high < low ||
-      high >= (isVector ? reg::kAgpr0 - reg::kVgpr0 : reg::kVcc))
+      high >= (bank == Bank::Sgpr ? reg::kVcc : reg::kAgpr0 - reg::kVgpr0))
     return std::nullopt;
-  return isVector ? Place{Bank::Vgpr, reg::vgpr(low), high - low + 1}
-                  : Place{Bank::Sgpr, reg::sgpr(low), high - low + 1};
+  return Place{bank, ir::firstRegisterOf(bank) + low, high - low + 1};
 }
 
 std::optional<Place> placeOf(const InlineAsm::ConstraintInfo& constraint) {
   for (StringRef code : constraint.Codes) {
     if (code == "v" || code == "VA")
       return Place{Bank::Vgpr};
+    if (code == "a")
+      return Place{Bank::Agpr};
     if (code == "s" || code == "r")
       return Place{Bank::Sgpr};
     if (const std::optional<Place> named = namedRegisters(code))
@@ -90,10 +95,20 @@ private:
     bool isResult = false;
   };
 
+  bool exists(Place place) const { return place.bank != Bank::Agpr || cx_.fn.target.has(Feature::Agprs); }
+
+  /// The stack's registers, and the scratch descriptor, which a program may not change.
+  bool isReserved(Reg first, unsigned count) const {
+    const auto overlaps = [&](Reg other, unsigned length) { return first < other + length && other < first + count; };
+    return overlaps(ir::convention::kStackPointer, 2) ||
+           (!cx_.fn.target.has(Feature::ArchitectedScratch) && count != 0 && overlaps(cx_.fn.scratchDescriptor(), 4));
+  }
+
   Place requirePlace(unsigned index) const {
     const InlineAsm::ConstraintInfo& constraint = constraints_[index];
     const std::optional<Place> place = placeOf(constraint);
-    if (!place || constraint.isIndirect || constraint.isMultipleAlternative)
+    if (!place || !exists(*place) || isReserved(place->first.value_or(0), place->count) || constraint.isIndirect ||
+        constraint.isMultipleAlternative)
       unsupported("the inline assembly constraint '" + llvm::join(constraint.Codes, "") + "'");
     return *place;
   }
@@ -130,16 +145,16 @@ private:
     addResults(place, outputShape(index).packedDwords());
   }
 
-  /// EXEC, M0 and SCC hold nothing across an instruction, and the stack's registers must be restored in any case.
+  /// EXEC, M0 and SCC hold nothing across an instruction, and reserved registers must be restored in any case.
   void addClobber(StringRef code) {
     hasEffects_ |= code == "{memory}";
     const std::optional<Place> place = namedRegisters(code);
-    for (unsigned i = 0; place && i < place->count; ++i) {
+    for (unsigned i = 0; place && exists(*place) && i < place->count; ++i) {
       const Reg where = *place->first + i;
       const bool isOutput = llvm::any_of(results_, [&](Value result) { return result.fixed && result.reg == where; });
       if (where / 2 == ir::convention::kReturnAddress / 2)
         clobbersReturnAddress_ = !cx_.fn.isEntryPoint();
-      else if (where != ir::convention::kStackPointer && where != ir::convention::kFramePointer && !isOutput)
+      else if (!isReserved(where, 1) && !isOutput)
         addResults({place->bank, where, 1}, 1);
       overwritesEarly_ = true;
     }
@@ -238,6 +253,8 @@ private:
       const std::span<const Value> own = std::span(dwords).subspan(references_[i].slot, outputShape(i).packedDwords());
       if (cx_.fn.bankOf(own[0]) == Bank::Mask)
         components.push_back(own[0]);
+      else if (cx_.fn.bankOf(own[0]) == Bank::Agpr)
+        unpack(cx_.builder, emitOpaque(cx_, Bank::Vgpr, Values(own.begin(), own.end())), outputShape(i), components);
       else
         unpack(cx_.builder, own, outputShape(i), components);
     }

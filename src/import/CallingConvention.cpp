@@ -26,26 +26,28 @@ unsigned memberDwords(Shape shape) { return isPassedPacked(shape) ? shape.packed
 uint32_t freeSgprs(const Target& target, const FunctionPlan& callee) {
   if (callee.hasGraphicsConvention())
     return kGraphicsArgumentSgprs;
-  ir::HiddenInputs inputs = declaredInputs(*callee.source);
+  ir::HiddenInputs inputs = callee.source != nullptr ? declaredInputs(*callee.source) : ir::HiddenInputs();
   inputs.add(callee.inputs);
   uint32_t free = kArgumentSgprs & ~(target.has(Feature::ArchitectedScratch) ? 0 : kScratchDescriptorSgprs);
   for (const HiddenRegister& hidden : kHiddenRegisters)
     if (inputs.has(hidden.input))
       free &= ~(((1U << hidden.dwords) - 1) << hidden.reg);
-  if (!callee.source->hasFnAttribute("amdgpu-no-lds-kernel-id"))
+  if (callee.source == nullptr || !callee.source->hasFnAttribute("amdgpu-no-lds-kernel-id"))
     free &= ~(1U << kLdsKernelIdSgpr);
   return free;
 }
 
-void checkConvention(const llvm::Function& function, const llvm::FunctionType& type) {
-  const llvm::CallingConv::ID convention = function.getCallingConv();
-  const std::string name = "'" + function.getName().str() + "'";
+std::string nameOf(const FunctionPlan& callee) {
+  return callee.source != nullptr ? "'" + callee.source->getName().str() + "'" : "an indirect call";
+}
 
+void checkConvention(const FunctionPlan& callee, const llvm::FunctionType& type) {
+  const llvm::CallingConv::ID convention = callee.convention;
   if (convention != llvm::CallingConv::C && convention != llvm::CallingConv::Fast &&
       convention != llvm::CallingConv::Cold && convention != llvm::CallingConv::AMDGPU_Gfx)
-    unsupported("the calling convention of " + name);
+    unsupported("the calling convention of " + nameOf(callee));
   if (type.isVarArg())
-    unsupported("the variable argument list of " + name);
+    unsupported("the variable argument list of " + nameOf(callee));
 }
 
 } // namespace
@@ -64,7 +66,7 @@ unsigned resultDwordsOf(const FunctionPlan& function, llvm::Type* type, const ll
 
 Signature Signature::of(const Target& target, const FunctionPlan& callee, const llvm::FunctionType& type,
                         const llvm::AttributeList& attributes, const llvm::DataLayout& layout) {
-  checkConvention(*callee.source, type);
+  checkConvention(callee, type);
   Signature signature{.resultDwords = resultDwordsOf(callee, type.getReturnType(), layout)};
   const unsigned resultDwords = passedDwords(type.getReturnType(), layout);
   signature.returnsInMemory = resultDwords != signature.resultDwords;
@@ -96,7 +98,7 @@ Signature Signature::of(const Target& target, const FunctionPlan& callee, const 
     argument.stackBytes = bytes;
     stackBytes += llvm::alignTo<4>(own.getByValType() != nullptr ? std::max<uint64_t>(bytes, 1) : bytes);
     if (stackBytes > std::numeric_limits<int32_t>::max())
-      fail("the arguments of '" + callee.source->getName().str() + "' do not fit in scratch memory");
+      fail("the arguments of " + nameOf(callee) + " do not fit in scratch memory");
   }
   signature.stackBytes = stackBytes;
   return signature;

@@ -64,11 +64,10 @@ void passArgument(FunctionState& state, const llvm::CallInst& call, unsigned ind
 
 void lowerCall(FunctionState& state, const llvm::CallInst& call) {
   const llvm::Function* callee = calleeOf(call);
-  if (callee == nullptr)
-    unsupported("an indirect call");
   if (call.isMustTailCall())
     unsupported("a musttail call");
-  const FunctionPlan& plan = state.module.functions[state.module.indexOf(*callee)];
+  const FunctionPlan unknown = unknownCallee(call.getCallingConv());
+  const FunctionPlan& plan = callee != nullptr ? state.module.functions[state.module.indexOf(*callee)] : unknown;
   if (plan.target.waveSize != 0 && plan.target.waveSize != state.fn.target.waveSize)
     fail("it calls '" + callee->getName().str() + "', whose wave size differs");
   const Signature signature =
@@ -85,7 +84,8 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
   for (unsigned i = 0; i < signature.arguments.size(); ++i)
     passArgument(state, call, i, signature.arguments[i], operands);
   passHiddenInputs(state, plan.inputs, operands);
-  const ir::Pair target = symbolAddress(state, *callee);
+  const ir::Pair target =
+      callee != nullptr ? symbolAddress(state, *callee) : state.zeroExtended(call.getCalledOperand());
   operands[0] = target.lo;
   operands[1] = target.hi;
   operands[1].joined = true;
@@ -94,9 +94,13 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
   for (unsigned i = 0; !call.use_empty() && i < signature.resultDwords; ++i)
     results.push_back(arrivingIn(state.fn, reg::vgpr(i)));
   ir::Inst& inst = state.fn.create(ir::Op::Call, results, operands);
-  const ir::SymbolId symbol = state.module.symbols.idOf(*callee);
+  const ir::SymbolId symbol = callee != nullptr ? state.module.symbols.idOf(*callee) : ir::kNone;
   inst.mods.imm = static_cast<int32_t>(symbol);
   state.builder.append(inst);
+  // Its registers and stack must suffice for any function that it might call.
+  if (callee == nullptr && !llvm::is_contained(state.fn.callees, symbol))
+    for (unsigned index : state.plan.callees)
+      state.fn.callees.push_back(state.module.symbols.idOf(*state.module.functions[index].source));
   state.fn.callees.push_back(symbol);
   state.fn.callsGraphicsConvention |= plan.hasGraphicsConvention();
 

@@ -4,6 +4,7 @@
 #include "import/ScratchPlan.h"
 #include "import/graphics/Stages.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/Module.h>
@@ -102,7 +103,7 @@ ir::RegisterBudget ownBudget(const FunctionPlan& function) {
         std::min(vgprs, std::min(bounds.maxVgprs, kAddressableVgprs) * (target.has(Feature::UnifiedVgprFile) ? 2 : 1));
   if (bounds.maxSgprs != 0)
     sgprs = std::min(sgprs, bounds.maxSgprs - std::min(bounds.maxSgprs, extraSgprs));
-  const bool followsConvention = !function.isEntryPoint() || !function.callees.empty();
+  const bool followsConvention = !function.isEntryPoint() || !function.callees.empty() || function.callsIndirectly;
   vgprs = std::max(vgprs, followsConvention ? kFewestVgprsWithCalls : kFewestVgprs);
   sgprs = std::max(sgprs, followsConvention ? kFewestSgprsWithCalls : kFewestSgprs);
   return {.vgprs = static_cast<uint16_t>(vgprs),
@@ -112,8 +113,6 @@ ir::RegisterBudget ownBudget(const FunctionPlan& function) {
 }
 
 } // namespace
-
-bool FunctionPlan::hasGraphicsConvention() const { return source->getCallingConv() == llvm::CallingConv::AMDGPU_Gfx; }
 
 const llvm::Function* calleeOf(const llvm::CallBase& call) {
   return llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
@@ -126,6 +125,15 @@ ir::HiddenInputs declaredInputs(const llvm::Function& function) {
     if (!std::ranges::all_of(rule.disclaimers, holds))
       inputs.add(rule.input);
   return inputs;
+}
+
+FunctionPlan unknownCallee(llvm::CallingConv::ID convention) {
+  FunctionPlan callee;
+  callee.convention = convention;
+  for (const InputRule& rule : kInputRules)
+    if (callee.takesHiddenInputs() && !rule.disclaimers[0].empty())
+      callee.inputs.add(rule.input);
+  return callee;
 }
 
 std::optional<HiddenInput> inputReadBy(llvm::Intrinsic::ID intrinsic) {
@@ -155,6 +163,7 @@ ModulePlan::ModulePlan(const llvm::Module& source, const ImportOptions& options,
     indices_[&function] = functions.size();
     FunctionPlan& plan = functions.emplace_back();
     plan.source = &function;
+    plan.convention = convention;
     plan.isKernel = convention == llvm::CallingConv::AMDGPU_KERNEL || convention == llvm::CallingConv::SPIR_KERNEL;
     plan.stage = stageOf(function);
     if (plan.stage && abi == ir::Abi::Hsa && !function.isDeclaration())
@@ -175,7 +184,7 @@ void ModulePlan::findCalls() {
       if (call != nullptr && call->isCallee(&use))
         functions[callee].callers.push_back(indexOf(*call->getFunction()));
       else
-        functions[callee].isLive = true;
+        functions[callee].isLive = functions[callee].isAddressTaken = true;
     }
   };
   for (unsigned i = 0; i < functions.size(); ++i)
@@ -184,6 +193,7 @@ void ModulePlan::findCalls() {
     if (const auto* function = llvm::dyn_cast<llvm::Function>(alias.stripPointerCastsAndAliases()))
       if (!function->isIntrinsic())
         addUses(alias, indexOf(*function));
+  findIndirectCalls();
 
   for (unsigned i = 0; i < functions.size(); ++i) {
     std::vector<unsigned>& callers = functions[i].callers;
@@ -192,6 +202,23 @@ void ModulePlan::findCalls() {
     for (unsigned caller : callers)
       functions[caller].callees.push_back(i);
   }
+}
+
+void ModulePlan::findIndirectCalls() {
+  const auto isIndirect = [](const llvm::Instruction& inst) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&inst);
+    return call != nullptr && !llvm::isa<llvm::Function>(call->getCalledOperand()) && !call->isInlineAsm() &&
+           calleeOf(*call) == nullptr;
+  };
+  std::vector<unsigned> callers;
+  for (unsigned i = 0; i < functions.size(); ++i) {
+    functions[i].callsIndirectly = llvm::any_of(llvm::instructions(*functions[i].source), isIndirect);
+    if (functions[i].callsIndirectly)
+      callers.push_back(i);
+  }
+  for (FunctionPlan& function : functions)
+    if (function.isAddressTaken && !function.isEntryPoint())
+      llvm::append_range(function.callers, callers);
 }
 
 void ModulePlan::markLive() {
@@ -254,6 +281,9 @@ void ModulePlan::findHiddenInputs() {
     if (!function.isKernel && function.takesHiddenInputs() &&
         (function.source->isDeclarationForLinker() || function.source->isInterposable()))
       function.inputs.add(declaredInputs(*function.source));
+  for (FunctionPlan& function : functions)
+    if (function.callsIndirectly && function.takesHiddenInputs())
+      function.inputs.add(unknownCallee(llvm::CallingConv::C).inputs);
 
   propagate(functions, &FunctionPlan::callers, [](const FunctionPlan& from, FunctionPlan& to) {
     const ir::HiddenInputs before = to.inputs;

@@ -3,7 +3,7 @@
 // Needs:      a verified module.
 // Guarantees: each live function has a target, a register budget that its callers' kernels can afford, and the hidden
 //             inputs that it or its callees read. LDS is laid out. Nothing changes afterwards, so threads may share it.
-// Cost:       linear in the uses of functions and LDS variables; instructions are not walked.
+// Cost:       a glance at each instruction, and the uses of functions and LDS variables.
 #pragma once
 
 #include "import/Globals.h"
@@ -12,6 +12,7 @@
 #include "support/Error.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/CallingConv.h>
 #include <llvm/IR/Intrinsics.h>
 
 #include <optional>
@@ -25,10 +26,13 @@ class GlobalVariable;
 namespace swell::import {
 
 struct FunctionPlan {
-  const llvm::Function* source = nullptr;
+  const llvm::Function* source = nullptr; ///< null for the unknown target of an indirect call
+  llvm::CallingConv::ID convention = llvm::CallingConv::C;
   bool isKernel = false;
   std::optional<ir::ShaderStage> stage; ///< of a shader
   bool isLive = false;
+  bool isAddressTaken = false;
+  bool callsIndirectly = false;           ///< then all functions whose address is taken are among its callees
   std::vector<unsigned> callees, callers; ///< indices into ModulePlan::functions
   ir::HiddenInputs inputs;
 
@@ -47,7 +51,7 @@ struct FunctionPlan {
   llvm::SmallDenseMap<const llvm::GlobalVariable*, uint32_t, 2> ldsOffsets;
 
   bool isEntryPoint() const { return isKernel || stage; }
-  bool hasGraphicsConvention() const;
+  bool hasGraphicsConvention() const { return convention == llvm::CallingConv::AMDGPU_Gfx; }
   /// Shaders and amdgpu_gfx functions have only their arguments.
   bool takesHiddenInputs() const { return !stage && !hasGraphicsConvention(); }
 };
@@ -76,6 +80,7 @@ public:
 
 private:
   void findCalls();
+  void findIndirectCalls();
   void markLive();
   void chooseTargets();
   void findHiddenInputs();
@@ -89,6 +94,9 @@ const llvm::Function* calleeOf(const llvm::CallBase& call);
 
 /// The hidden inputs that a function's attributes do not disclaim.
 ir::HiddenInputs declaredInputs(const llvm::Function& function);
+
+/// What a call must assume of a target that it does not know.
+FunctionPlan unknownCallee(llvm::CallingConv::ID convention);
 
 /// The hidden input that an intrinsic gives, if it gives one.
 std::optional<ir::HiddenInput> inputReadBy(llvm::Intrinsic::ID intrinsic);

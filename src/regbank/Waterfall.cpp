@@ -29,7 +29,8 @@ Run findRun(const Function& fn, std::span<Inst* const> insts) {
   size_t numBefore = 0;
   const auto comesFromRun = [&](Value operand) { return llvm::is_contained(run.inside, fn.defOf(operand)); };
   for (Inst* inst : insts.subspan(1)) {
-    if (llvm::any_of(inst->operands(), comesFromRun) || run.inside.size() == kMaxRun || run.before.size() == numBefore + kMaxRun)
+    if (llvm::any_of(inst->operands(), comesFromRun) || run.inside.size() == kMaxRun ||
+        run.before.size() == numBefore + kMaxRun)
       break;
     // A loop with derivatives runs some lanes with the wrong descriptor, which only a load can bear.
     if (divergentScalars(fn, *inst) == run.scalars && takesDerivatives(*inst) == takesDerivatives(*insts.front())) {
@@ -53,16 +54,17 @@ Run findRun(const Function& fn, std::span<Inst* const> insts) {
 class LoopBuilder {
 public:
   LoopBuilder(Builder& builder, const Run& run, BlockId home)
-      : builder_(builder), fn_(builder.function()), run_(run), keys_(chooseKeys(fn_, run.scalars, *run.inside.front(), home)),
-        header_(addBlockBeside(builder)), body_(addBlockBeside(builder)), latch_(addBlockBeside(builder)),
-        exit_(addBlockBeside(builder)) {
+      : builder_(builder), fn_(builder.function()), run_(run),
+        keys_(chooseKeys(fn_, run.scalars, *run.inside.front(), home)), header_(addBlockBeside(builder)),
+        body_(addBlockBeside(builder)), latch_(addBlockBeside(builder)), exit_(addBlockBeside(builder)) {
     builder_.setLocation(run.inside.front()->location);
     builder_.jump(header_);
     builder_.setBlock(header_);
   }
 
   void serveLanes() {
-    const Value served = readKeys([&](Value key) { return builder_.emit(Op::ReadFirstLane, Type::I32, 1, {key}).result(); });
+    const Value served =
+        readKeys([&](Value key) { return builder_.emit(Op::ReadFirstLane, Type::I32, 1, {key}).result(); });
     emitBody(served);
     for (const auto [outer, inner] : results_)
       definePhi(fn_, latch_, outer, {{Value::undef(), inner}});
@@ -76,7 +78,8 @@ public:
   void serveQuads() {
     Inst& waiting = builder_.phi(header_, Type::Bool, 2);
     const Value lane = firstLaneWhere(builder_, waiting.result());
-    const Value served = readKeys([&](Value key) { return builder_.machine(Op::v_readlane_b32, {key, lane}).result(); });
+    const Value served =
+        readKeys([&](Value key) { return builder_.machine(Op::v_readlane_b32, {key, lane}).result(); });
     emitBody(anyInQuad(builder_, served));
     for (const auto [outer, inner] : results_) {
       Inst& earlier = builder_.phi(header_, Type::I32, 2);
@@ -170,7 +173,8 @@ void wrapInLoops(Builder& builder, BlockId id) {
 void insertWaterfallLoops(Function& fn) {
   Builder builder(fn);
   const auto needsLoop = [&](Inst* inst) {
-    return (inst->isMachine() || inst->access.space == Space::Buffer) && !divergentScalars(fn, *inst).empty();
+    return (inst->isMachine() || inst->op == Op::Call || inst->access.space == Space::Buffer) &&
+           !divergentScalars(fn, *inst).empty();
   };
   const BlockId count = fn.blocks.size();
   for (BlockId id = 0; id < count; ++id)

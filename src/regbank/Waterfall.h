@@ -5,7 +5,7 @@
 // is ordinary divergent control flow, so no later stage knows of it.
 //
 // Needs:      `analyzeDivergence`, which it keeps true.
-// Guarantees: no descriptor, sampler or scalar offset is divergent.
+// Guarantees: no descriptor, sampler, scalar offset or call target is divergent.
 // Cost:       one sweep; only a function with such an operand is analyzed again.
 #pragma once
 

@@ -39,9 +39,11 @@ private:
     if (inst.isMachine() || !fn_.loopContains(inst.block, block_))
       return false;
     if (inst.op != Op::Load)
-      return inst.hasEffect(effect::Pure) && llvm::none_of(inst.operands(), [&](Value v) { return fn_.bankOf(v) == Bank::Mask; });
+      return inst.hasEffect(effect::Pure) &&
+             llvm::none_of(inst.operands(), [&](Value v) { return fn_.bankOf(v) == Bank::Mask; });
     const bool readOnly = inst.access.invariant || (inst.access.unclobbered && user_.access.unclobbered);
-    return readOnly && inst.access.isPlain() && (inst.access.space == Space::Global || inst.access.space == Space::Constant);
+    return readOnly && inst.access.isPlain() &&
+           (inst.access.space == Space::Global || inst.access.space == Space::Constant);
   }
 
   /// Loads come first; among the rest, values are numbered roughly in program order.
@@ -64,6 +66,8 @@ private:
 void forEachScalarSlot(Inst& inst, llvm::function_ref<void(Value&)> visit) {
   const std::span<Value> slots = inst.operands();
   if (!inst.isMachine()) {
+    if (inst.op == Op::Call)
+      llvm::for_each(slots.first(2), visit);
     if (inst.access.space == Space::Buffer) {
       llvm::for_each(slots.first(buffer::kIndex), visit);
       visit(slots[buffer::kScalarOffset]);

@@ -9,7 +9,7 @@ namespace swell::waterfall {
 
 using Values = llvm::SmallVector<ir::Value, 8>;
 
-/// Visits each slot of a memory instruction that the hardware reads from SGPRs.
+/// Visits each slot of a memory instruction or a call that the hardware reads from SGPRs.
 void forEachScalarSlot(ir::Inst& inst, llvm::function_ref<void(ir::Value&)> visit);
 
 /// The distinct divergent values in those slots.

@@ -97,7 +97,7 @@ private:
         llvm::append_range(insts, std::exchange(afterGroup, {}));
         groupStart = insts.size();
       }
-      if (inst->op != Op::Copy && inst->op != Op::Phi) {
+      if (inst->op != Op::Copy && inst->op != Op::Opaque && inst->op != Op::Phi && !isAssembly(inst->op)) {
         if (Inst* read = detour(*inst, inst->operands(), false))
           insts.insert(insts.begin() + static_cast<ptrdiff_t>(groupStart++), read);
         if (Inst* write = isMatrix(*inst) ? nullptr : detour(*inst, inst->results(), true))

@@ -144,7 +144,8 @@ private:
       if (inst.info().unit == Unit::Vmem && fn_.target.has(Feature::RegisterSoffset))
         return tuple[0].isConstant(0) ? tuple[0].set(Value::physical(reg::kNull)) : moveTo(Bank::Sgpr, tuple);
       // Vector instructions take lane numbers here, for which there is no literal.
-      if (isAllConstant(tuple) && (!inst.info().isValu() || inlineConstantCode(fn_.target, tuple[0].bits(), source.type)) &&
+      if (isAllConstant(tuple) &&
+          (!inst.info().isValu() || inlineConstantCode(fn_.target, tuple[0].bits(), source.type)) &&
           bus.admit(asSource(tuple), source.type))
         return;
       [[fallthrough]];
@@ -201,7 +202,7 @@ private:
 
   bool needsCopy(Value value, Bank bank) const {
     if (value.isTemp())
-      return (fn_.bankOf(value) == Bank::Vgpr) != (bank == Bank::Vgpr);
+      return fileOf(fn_.bankOf(value)) != bank;
     return value.isConstant() || (value.isRegister() && bank == Bank::Vgpr);
   }
 
