@@ -219,6 +219,14 @@ private:
     return best;
   }
 
+  /// An operand that is read twice must be in one register, since the selector has counted it once on the constant bus.
+  Index startOfTwin(const Window& window) {
+    for (const Window* placed = windows_.begin(); placed != &window && window.results.empty(); ++placed)
+      if (std::ranges::equal(placed->operands, window.operands) && costAt(window, placed->first) != kImpossible)
+        return placed->first;
+    return kNoReg;
+  }
+
   Index lowestStart(const Window& window) {
     for (Index first : state_.supply.usable())
       if (costAt(window, first) != kImpossible)
@@ -260,7 +268,9 @@ private:
     };
     std::ranges::sort(windows_, {}, rank);
     for (Window& window : windows_) {
-      const Index first = window.fixed != kNoReg ? window.fixed : packed ? lowestStart(window) : cheapestStart(window);
+      Index first = window.fixed != kNoReg ? window.fixed : startOfTwin(window);
+      if (first == kNoReg)
+        first = packed ? lowestStart(window) : cheapestStart(window);
       if (first == kNoReg)
         return false;
       occupy(window, first);
