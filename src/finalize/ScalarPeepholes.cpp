@@ -7,6 +7,7 @@
 //   s_mov exec, t; s_and_saveexec t, c           ->  s_and exec, t, c
 //   v_cmp t; s_and d, exec, t                    ->  s_and d, t, t, which is a move unless SCC is needed
 //   s_mov m0, t; ...; s_mov m0, t                ->  the first alone
+//   s_mov t, 5; ...; s_mov d, t                  ->  s_mov d, 5
 //   s_mov_b32 s0, s2; s_mov_b32 s1, s3           ->  s_mov_b64
 //
 // Needs:      nothing.
@@ -62,11 +63,13 @@ struct Computation {
 
 /// What is known of the scalar registers at a point.
 struct Facts {
-  Computation scc;          ///< running this again would leave SCC as it is
-  ScalarSet sccInputs = 0;  ///< with SCC itself
-  Operand nonZero;          ///< SCC tells whether this is not zero
-  Operand execCopy;         ///< equal to EXEC
-  Operand m0Copy;           ///< equal to M0
+  Computation scc;         ///< running this again would leave SCC as it is
+  ScalarSet sccInputs = 0; ///< with SCC itself
+  Operand nonZero;         ///< SCC tells whether this is not zero
+  Operand execCopy;        ///< equal to EXEC
+  Operand m0Copy;          ///< equal to M0
+  Operand constantHolder;  ///< the latest SGPR that was given a constant
+  uint32_t constant = 0;
   ScalarSet withinExec = 0; ///< masks that are clear for inactive lanes
 };
 
@@ -142,6 +145,8 @@ private:
 
   /// Makes the instruction independent of the one that feeds it, which is then likely to be dead.
   void bypass(Inst& inst) const {
+    if (inst.opcode == s_mov_b32 && inst.operands[1] == facts_.constantHolder)
+      inst.operands[1] = inst.constant(target_, facts_.constant, DataType::B32);
     if (isAnd(inst.opcode) && isWithinExec(inst.operands[1]) && isWithinExec(inst.operands[2]))
       std::ranges::replace(inst.sources(), exec_, Operand(inst.operands[inst.operands[1] == exec_ ? 2 : 1]));
     if (inst.numDefs != 0 && facts_.execCopy.present()) {
@@ -209,6 +214,8 @@ private:
       facts_.execCopy = {};
     if ((written & (scalarsOf(facts_.m0Copy) | scalarsOf(kM0))) != 0)
       facts_.m0Copy = {};
+    if ((written & scalarsOf(facts_.constantHolder)) != 0)
+      facts_.constantHolder = {};
     facts_.withinExec &= (written & scalarsOf(exec_)) != 0 ? 0 : ~written;
   }
 
@@ -239,6 +246,10 @@ private:
     if (inst.numDefs == 0 || inst.operands[0].code == reg::kNull)
       return;
     const Operand result = inst.operands[0], source = sourceOf(inst, 0);
+    if (const std::optional<uint32_t> bits = inst.opcode == s_mov_b32 ? constantOf(inst) : std::nullopt) {
+      facts_.constantHolder = result;
+      facts_.constant = *bits;
+    }
     const bool copiesScc = (inst.opcode == s_cselect_b32 || inst.opcode == s_cselect_b64) &&
                            source.isInlineConstant() && !isZero(source) && isZero(inst.operands[2]);
     if (kFlagsNonZero.has(inst.opcode) || copiesScc)

@@ -73,6 +73,9 @@ void Assigner::place(Inst& inst, Bank result, ScalarOperands operands) {
 
 /// The instruction table is the rule. Past its sources come M0's value, or vector registers.
 void Assigner::placeMachine(Inst& inst) {
+  if (const std::optional<Op> scalar = scalarCounterpartOf(fn_.target, inst);
+      scalar && uniformityOf(inst) == Uniformity::Scalar)
+    inst.op = *scalar;
   const InstructionInfo& info = inst.info();
   const std::span<Value> operands = inst.operands(), results = inst.results();
   for (unsigned slot = 0, source = 0; slot < operands.size(); ++source) {

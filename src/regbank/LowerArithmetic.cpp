@@ -47,7 +47,7 @@ bool hasUniformCondition(const Function& fn, const Inst& inst) { return !fn.isDi
 bool hasScalarCondition(const Function& fn, const Inst& inst) {
   const Inst* def = fn.defOf(inst.operand(0));
   return def == nullptr || std::ranges::none_of(def->operands(), [&](Value operand) {
-           return def->op == Op::FCmp || fn.bankOf(operand) == Bank::Vgpr;
+           return (def->op == Op::FCmp && !def->has(flag::Scalar)) || fn.bankOf(operand) == Bank::Vgpr;
          });
 }
 
@@ -66,7 +66,8 @@ bool hasWideFactor(const Function& fn, const Inst& inst) {
 }
 
 bool saturatesByClamp(const Function& fn, const Inst& inst) {
-  return (inst.op == Op::UAddSat || inst.op == Op::USubSat) && infoOf(fn.target, Opcode::v_add_co_u32).has(trait::Clamp);
+  return (inst.op == Op::UAddSat || inst.op == Op::USubSat) &&
+         infoOf(fn.target, Opcode::v_add_co_u32).has(trait::Clamp);
 }
 
 bool opaqueIsScalar(const Function&, const Inst& inst) { return static_cast<Bank>(inst.mods.imm) == Bank::Sgpr; }
@@ -127,8 +128,11 @@ void saturateHalves(Assigner& assigner, Inst& inst) {
   const Op op = inst.op == Op::UAddSat || inst.op == Op::SAddSat ? Op::Add : Op::Sub;
   assigner.replace(inst, assigner.build([&](Builder& b) {
     const auto compute = [&](unsigned half) {
-      const auto at = [&](unsigned index) { return widenHalf(b, isSigned ? Op::SMin : Op::UMin, inst.operand(index), half); };
-      const Value raised = b.op(Op::SMax, Type::I32, {b.op(op, Type::I32, {at(0), at(1)}), imm(isSigned ? INT16_MIN : 0)});
+      const auto at = [&](unsigned index) {
+        return widenHalf(b, isSigned ? Op::SMin : Op::UMin, inst.operand(index), half);
+      };
+      const Value raised =
+          b.op(Op::SMax, Type::I32, {b.op(op, Type::I32, {at(0), at(1)}), imm(isSigned ? INT16_MIN : 0)});
       return b.op(Op::SMin, Type::I32, {raised, imm(isSigned ? INT16_MAX : UINT16_MAX)});
     };
     const Value low = compute(0);

@@ -66,7 +66,8 @@ Inst& makePiece(Function& fn, const Inst& whole, int offset, unsigned bytes, uns
       piece.data()[i] = whole.data()[first + i].plain();
     else
       fn.define(piece, i,
-                first + i < whole.numResults && whole.access.bytes >= 4 && bytes >= 4 ? whole.result(first + i) : fn.addValue());
+                first + i < whole.numResults && whole.access.bytes >= 4 && bytes >= 4 ? whole.result(first + i)
+                                                                                      : fn.addValue());
   }
   return piece;
 }
@@ -171,7 +172,8 @@ bool isWideScalarLoad(const Function& fn, const Inst& inst) {
 }
 
 bool isNarrowScalarLoad(const Function& fn, const Inst& inst) {
-  return inst.access.bytes < 4 && scalarCacheMayServe(inst) && congruenceOf(fn, inst).alignmentAt(0) >= inst.access.bytes;
+  return inst.access.bytes < 4 && scalarCacheMayServe(inst) &&
+         congruenceOf(fn, inst).alignmentAt(0) >= inst.access.bytes;
 }
 
 bool isScalarLoadWithinDword(const Function& fn, const Inst& inst) {
@@ -216,8 +218,8 @@ void loadEnclosingDword(Assigner& assigner, Inst& inst) {
   }));
 }
 
-/// Most scalar loads come in powers of two. One may be widened within the aligned 16 bytes in which it ends. Past the end
-/// of a buffer, each dword just reads as zero.
+/// Most scalar loads come in powers of two. One may be widened within the aligned 16 bytes in which it ends. Past the
+/// end of a buffer, each dword just reads as zero.
 void widenOrSplitScalarLoad(Assigner& assigner, Inst& inst) {
   constexpr unsigned kBufferSlack = 8;
   const unsigned bytes = inst.access.bytes;
@@ -238,7 +240,8 @@ void splitAccess(Assigner& assigner, Inst& inst) {
   const Congruence address = congruenceOf(assigner.function(), inst);
   for (unsigned done = 0; done < inst.access.bytes;) {
     const unsigned alignment = address.alignmentAt(done);
-    const unsigned size = vectorAccessBytes(assigner.function().target, inst.access.space, inst.access.bytes - done, alignment);
+    const unsigned size =
+        vectorAccessBytes(assigner.function().target, inst.access.space, inst.access.bytes - done, alignment);
     assigner.place(makePiece(assigner.function(), inst, done, size, alignment));
     done += size;
   }
@@ -261,7 +264,8 @@ void splitBelowDword(Assigner& assigner, Inst& inst) {
     fn.info(piece.result()).divergent = fn.isDivergent(inst.result());
     fn.info(piece.result()).knownZero = piece.access.signExtend ? 0 : ~0U << 8 * size;
     assigner.place(piece);
-    loaded = assigner.build([&](Builder& b) { return b.bitOr(b.shl(assigner.resolve(piece.result()), shift), loaded); });
+    loaded =
+        assigner.build([&](Builder& b) { return b.bitOr(b.shl(assigner.resolve(piece.result()), shift), loaded); });
   }
   if (inst.op == Op::Load)
     assigner.replace(inst, loaded);

@@ -43,12 +43,12 @@ bool Assigner::staysScalarAroundLoop(const Inst& phi) const {
     if (!value.isTemp() || fn_.bankOf(value) != Bank::Unassigned)
       continue;
     const Inst& def = *fn_.defOf(value);
-    if (def.isMachine()) {
+    if (def.isMachine() && !scalarCounterpartOf(fn_.target, def)) {
       if (def.info().def(0).operandClass == OperandClass::Vgpr)
         return false;
       continue;
     }
-    if (def.op != Op::Phi) {
+    if (!def.isMachine() && def.op != Op::Phi) {
       const BankRule& rule = findRule(fn_, def, Uniformity::Scalar);
       if (rule.when == Uniformity::Any && rule.result != Bank::Sgpr)
         return false;

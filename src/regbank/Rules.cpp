@@ -88,12 +88,16 @@ constexpr BankRule kIntegerCompareRules[] = {
 };
 
 constexpr BankRule kFloatRules[] = {
+    {.types = {F16, F32}, .when = Scalar, .needs = Op::s_add_f32, .result = Sgpr, .operands = Operands::All},
     {.types = {F16, F32, F64}, .result = Vgpr},
     {.types = V2F16, .needs = Op::v_pk_add_f16, .result = Vgpr},
     {.types = V2F16, .lowering = unpackFloatHalves},
 };
 
-constexpr BankRule kFloatCompareRules[] = {{.types = {F16, F32, F64}, .result = Mask}};
+constexpr BankRule kFloatCompareRules[] = {
+    {.types = {F16, F32}, .when = Scalar, .needs = Op::s_cmp_lt_f32, .result = Mask, .operands = Operands::All},
+    {.types = {F16, F32, F64}, .result = Mask},
+};
 
 constexpr BankRule kSignRules[] = {
     {.types = F64, .lowering = changeSignOfHighHalf},
@@ -135,6 +139,17 @@ constexpr BankRule kInverseBallotRules[] = {{.result = Mask, .operands = Operand
 constexpr BankRule kScalarResultRules[] = {{.result = Sgpr}};
 constexpr BankRule kFixedRegisterRules[] = {{.operands = Operands::Fixed}};
 constexpr BankRule kNoRegisterRules[] = {{}};
+
+#define TWIN(name) {Op::v_##name, Op::s_##name}
+constexpr std::pair<Op, Op> kScalarCounterparts[] = {
+    TWIN(cvt_f32_i32), TWIN(cvt_f32_u32), TWIN(cvt_i32_f32), TWIN(cvt_u32_f32), TWIN(cvt_f16_f32), TWIN(cvt_f32_f16),
+    TWIN(ceil_f32), TWIN(floor_f32), TWIN(trunc_f32), TWIN(rndne_f32), TWIN(minimum_f32), TWIN(maximum_f32),
+    TWIN(ceil_f16), TWIN(floor_f16), TWIN(trunc_f16), TWIN(rndne_f16), TWIN(minimum_f16), TWIN(maximum_f16),
+    TWIN(cvt_pk_rtz_f16_f32),
+    {Op::v_exp_f32, Op::v_s_exp_f32}, {Op::v_log_f32, Op::v_s_log_f32}, {Op::v_rcp_f32, Op::v_s_rcp_f32},
+    {Op::v_rsq_f32, Op::v_s_rsq_f32}, {Op::v_sqrt_f32, Op::v_s_sqrt_f32},
+};
+#undef TWIN
 // clang-format on
 
 constexpr size_t indexOf(Op op) { return static_cast<size_t>(op) - static_cast<size_t>(Op::Phi); }
@@ -175,7 +190,8 @@ constexpr auto kRules = [] {
 }();
 
 constexpr bool shadows(const BankRule& earlier, const BankRule& later) {
-  return earlier.types.hasAll(later.types) && earlier.when <= later.when && (earlier.needs == Op::Count || earlier.needs == later.needs) &&
+  return earlier.types.hasAll(later.types) && earlier.when <= later.when &&
+         (earlier.needs == Op::Count || earlier.needs == later.needs) &&
          (earlier.only == nullptr || earlier.only == later.only);
 }
 
@@ -190,9 +206,19 @@ static_assert(std::ranges::all_of(kRules, allReachable));
 
 } // namespace
 
+std::optional<Op> scalarCounterpartOf(const Target& target, const ir::Inst& inst) {
+  if (!hasInstruction(target, Opcode::s_add_f32) || inst.mods != mc::Modifiers{})
+    return std::nullopt;
+  const auto* row = std::ranges::find(kScalarCounterparts, inst.op, &std::pair<Op, Op>::first);
+  return row != std::end(kScalarCounterparts) && hasInstruction(target, toOpcode(row->second))
+             ? std::optional(row->second)
+             : std::nullopt;
+}
+
 const BankRule& findRule(const ir::Function& fn, const ir::Inst& inst, Uniformity uniformity) {
   for (const BankRule& rule : kRules[indexOf(inst.op)])
-    if (rule.types.has(inst.type) && uniformity >= rule.when && (rule.needs == Op::Count || hasInstruction(fn.target, toOpcode(rule.needs))) &&
+    if (rule.types.has(inst.type) && uniformity >= rule.when &&
+        (rule.needs == Op::Count || hasInstruction(fn.target, toOpcode(rule.needs))) &&
         (rule.only == nullptr || rule.only(fn, inst)))
       return rule;
   unsupported("the operation " + std::string(nameOf(inst.op)) + " on this type, for which no bank rule matches");

@@ -51,6 +51,9 @@ struct BankRule {
   Lowering lowering = nullptr; ///< if there is one, it is all that applies
 };
 
+/// The instruction that does with SGPRs what this vector instruction does, if the target has one.
+std::optional<ir::Op> scalarCounterpartOf(const Target& target, const ir::Inst& inst);
+
 /// The first rule that matches a generic operation other than a Phi. Fails if none does.
 const BankRule& findRule(const ir::Function& fn, const ir::Inst& inst, Uniformity uniformity);
 

@@ -30,13 +30,17 @@ bool groupSpansCaches(const Target& target) {
 }
 
 bool streams(const Inst& inst) { return inst.access.nontemporal && inst.access.isPlain(); }
-Scope reachOf(const Inst& inst) { return inst.access.isVolatile && !isAtomic(inst.op) ? Scope::System : inst.access.scope; }
+Scope reachOf(const Inst& inst) {
+  return inst.access.isVolatile && !isAtomic(inst.op) ? Scope::System : inst.access.scope;
+}
 
 void setCoherenceBits(const Target& target, Inst& inst) {
   if (isAtomic(inst.op))
     return;
   const Generation generation = target.generation();
-  const CacheBits& table = generation == Generation::Gfx11 ? kGfx11Bits : generation == Generation::Gfx10 ? kGfx10Bits : kGcnBits;
+  const CacheBits& table = generation == Generation::Gfx11   ? kGfx11Bits
+                           : generation == Generation::Gfx10 ? kGfx10Bits
+                                                             : kGcnBits;
   const bool loads = inst.op == Op::Load;
   unsigned bits = 0;
   if (inst.access.isVolatile)

@@ -29,10 +29,12 @@ constexpr IntegerCompares kCompares16 = COMPARES(16), kCompares32 = COMPARES(32)
 
 /// By FloatPredicate, less one.
 using FloatCompares = std::array<Op, 14>;
-#define COMPARES(n) { \
-    v_cmp_lt_f##n, v_cmp_eq_f##n, v_cmp_le_f##n, v_cmp_gt_f##n, v_cmp_lg_f##n, v_cmp_ge_f##n, v_cmp_o_f##n, \
-    v_cmp_u_f##n, v_cmp_nge_f##n, v_cmp_nlg_f##n, v_cmp_ngt_f##n, v_cmp_nle_f##n, v_cmp_neq_f##n, v_cmp_nlt_f##n}
-constexpr FloatCompares kComparesF16 = COMPARES(16), kComparesF32 = COMPARES(32), kComparesF64 = COMPARES(64);
+#define COMPARES(u, n) { \
+    u##_cmp_lt_f##n, u##_cmp_eq_f##n, u##_cmp_le_f##n, u##_cmp_gt_f##n, u##_cmp_lg_f##n, u##_cmp_ge_f##n, \
+    u##_cmp_o_f##n, u##_cmp_u_f##n, u##_cmp_nge_f##n, u##_cmp_nlg_f##n, u##_cmp_ngt_f##n, u##_cmp_nle_f##n, \
+    u##_cmp_neq_f##n, u##_cmp_nlt_f##n}
+constexpr FloatCompares kComparesF16 = COMPARES(v, 16), kComparesF32 = COMPARES(v, 32), kComparesF64 = COMPARES(v, 64);
+constexpr FloatCompares kScalarComparesF16 = COMPARES(s, 16), kScalarComparesF32 = COMPARES(s, 32);
 #undef COMPARES
 // clang-format on
 
@@ -54,7 +56,8 @@ Form narrowCompareForm(const Selection& s, const Inst& inst) {
     return half.dword != value && s.isVgpr(half.dword) && s.uses.count(value) == 1;
   };
   const bool zeroExtended = (s.fn.knownZero(a) & s.fn.knownZero(b)) >> 16 == 0xffff;
-  if (!s.has(v_cmp_eq_u16) || (!zeroExtended && std::min(s.fn.signBits(a), s.fn.signBits(b)) <= 16) || (!isWasted(a) && !isWasted(b)))
+  if (!s.has(v_cmp_eq_u16) || (!zeroExtended && std::min(s.fn.signBits(a), s.fn.signBits(b)) <= 16) ||
+      (!isWasted(a) && !isWasted(b)))
     return {};
   return {lookUp(kCompares16, zeroExtended ? inst.mods.imm % kSigned : inst.mods.imm), {a, b}};
 }
@@ -102,13 +105,17 @@ SccTest bitTest(const Selection& s, const Inst& compare) {
 }
 
 const Inst* scalarCompareOf(const Selection& s, Value condition) {
-  const Inst* def = s.visible(condition, ICmp);
-  return def != nullptr && def->has(flag::Scalar) && (def->type == Type::I32 || isEquality(*def)) ? def : nullptr;
+  const Inst* def = s.visible(condition);
+  if (def == nullptr || (def->op != ICmp && def->op != FCmp) || !def->has(flag::Scalar))
+    return nullptr;
+  return def->type != Type::I64 || isEquality(*def) ? def : nullptr;
 }
 
 SccTest scalarCompareTest(const Selection& s, const Inst& compare) {
   Op op = predicateOf(compare) == IntPredicate::Eq ? s_cmp_eq_u64 : s_cmp_lg_u64;
-  if (compare.type == Type::I32) {
+  if (compare.op == FCmp) {
+    op = (compare.type == Type::F32 ? kScalarComparesF32 : kScalarComparesF16)[compare.mods.imm - 1];
+  } else if (compare.type == Type::I32) {
     if (const SccTest test = bitTest(s, compare); test.form)
       return test;
     op = lookUp(kScalarCompares, compare.mods.imm);

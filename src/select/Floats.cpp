@@ -23,6 +23,13 @@ constexpr FloatConstants kConstants[] = {
     {Type::F16,   0xffff, 0x8000,     0x3800,     0x3c00,     0x4000,     0x4400,     Op::v_fma_f16,    Op::v_max_f16},
     {Type::V2F16, ~0U,    0x80008000, 0x38003800, 0x3c003c00, 0x40004000, 0x44004400, Op::v_pk_fma_f16, Op::v_pk_max_f16},
 };
+
+constexpr std::pair<Op, Op> kScalarOpcodes[] = {
+    {Op::v_add_f32, Op::s_add_f32}, {Op::v_sub_f32, Op::s_sub_f32}, {Op::v_mul_f32, Op::s_mul_f32},
+    {Op::v_min_f32, Op::s_min_f32}, {Op::v_max_f32, Op::s_max_f32}, {Op::v_fma_f32, Op::s_fmac_f32},
+    {Op::v_add_f16, Op::s_add_f16}, {Op::v_sub_f16, Op::s_sub_f16}, {Op::v_mul_f16, Op::s_mul_f16},
+    {Op::v_min_f16, Op::s_min_f16}, {Op::v_max_f16, Op::s_max_f16}, {Op::v_fma_f16, Op::s_fmac_f16},
+};
 // clang-format on
 
 const FloatConstants& constantsOf(Type type) { return *std::ranges::find(kConstants, type, &FloatConstants::type); }
@@ -72,8 +79,8 @@ Form contract(const Selection& s, const Inst& sum) {
     if (negated)
       term.top() = negation->operand(0);
     const Inst* product = definitionOf(s, term);
-    if (product == nullptr || product->op != Op::FMul || product->type != sum.type ||
-        shared || !s.uses.onlyFeedsSums(term.lo) || s.uses.count(term.lo) >= fewestUses)
+    if (product == nullptr || product->op != Op::FMul || product->type != sum.type || shared ||
+        !s.uses.onlyFeedsSums(term.lo) || s.uses.count(term.lo) >= fewestUses)
       continue;
     const Op op = multiplyAddFor(s, sum.type, sum.has(flag::Contract) && product->has(flag::Contract));
     if (op == Op::Count)
@@ -88,7 +95,8 @@ Form contract(const Selection& s, const Inst& sum) {
 
 /// The short encodings have no modifiers, so negations are moved into constants and opcodes.
 void absorbNegations(Form& form) {
-  const bool single = form.op == Op::v_add_f32 || form.op == Op::v_mul_f32 || form.op == Op::v_fma_f32 || form.op == Op::v_mad_f32;
+  const bool single =
+      form.op == Op::v_add_f32 || form.op == Op::v_mul_f32 || form.op == Op::v_fma_f32 || form.op == Op::v_mad_f32;
   const bool adds = form.op == Op::v_add_f32 || form.op == Op::v_add_f16;
   const unsigned negated = form.mods.neg & 3;
   if (negated == 0)
@@ -316,6 +324,27 @@ Form floatForm(const Selection& s, const Inst& inst) {
       return form;
   Form form = arithmeticForm(s, inst);
   absorbNegations(form);
+  return form;
+}
+
+Form scalarFloatForm(const Selection& s, const Inst& inst) {
+  Form form = inst.op == Op::FAdd ? contract(s, inst) : Form{};
+  if (!form || form.mods.neg != 0 || s.isVgpr(form.sources[0].lo) || s.isVgpr(form.sources[1].lo))
+    form = plainForm(inst);
+  if (form.op == Op::v_add_f32 || form.op == Op::v_add_f16) {
+    if (s.visible(form.sources[0].lo, Op::FNeg) != nullptr)
+      form.commute();
+    const Inst* negation = s.visible(form.sources[1].lo, Op::FNeg);
+    if (negation != nullptr && negation->type == inst.type && negation->has(flag::Scalar))
+      form = {inst.type == Type::F32 ? Op::v_sub_f32 : Op::v_sub_f16, {form.sources[0], negation->operand(0)}};
+  }
+  if (form.op == Op::v_fma_f32 && form.sources[0].lo.isTemp() &&
+      form.sources[1].isConstant() != form.sources[2].isConstant()) {
+    form.op = form.sources[1].isConstant() ? Op::s_fmamk_f32 : Op::s_fmaak_f32;
+    return form;
+  }
+  form.op = std::ranges::find(kScalarOpcodes, form.op, &std::pair<Op, Op>::first)->second;
+  form.sources[2].lo.tied = form.count == 3;
   return form;
 }
 

@@ -27,6 +27,18 @@ void Form::commute() {
   mods.opSelHi = swapLowBits(mods.opSelHi);
 }
 
+llvm::SmallVector<Value, 2 * Form::kMaxSources> Form::slots() const {
+  llvm::SmallVector<Value, 2 * kMaxSources> all;
+  for (const Source& source : std::span(sources).first(count)) {
+    all.push_back(source.lo);
+    if (source.isPair()) {
+      all.push_back(source.hi);
+      all.back().joined = true;
+    }
+  }
+  return all;
+}
+
 bool isMixedPrecision(Op op) {
   return op == Op::v_fma_mix_f32 || op == Op::v_fma_mixlo_f16 || op == Op::v_fma_mixhi_f16;
 }
@@ -36,7 +48,8 @@ ConstantBus::ConstantBus(const Function& fn, Op op, bool takesLiteral)
       takesLiteral_(takesLiteral) {}
 
 bool ConstantBus::admit(Source source, DataType type) {
-  if (fn_.bankOf(source.lo) == Bank::Vgpr || fn_.bankOf(source.hi) == Bank::Vgpr || source.lo.isUndef())
+  if (fn_.bankOf(source.lo) == Bank::Vgpr || fn_.bankOf(source.hi) == Bank::Vgpr ||
+      (source.lo.isUndef() && !source.hi.isTemp()))
     return true;
   if (source.isPair() && source.isConstant()) {
     const uint64_t bits = Pair{source.lo, source.hi}.bits();

@@ -53,6 +53,8 @@ struct Form {
   }
   /// Exchanges the first two sources, of an instruction that commutes.
   void commute();
+  /// The sources, as an instruction has them.
+  llvm::SmallVector<ir::Value, 2 * kMaxSources> slots() const;
 };
 
 /// The assembler has no syntax for their 32-bit literals.

@@ -2,6 +2,7 @@
 #include "select/Patterns.h"
 
 #include "ir/fold/Simplifier.h"
+#include "mc/Immediates.h"
 
 #include <bit>
 
@@ -183,6 +184,46 @@ Form selectForm(const Selection& s, const Inst& inst) {
   return {Op::v_cndmask_b32, {ifFalse, ifTrue, condition}};
 }
 
+/// The truth table of a bitwise operation is that operation on those of its operands.
+uint8_t truthTableOf(Op op, uint8_t a, uint8_t b) { return op == Op::And ? a & b : op == Op::Or ? a | b : a ^ b; }
+bool isBitwise(Op op) { return op == Op::And || op == Op::Or || op == Op::Xor; }
+
+Form anyTwoBitwise(const Selection& s, const Inst& inst, Value a, Value b) {
+  const Inst* inner = s.sole(a);
+  if (inner == nullptr || !isBitwise(inner->op) || inner->has(flag::Scalar))
+    return {};
+  Form form(Op::v_bitop3_b32, {inner->operand(0), inner->operand(1), b});
+  std::array<uint8_t, 3> columns = {0xf0, 0xcc, 0xaa};
+  for (unsigned i = 0; i < columns.size(); ++i) {
+    if (const Value plain = s.complementOf(form.sources[i].lo); plain.present()) {
+      form.sources[i] = plain;
+      columns[i] = ~columns[i];
+    }
+  }
+  form.mods.imm = truthTableOf(inst.op, truthTableOf(inner->op, columns[0], columns[1]), columns[2]);
+  return form;
+}
+
+/// A byte or a half that is moved and masked, as the index of a table is, takes one shift with SDWA.
+Form shiftedField(const Selection& s, const Inst&, Value a, Value mask) {
+  using namespace mc::sdwa;
+  const Inst* shift = s.sole(a);
+  if (!mask.isConstant() || mask.bits() == 0 || shift == nullptr || shift->type != Type::I32 ||
+      (shift->op != Op::Shl && shift->op != Op::LShr) || !shift->operand(1).isConstant() ||
+      !s.isVgpr(shift->operand(0)))
+    return {};
+  const int place = std::countr_zero(mask.bits()), width = std::popcount(mask.bits());
+  const int amount = static_cast<int>(shift->operand(1).bits() % 32),
+            offset = place + (shift->op == Op::Shl ? -amount : amount);
+  Form form(Op::v_lshlrev_b32, {imm(place), shift->operand(0)});
+  if ((width != 8 && width != 16) || mask.bits() >> place != lowBits(width) || offset < 0 || offset >= 32 ||
+      offset % width != 0 || !takesSdwa(s, form))
+    return {};
+  form.mods.dpp = mc::Dpp::Sdwa;
+  form.mods.imm = static_cast<int32_t>(kSource[1].with(kWhole, (width == 8 ? Byte0 : Word0) + offset / width));
+  return form;
+}
+
 Form firstOf(const Selection& s, const Inst& inst, std::initializer_list<Pattern> patterns) {
   for (Pattern pattern : patterns)
     if (const Form form = eitherWay(s, inst, pattern))
@@ -197,7 +238,7 @@ Form specialForm(const Selection& s, const Inst& inst) {
   case Op::Mul: return multiplyForm(s, inst);
   case Op::MulHiU: return multiply24(s, inst, Op::v_mul_hi_u32_u24, Op::Count);
   case Op::MulHiS: return multiply24(s, inst, Op::Count, Op::v_mul_hi_i32_i24);
-  case Op::And: return firstOf(s, inst, {withComplement});
+  case Op::And: return firstOf(s, inst, {withComplement, shiftedField});
   case Op::Or: return firstOf(s, inst, {mergeFields, funnel, withComplement});
   case Op::Xor:
     if (inst.operand(1).isConstant(~0U))
@@ -218,6 +259,8 @@ Form integerForm(const Selection& s, const Inst& inst) {
   Form form = inst.type == Type::I32 ? specialForm(s, inst) : Form{};
   if (!form)
     form = fusedForm(s, inst);
+  if (!form && isBitwise(inst.op) && s.has(Op::v_bitop3_b32))
+    form = eitherWay(s, inst, anyTwoBitwise);
   if (!form)
     form = plainForm(inst);
   foldSourceModifiers(s, form);

@@ -144,7 +144,8 @@ Address addressAsBuffer(const Selection& s, Inst& inst, std::span<const Value> b
     inst.mods.setAddr64(isInVgprs);
     inst.mods.offen = offset.present();
     addTuple(address.before, isInVgprs ? base : std::span(&offset, 1));
-    addTuple(address.after, std::array{isInVgprs ? imm(0) : base[0], isInVgprs ? imm(0) : base[1], imm(kAllRecords), imm(kDwordFormat)});
+    addTuple(address.after, std::array{isInVgprs ? imm(0) : base[0], isInVgprs ? imm(0) : base[1], imm(kAllRecords),
+                                       imm(kDwordFormat)});
   }
   address.after.push_back(imm(0));
   return address;
@@ -208,7 +209,7 @@ std::span<const Value> trim(const Selection& s, Inst& inst) {
   const unsigned count = exists ? 3 : rounded;
   first = std::min<unsigned>(first, all.size() - count);
   const Value offset = inst.operand(inst.access.space == Space::Buffer ? +buffer::kScalarOffset : +address::kOffset);
-  const ImmediateRange range = !scalar ? vectorOffsetsOf(s.fn, inst)
+  const ImmediateRange range = !scalar                                                   ? vectorOffsetsOf(s.fn, inst)
                                : offset.present() && !addsBothScalarOffsets(s.fn.target) ? ImmediateRange{0, 0}
                                                                                          : scalarOffsetsOf(s.fn.target);
   const bool staysAligned = inst.access.space == Space::Lds ||
@@ -278,7 +279,8 @@ void selectStore(Selection& s, Inst& inst) {
 void selectAtomic(Selection& s, Inst& inst) {
   const Format format = formatOf(s, inst);
   const AtomicRow* row = std::ranges::find_if(kAtomics, [&](const AtomicRow& row) {
-    return row.op == inst.op && (inst.op == AtomicFAdd ? row.type == inst.type : slotsOf(row.type) == slotsOf(inst.type)) &&
+    return row.op == inst.op &&
+           (inst.op == AtomicFAdd ? row.type == inst.type : slotsOf(row.type) == slotsOf(inst.type)) &&
            row.returning[format] != Count && s.has(row.returning[format]);
   });
   if (row == std::end(kAtomics))

@@ -79,16 +79,18 @@ void foldHalf(const Selection& s, Form& form, unsigned index, DataType type) {
 /// The x for which op(x, y) is y, where lanes that a DPP move leaves alone can simply keep y.
 bool isIdentity(Op op, uint32_t bits) {
   constexpr std::pair<Op, uint32_t> kIdentities[] = {
-      {Op::v_add_nc_u32, 0}, {Op::v_add_co_u32, 0}, {Op::v_or_b32, 0},    {Op::v_xor_b32, 0},         {Op::v_max_u32, 0},
-      {Op::v_and_b32, ~0U},  {Op::v_min_u32, ~0U}, {Op::v_min_i32, INT32_MAX}, {Op::v_max_i32, 0x80000000},
+      {Op::v_add_nc_u32, 0}, {Op::v_add_co_u32, 0},      {Op::v_or_b32, 0},
+      {Op::v_xor_b32, 0},    {Op::v_max_u32, 0},         {Op::v_and_b32, ~0U},
+      {Op::v_min_u32, ~0U},  {Op::v_min_i32, INT32_MAX}, {Op::v_max_i32, 0x80000000},
   };
   return std::ranges::find(kIdentities, std::pair(op, bits)) != std::end(kIdentities);
 }
 
 const Inst* dppMoveOf(const Selection& s, Value value) {
   const Inst* def = s.visible(value, Op::v_mov_b32);
-  return def != nullptr && def->mods.dpp != mc::Dpp::None && def->mods.dpp != mc::Dpp::Sdwa && !def->mods.fetchInactive && def->block == s.block &&
-                 s.uses.count(value) == 1 && s.isVgpr(def->operand(0))
+  return def != nullptr && def->mods.dpp != mc::Dpp::None && def->mods.dpp != mc::Dpp::Sdwa &&
+                 !def->mods.fetchInactive && def->block == s.block && s.uses.count(value) == 1 &&
+                 s.isVgpr(def->operand(0))
              ? def
              : nullptr;
 }
@@ -99,7 +101,8 @@ std::optional<Field> selectableFieldOf(const Selection& s, Value value, DataType
   if (def == nullptr || def->type != Type::I32 || (type != DataType::B32 && !is16Bit(type)))
     return std::nullopt;
   std::optional<Field> field = fieldOf(*def);
-  if (!field || !s.isVgpr(field->source) || (field->width != 8 && field->width != 16) || field->offset % field->width != 0)
+  if (!field || !s.isVgpr(field->source) || (field->width != 8 && field->width != 16) ||
+      field->offset % field->width != 0)
     return std::nullopt;
   if (is16Bit(type) && field->width == 16)
     field->isSigned = false;
@@ -115,8 +118,10 @@ bool takesSdwa(const Selection& s, const Form& form) {
     return false;
   if (s.fn.target.has(Feature::SdwaScalars))
     return isEncodable(s.fn, form);
-  return form.mods.omod == 0 && std::all_of(form.sources.begin(), form.sources.begin() + form.count,
-                                            [&](const Source& source) { return s.isVgpr(source.lo); });
+  // A constant's copy in a VGPR costs what is saved, and can be shared.
+  return form.mods.omod == 0 &&
+         std::all_of(form.sources.begin(), form.sources.begin() + form.count,
+                     [&](const Source& source) { return s.isVgpr(source.lo) || source.isConstant(); });
 }
 
 void foldFields(const Selection& s, Form& form) {

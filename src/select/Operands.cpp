@@ -15,8 +15,8 @@ namespace {
 
 /// A copy that has not been read for so many instructions is made anew, so that it does not hold a register meanwhile.
 constexpr uint32_t kMaxIdle = 200;
-/// How many SGPRs may hold constants throughout one loop.
-constexpr unsigned kMaxHoisted = 16;
+/// How many registers may hold copies throughout one loop.
+constexpr unsigned kMaxHoistedSgprs = 16, kMaxHoistedVgprs = 4;
 constexpr unsigned kCacheBits = 7;
 
 Source asSource(std::span<const Value> tuple) {
@@ -236,8 +236,8 @@ private:
     if (!isCurrent(entry, key) || !std::ranges::equal(entry.copy->operands(), wrong) ||
         fn_.bankOf(entry.copy->result()) != bank || !makeAvailable(entry, wrong.size() == tuple.size())) {
       entry = {key, &addCopy(bank, wrong, wrong.size() == tuple.size())};
-      if (bank == Bank::Sgpr && !tuple[0].tied && isAllConstant(tuple))
-        hoistFromLoop(entry);
+      if (!tuple[0].tied && wrong.size() == tuple.size())
+        hoistFromLoop(entry, bank);
     }
     entry.lastRead = clock_;
     for (unsigned next = 0; Value& value : tuple)
@@ -264,12 +264,31 @@ private:
     return true;
   }
 
+  /// With one slot on the constant bus such copies are common, and in a short loop they are much of the work.
+  bool isWorthVgpr(const Inst& copy) const {
+    constexpr size_t kShortLoop = 100;
+    const Loop& loop = fn_.loops[fn_.blocks[block_].loop];
+    if (fn_.target.constantBusLimit() > 1 || fn_.usesQuads || fn_.usesWholeWave || copy.numResults != 1)
+      return false;
+    size_t length = 0;
+    for (BlockId block = loop.header; block <= loop.latch && length <= kShortLoop; ++block)
+      length += fn_.blocks[block].insts.size();
+    return length <= kShortLoop;
+  }
+
   /// The copy has just been added. Calls would clobber it.
-  void hoistFromLoop(Shared& entry) {
+  void hoistFromLoop(Shared& entry, Bank bank) {
     const uint32_t loop = fn_.blocks[block_].loop;
-    if (loop == kNone || !fn_.callees.empty() || hoisted_[loop] + entry.copy->numResults > kMaxHoisted)
+    if (loop == kNone || !fn_.callees.empty() || (bank == Bank::Vgpr && !isWorthVgpr(*entry.copy)))
       return;
-    hoisted_[loop] += entry.copy->numResults;
+    const auto isInvariant = [&](Value value) {
+      return value.isConstant() || (value.isTemp() && !fn_.loops[loop].contains(fn_.defOf(value)->block));
+    };
+    uint8_t& hoisted = hoisted_[loop][bank == Bank::Vgpr];
+    if (hoisted + entry.copy->numResults > (bank == Bank::Vgpr ? kMaxHoistedVgprs : kMaxHoistedSgprs) ||
+        !std::ranges::all_of(entry.copy->operands(), isInvariant))
+      return;
+    hoisted += entry.copy->numResults;
     entry.loop = loop;
     out_.erase(out_.begin() + --groupStart_);
     moveToEndOf(fn_.loops[loop].preheader(), *entry.copy);
@@ -303,8 +322,8 @@ private:
   uint32_t clock_ = 0;
   size_t groupStart_ = 0; ///< where the instruction in hand, or what it is glued to, goes
   std::vector<Inst*> out_;
-  std::vector<uint32_t> endClocks_; ///< by block
-  std::vector<uint8_t> hoisted_;    ///< by loop
+  std::vector<uint32_t> endClocks_;             ///< by block
+  std::vector<std::array<uint8_t, 2>> hoisted_; ///< by loop: SGPRs and VGPRs
   std::array<Shared, 1 << kCacheBits> shared_;
 };
 

@@ -23,6 +23,8 @@ void selectAbs(Selection& s, ir::Inst& inst);
 
 // Floats.cpp: these have their modifiers folded.
 Form floatForm(const Selection& s, const ir::Inst& inst);
+/// For the scalar unit, which has none.
+Form scalarFloatForm(const Selection& s, const ir::Inst& inst);
 /// Of a machine instruction from import.
 Form machineForm(const Selection& s, const ir::Inst& inst);
 

@@ -81,6 +81,11 @@ Form scalarForm(const Selection& s, const Inst& inst) {
   case Op::ExtractS: return extractForm(inst);
   case Op::FNeg:
   case Op::FAbs: return signForm(inst);
+  case Op::FAdd:
+  case Op::FMul:
+  case Op::Fma:
+  case Op::FMin:
+  case Op::FMax: return scalarFloatForm(s, inst);
   default: return plainForm(inst);
   }
 }

@@ -1,6 +1,7 @@
 #include "select/Select.h"
 
 #include "ir/Allocation.h"
+#include "select/FloatPairs.h"
 #include "select/LdsPairs.h"
 #include "select/Operands.h"
 #include "select/Patterns.h"
@@ -174,5 +175,6 @@ void swell::selectInstructions(ir::Function& fn) {
   selection.replacements.applyToAll(fn);
   for (ir::BlockId block = 0; block < fn.blocks.size(); ++block)
     isel::pairLdsAccesses(fn, block);
+  isel::pairFloatArithmetic(fn);
   isel::legalizeOperands(fn);
 }

@@ -49,18 +49,6 @@ Selection::Slots Selection::resultsOf(const Form& form, std::span<const Value> g
   return slots;
 }
 
-Selection::Slots Selection::operandsOf(const Form& form) {
-  Slots slots;
-  for (unsigned i = 0; i < form.count; ++i) {
-    slots.push_back(form.sources[i].lo);
-    if (form.sources[i].isPair()) {
-      slots.push_back(form.sources[i].hi);
-      slots.back().joined = true;
-    }
-  }
-  return slots;
-}
-
 void Selection::place(Inst& inst) {
   inst.block = block;
   inst.location = location;
@@ -74,7 +62,7 @@ void Selection::place(Inst& inst) {
 Inst& Selection::emit(const Form& form, std::initializer_list<Value> results) {
   if (!has(form.op))
     return emit(substitute(*this, form, results.size() != 0 ? *results.begin() : Value{}), results);
-  Inst& inst = fn.create(form.op, resultsOf(form, results), operandsOf(form));
+  Inst& inst = fn.create(form.op, resultsOf(form, results), form.slots());
   inst.mods = form.mods;
   for (const Value& operand : inst.operands())
     uses.retain(operand);
@@ -106,7 +94,7 @@ void Selection::forward(Inst& inst, Value with) {
 Inst& Selection::finish(Inst& inst, const Form& form) {
   if (!has(form.op))
     return finish(inst, substitute(*this, form, inst.result()));
-  Inst& selected = finish(inst, form.op, resultsOf(form, inst.results()), operandsOf(form));
+  Inst& selected = finish(inst, form.op, resultsOf(form, inst.results()), form.slots());
   selected.mods = form.mods;
   return selected;
 }

@@ -63,7 +63,8 @@ public:
 
   /// A value that is divergent if `like` is.
   ir::Value newValue(ir::Bank bank, ir::Value like = {});
-  /// Adds an instruction, or its substitute if the target lacks it. The results that it has beyond those given are unused.
+  /// Adds an instruction, or its substitute if the target lacks it. The results that it has beyond those given are
+  /// unused.
   ir::Inst& emit(const Form& form, std::initializer_list<ir::Value> results = {});
   /// Adds one with a new result of one slot.
   ir::Value compute(const Form& form, ir::Value like);
@@ -81,7 +82,6 @@ private:
 
   Slots resultsOf(const Form& form, std::span<const ir::Value> given);
   void addUnusedResult(Slots& slots, const OperandInfo& def);
-  static Slots operandsOf(const Form& form);
   void place(ir::Inst& inst);
 };
 

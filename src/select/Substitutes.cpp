@@ -42,14 +42,18 @@ template <bool kLowIsHigh, bool kHighIsHigh>
 Form packScalars(Selection& s, const Form& form, Value like) {
   const auto apply = [&](Op op, Value value, uint32_t operand) {
     if (!value.isTemp())
-      return imm(op == s_lshr_b32 ? value.bits() >> operand : op == s_lshl_b32 ? value.bits() << operand : value.bits() & operand);
-    return op == s_and_b32 && (s.fn.knownZero(value) | operand) == ~0U ? value : s.compute({op, {value, imm(operand)}}, like);
+      return imm(op == s_lshr_b32   ? value.bits() >> operand
+                 : op == s_lshl_b32 ? value.bits() << operand
+                                    : value.bits() & operand);
+    return op == s_and_b32 && (s.fn.knownZero(value) | operand) == ~0U ? value
+                                                                       : s.compute({op, {value, imm(operand)}}, like);
   };
   const Value low = form.sources[0].lo, high = form.sources[1].lo;
   if (kLowIsHigh && s.has(s_pack_ll_b32_b16))
     return {s_pack_ll_b32_b16, {apply(s_lshr_b32, low, 16), high}};
-  return {s_or_b32, {kLowIsHigh ? apply(s_lshr_b32, low, 16) : apply(s_and_b32, low, 0xffff),
-                     kHighIsHigh ? apply(s_and_b32, high, 0xffff0000) : apply(s_lshl_b32, high, 16)}};
+  return {s_or_b32,
+          {kLowIsHigh ? apply(s_lshr_b32, low, 16) : apply(s_and_b32, low, 0xffff),
+           kHighIsHigh ? apply(s_and_b32, high, 0xffff0000) : apply(s_lshl_b32, high, 16)}};
 }
 
 /// Each rotation of a source brings some bytes into place, and masks merge them.
@@ -63,10 +67,14 @@ Form permuteByRotations(Selection& s, const Form& form, Value like) {
     const unsigned selector = form.sources[2].lo.bits() >> 8 * byte & 0xff;
     if (selector >= kFirstSign && selector < kZero)
       unsupported("a permutation of bytes that selects signs on this processor");
-    (selector < kFirstSign ? masks[(selector & 4) | ((selector - byte) & 3)] : selector == kZero ? zeros : ones) |= 0xffU << 8 * byte;
+    (selector < kFirstSign ? masks[(selector & 4) | ((selector - byte) & 3)]
+     : selector == kZero   ? zeros
+                           : ones) |= 0xffU << 8 * byte;
   }
   Form last(v_mov_b32, {imm(0)});
-  const auto valueOf = [&](const Form& step) { return step.op == v_mov_b32 ? step.sources[0].lo : s.compute(step, like); };
+  const auto valueOf = [&](const Form& step) {
+    return step.op == v_mov_b32 ? step.sources[0].lo : s.compute(step, like);
+  };
   for (unsigned index = 0, placed = 0; index < masks.size(); placed |= masks[index++]) {
     if (masks[index] == 0)
       continue;
