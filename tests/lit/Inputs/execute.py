@@ -53,8 +53,8 @@ def wrapped(value: Any) -> Any:
     return value % 2**32 if isinstance(value, int) else [wrapped(item) for item in value]
 
 
-def run(*command: str | Path) -> None:
-    if (status := subprocess.run(command, timeout=120).returncode) != 0:
+def run(*command: str | Path, folder: Path | None = None) -> None:
+    if (status := subprocess.run(command, timeout=120, cwd=folder).returncode) != 0:
         sys.exit(f"status {status} from " + " ".join(map(str, command)))
 
 
@@ -91,7 +91,7 @@ def launch(code: Path, line: str) -> list[int]:
             options += [option, str(default)]
     strict = [] if "llc" in code.name else ["--strict"]
     options = [f"in:{data}" if option == "data" else option for option in options]
-    run("swell-run", code, *strict, "--kernel", kernel, "--arg", f"inout:{zeros}:{out}", *options)
+    run("swell-run", code, *strict, "--kernel", kernel, "--arg", f"inout:{zeros}:{out}", *options, folder=code.parent)
     return words(out.read_bytes())
 
 
@@ -112,7 +112,7 @@ def check(code: Path, processor: str, wave: int, directives: list[tuple[str, str
 
 
 def main() -> None:
-    text, folder = Path(sys.argv[1]).read_text(), Path(sys.argv[2])
+    text, folder = Path(sys.argv[1]).read_text(), Path(sys.argv[2]).resolve()
     compilers = ["swell"] if "--no-llc" in sys.argv else ["llc", "swell"]
     directives = re.findall(r"^; (LAUNCH|LET|EXPECT): +(.*)", text, re.M)
     assert any(kind == "EXPECT" for kind, _ in directives), "the test expects nothing"

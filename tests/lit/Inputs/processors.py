@@ -12,8 +12,13 @@ def supported() -> list[str]:
 
 
 def chosen(names: str | None = None) -> list[str]:
-    """`names` is "all" or a list with commas. By default it is lit's `--param processors=...`, or else gfx1100."""
+    """`names` is a list with commas, "all", or "imaging" for all with an image unit.
+
+    By default it is lit's `--param processors=...`, or else gfx1100.
+    """
     names = names or os.environ.get("PROCESSORS", "gfx1100")
+    if names == "imaging":
+        return [name for name in supported() if name not in ("gfx942", "gfx950", "gfx9-4-generic")]
     return supported() if names == "all" else names.split(",")
 
 

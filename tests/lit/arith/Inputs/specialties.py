@@ -35,6 +35,12 @@ def keeping_operands(case):
     return case
 
 
+def third_byte(case):
+    """For an intrinsic of which llc loses the old value, and with it the other bytes."""
+    case.text = case.text.replace("%r =", "%all =") + "\n%r = and i32 %all, u0xff0000"
+    return case
+
+
 def dots(_wave):
     shorts = vector(2, I16)
     for clamp in BOOLEANS:
@@ -122,7 +128,7 @@ def scaled(_wave):
             yield call(f"cvt.scalef32.sr.{name}.{wide}", I32, I32, t, I32, FLOAT, "i32 1")
         yield call(f"cvt.scalef32.pk.{wide}.fp4", two, I32, FLOAT, "i32 2")
         yield call(f"cvt.scalef32.pk.fp4.{wide}", I32, I32, *pair, FLOAT, "i32 1")
-        yield call(f"cvt.scalef32.sr.pk.fp4.{wide}", I32, I32, two, I32, FLOAT, "i32 2")
+        yield third_byte(call(f"cvt.scalef32.sr.pk.fp4.{wide}", I32, I32, two, I32, FLOAT, "i32 2"))
         for name in ("fp6", "bf6"):
             yield call(f"cvt.scalef32.pk32.{wide}.{name}", many, sixes, FLOAT)
             yield call(f"cvt.scalef32.sr.pk32.{name}.{wide}", sixes, many, I32, FLOAT)
