@@ -156,13 +156,14 @@ bool overtakesMemory(const Steps& steps, const Step& victim) {
 }
 
 bool overlapsItsSources(const Steps&, const Step& step) {
-  const bool isMatrix = step.info->unit == Unit::Matrix;
-  if (!step.info->has(trait::EarlyClobber))
+  const InstructionInfo& info = *step.info;
+  if (!info.has(trait::EarlyClobber))
     return false;
+  const bool accumulates = info.unit == Unit::Matrix || info.has(trait::TiedAccumulator);
+  const mc::Operand accumulator = mc::sourceOf(step.inst(), info.has(trait::TiedAccumulator) ? info.numSources - 1 : 2);
   for (unsigned index = 0; index < step.reads.size(); ++index)
     if (step.reads[index].overlaps(step.writes[0]) &&
-        !(isMatrix && step.reads[index] == mc::sourceOf(step.inst(), isSparse(*step.info) ? 3 : 2) &&
-          step.reads[index] == step.writes[0]))
+        !(accumulates && step.reads[index] == accumulator && accumulator == step.writes[0]))
       return true;
   return false;
 }

@@ -19,6 +19,13 @@ R fromUnsigned(u32 value) {
   return value == 0 ? R{} : 2 * static_cast<R>(static_cast<i32>(value ^ 0x8000'0000) * 0.5 + 0x1p30);
 }
 
+/// A cast would leave it to the host's compiler whether a signalling NaN becomes quiet.
+constexpr auto kWidenHalf = [](Half value) {
+  constexpr u32 kQuiet = 1 << 22;
+  const auto wide = static_cast<float>(value);
+  return std::isnan(wide) ? std::bit_cast<float>(std::bit_cast<u32>(wide) | kQuiet) : wide;
+};
+
 u32 insertByte(u32 byte, u32 index, u32 into) { return (into & ~(0xffu << 8 * index)) | byte << 8 * index; }
 
 // clang-format off
@@ -38,7 +45,7 @@ constexpr u32 kNearest = quirk::RoundsToNearest;
 
 constexpr Semantics kRows[] = {
     valu(v_cvt_f16_f32, kCast<Half, float>),
-    valu(v_cvt_f32_f16, kCast<float, Half>),
+    valu(v_cvt_f32_f16, kWidenHalf),
     valu(v_cvt_f32_f64, kCast<float, double>),
     valu(v_cvt_f32_bf16, kCast<float, Bfloat>, quirk::KeepsOutputDenormals),
     valu(v_cvt_f64_f32, kCast<double, float>),

@@ -13,7 +13,8 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(4) %pointer) {
   %first = insertelement <4 x i32> poison, i32 %lane, i32 0
   %lanes = shufflevector <4 x i32> %first, <4 x i32> poison, <4 x i32> zeroinitializer
   %texel = add <4 x i32> %lanes, <i32 0, i32 100, i32 200, i32 300>
-  call void @llvm.amdgcn.image.store.mip.2d(<4 x i32> %texel, i32 15, i32 %x, i32 %y, i32 1, <8 x i32> %image, i32 0, i32 1)
+  %bits = bitcast <4 x i32> %texel to <4 x float>
+  call void @llvm.amdgcn.image.store.mip.2d(<4 x float> %bits, i32 15, i32 %x, i32 %y, i32 1, <8 x i32> %image, i32 0, i32 1)
   fence syncscope("agent") seq_cst
 
   %four = call <4 x i32> @llvm.amdgcn.image.load.mip.2d.v4i32(i32 15, i32 %x, i32 %y, i32 1, <8 x i32> %image, i32 0, i32 1)
