@@ -140,6 +140,8 @@ private:
       fault("instruction-limit",
             "the kernel has not ended after " + std::to_string(options_.maxInstructions) + " instructions");
 
+    if (instruction->info->format == Format::Vinterp)
+      wave.wait(Counter::Exp, instruction->mods().wait);
     wave.waits.issue(*instruction);
     wave.hazards.issue(*instruction, wave.waits);
     if (wave.cycleModel)

@@ -1,6 +1,7 @@
 #include "flow/Attributes.h"
 
 #include "analysis/Dominators.h"
+#include "flow/PixelModes.h"
 #include "ir/Lanes.h"
 #include "ir/ValueTable.h"
 
@@ -22,9 +23,10 @@ public:
   explicit Hoister(Function& fn) : fn_(fn), tree_(fn) {}
 
   void run() {
+    const BlockId afterKill = firstBlockAfterKill(fn_);
     for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
       const Block& block = fn_.blocks[id];
-      wholeQuads_.push_back(block.lanesWait && id != 0 ? wholeQuads_[block.idom] : id);
+      wholeQuads_.push_back((block.lanesWait || id >= afterKill) && id != 0 ? wholeQuads_[block.idom] : id);
       std::erase_if(fn_.blocks[id].insts, [&](Inst* inst) { return !stays(*inst, wholeQuads_[id]); });
     }
     replacements_.applyToPhis(fn_);
@@ -60,7 +62,7 @@ private:
 
   Function& fn_;
   DominatorTree tree_;
-  std::vector<BlockId> wholeQuads_; ///< each block's nearest dominator, or itself, in which no lane waits
+  std::vector<BlockId> wholeQuads_; ///< each block's nearest dominator, or itself, in which quads are whole
   ValueTable table_;
   Replacements replacements_;
   unsigned hoisted_ = 0;

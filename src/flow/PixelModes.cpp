@@ -18,6 +18,14 @@ bool isForLiveLanesOnly(const Inst& inst) {
   return inst.op == Op::exp || (inst.hasEffect(effect::Stores) && inst.access.space != Space::Scratch);
 }
 
+/// The first, in order, that may run after this block.
+BlockId firstBlockAfter(const Function& fn, BlockId id) {
+  BlockId first = id + 1;
+  for (uint32_t loop = fn.blocks[id].loop; loop != kNone; loop = fn.loops[loop].parent)
+    first = fn.loops[loop].header;
+  return first;
+}
+
 class Lowering {
 public:
   explicit Lowering(Function& fn) : fn_(fn), builder_(fn), liveAtEnd_(fn.blocks.size()) {}
@@ -29,14 +37,13 @@ public:
       preds.push_back(block.preds);
     std::vector<Inst*> livePhis;
     for (BlockId id = 0; id < preds.size(); ++id) {
-      if (inQuads_ && id != 0)
+      if (inQuads_ && id >= firstAfterDemotion_)
         live_ = livePhis.emplace_back(&builder_.phi(id, Type::Bool, preds[id].size()))->result();
       visitBlock(id);
       liveAtEnd_[id] = live_;
     }
-    // All but those after a demotion are trivial, and vanish.
-    for (BlockId id = 1; id <= livePhis.size(); ++id)
-      llvm::transform(preds[id], livePhis[id - 1]->operands().begin(), [&](BlockId pred) { return liveAtEnd_[pred]; });
+    for (BlockId id = firstAfterDemotion_; Inst* phi : livePhis)
+      llvm::transform(preds[id++], phi->operands().begin(), [&](BlockId pred) { return liveAtEnd_[pred]; });
     replacements_.applyToAll(fn_);
     normalizeCfg(fn_);
   }
@@ -54,6 +61,8 @@ private:
       const bool passedByAll = block.loop == kNone && furthestTarget <= id;
       for (const Inst* inst : block.insts) {
         hasKills_ |= inst->op == Op::Kill || inst->op == Op::Demote;
+        if (inst->op == Op::Demote)
+          firstAfterDemotion_ = std::min(firstAfterDemotion_, firstBlockAfter(fn_, id));
         if (needsQuads(*inst)) {
           wanted = inQuads_ = true;
           endOfQuads_ = nullptr;
@@ -180,6 +189,7 @@ private:
   Builder builder_;
   Replacements replacements_;
   const Inst* endOfQuads_ = nullptr; ///< the first instruction that runs without helper lanes
+  BlockId firstAfterDemotion_ = kNone; ///< until then, the live lanes are those at the start
   bool hasKills_ = false;
   bool inQuads_ = false;
   Value live_;
@@ -188,6 +198,15 @@ private:
 };
 
 } // namespace
+
+BlockId firstBlockAfterKill(const Function& fn) {
+  BlockId first = kNone;
+  for (const Block& graveyard : fn.blocks)
+    if (graveyard.terminator().op == Op::Abandon && graveyard.masked)
+      for (BlockId pred : graveyard.preds)
+        first = std::min(first, firstBlockAfter(fn, pred));
+  return first;
+}
 
 void lowerPixelModes(Function& fn) {
   if (fn.usesQuads)

@@ -15,4 +15,7 @@ namespace swell {
 
 void lowerPixelModes(ir::Function& fn);
 
+/// From this block on, quads may have lost lanes although none waits. It is kNone if no kill diverges.
+ir::BlockId firstBlockAfterKill(const ir::Function& fn);
+
 } // namespace swell

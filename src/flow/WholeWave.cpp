@@ -2,6 +2,7 @@
 
 #include "analysis/Cfg.h"
 #include "analysis/Divergence.h"
+#include "flow/PixelModes.h"
 #include "ir/BlockSplitter.h"
 #include "ir/Lanes.h"
 #include "support/Error.h"
@@ -150,9 +151,9 @@ void isolateWholeWaveCode(Function& fn) {
   const std::vector<bool> setsInactive = followInactiveLanes(fn);
   Builder builder(fn);
   std::vector<Inst*> setInactives;
-  const BlockId count = fn.blocks.size();
+  const BlockId count = fn.blocks.size(), afterKill = firstBlockAfterKill(fn);
   for (BlockId id = 0; id < count; ++id) {
-    const bool partialQuads = fn.blocks[id].lanesWait;
+    const bool partialQuads = fn.blocks[id].lanesWait || id >= afterKill;
     const BlockSplitter splitter(builder, id);
     auto unchanged = splitter.insts().first(0);
     for (Inst* inst : splitter.insts()) {

@@ -49,6 +49,9 @@ void lowerWithScalar(FunctionState& state, const llvm::CallInst& call, Op op) {
 }
 
 void lowerMessageWithReply(FunctionState& state, const llvm::CallInst& call, Op) {
+  constexpr uint32_t kLastMessage = 0xff;
+  if (static_cast<uint32_t>(immediateOf(call)) > kLastMessage)
+    fail("llvm.amdgcn.s.sendmsg.rtn names message " + std::to_string(immediateOf(call)) + ", and the last is 255");
   lowerAsItIs(state, call, state.shapeOf(&call).bits() == 64 ? Op::s_sendmsg_rtn_b64 : Op::s_sendmsg_rtn_b32);
 }
 

@@ -1,5 +1,6 @@
 #include "import/FormattedBuffers.h"
 
+#include "import/CachePolicy.h"
 #include "import/Texels.h"
 #include "import/arith/Elements.h"
 
@@ -105,11 +106,6 @@ DwordFormats dwordFormatsOf(const Target& target) {
                                                   : DwordFormats{{20, 48, 58, 61}, {0, 1, 2}};
 }
 
-bool isSwizzled(const BufferCall& access) {
-  const uint32_t bit = access.state.fn.target.has(Feature::TemporalHints) ? 64 : 8;
-  return (immediateOperand(access.call, access.call.arg_size() - 1) & bit) != 0;
-}
-
 /// Mesa fetches a vertex's attribute dword by dword. Makes the block's last two loads one, if they are neighbours.
 void joinPreviousLoad(Context& cx) {
   std::vector<ir::Inst*>& insts = cx.fn.blocks[cx.builder.block()].insts;
@@ -153,7 +149,7 @@ void lowerLoad(const BufferCall& access) {
   if (keepsOld && !hasStatus)
     old.front().set(Value::undef());
   const Values results = access.emit(op, old, dwords, {.tfe = hasStatus});
-  if (op == Op::tbuffer_load_format_x && !isSwizzled(access))
+  if (op == Op::tbuffer_load_format_x && !CachePolicy::of(access.state.fn.target, access.call).isSwizzled)
     joinPreviousLoad(access.state);
   texel.define(access.call, results, (1U << channels) - 1, results.back());
 }

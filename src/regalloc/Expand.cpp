@@ -192,6 +192,16 @@ private:
     return machine.constant(fn_.target, type == DataType::B64 ? int64_t{static_cast<int32_t>(bits)} : bits, type);
   }
 
+  /// Some processors drop a d16 gather or store unless the wave has a VGPR for each of its channels.
+  uint16_t vgprsCheckedFor(const mc::Inst& image) const {
+    const bool gathers = (image.info().imageTraits & image_trait::Gather) != 0;
+    if (gathers ? !fn_.target.has(Feature::ImageGatherD16Bug)
+                : image.numDefs != 0 || !fn_.target.has(Feature::ImageStoreD16Bug))
+      return 0;
+    const unsigned channels = gathers ? 4 + image.mods.tfe : std::popcount(image.mods.dmask);
+    return std::min<unsigned>(image.operands[0].code + channels, reg::kAgpr0) - reg::kVgpr0;
+  }
+
   Resources measure(const MachineFunction& code) const {
     Resources resources{.spilledSgprs = static_cast<uint16_t>(fn_.allocation.scalarSlots),
                         .spilledVgprs = static_cast<uint16_t>(fn_.allocation.vectorSlots),
@@ -207,6 +217,8 @@ private:
     }
     for (const MachineBlock& block : code.blocks) {
       for (const mc::Inst& inst : block.insts) {
+        if (inst.mods.d16 && inst.info().format == Format::Mimg)
+          resources.vgprs = std::max(resources.vgprs, vgprsCheckedFor(inst));
         for (mc::Operand operand : std::span(inst.operands).first(inst.numOperands)) {
           const uint16_t end = operand.code + operand.dwords;
           if (operand.isAgpr())

@@ -1,6 +1,7 @@
 ; Attributes are loaded together and with whole quads, even if divergent code asks for them.
 ; RUN: swell -mtriple=amdgcn-mesa-mesa3d -mcpu=gfx1100 --check %s -o - | FileCheck %s --implicit-check-not=m0 --implicit-check-not=expcnt
 
+; CHECK-LABEL: {{^}}main:
 ; CHECK:      s_wqm_b32 exec_lo, exec_lo
 ; CHECK:      s_mov_b32 m0, s2
 ; CHECK-NEXT: lds_param_load v{{[0-9]+}}, attr1.x wait_vdst:15
@@ -23,4 +24,21 @@ other:
 done:
   %result = phi float [%a, %entry], [%square, %other]
   ret float %result
+}
+
+; A flat attribute comes from the first lane of the quad, which a kill may take away.
+; CHECK-LABEL: {{^}}after_kill:
+; CHECK:       s_mov_b32 m0, s2
+; CHECK:       lds_param_load
+; CHECK:       s_waitcnt expcnt(0)
+; CHECK:       v_mov_b32_dpp
+; CHECK:       s_cbranch_execz
+define amdgpu_ps i32 @after_kill(i32 inreg %primitive, float %x) {
+  %stays = fcmp olt float %x, 0.0
+  call void @llvm.amdgcn.kill(i1 %stays)
+  %attribute = call float @llvm.amdgcn.lds.param.load(i32 0, i32 1, i32 %primitive)
+  %flat = call float @llvm.amdgcn.update.dpp.f32(float %attribute, float %attribute, i32 0, i32 15, i32 15, i1 false)
+  %wide = call float @llvm.amdgcn.wqm.f32(float %flat)
+  %bits = bitcast float %wide to i32
+  ret i32 %bits
 }
