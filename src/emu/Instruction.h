@@ -100,7 +100,7 @@ struct HazardRoles {
 };
 
 /// A wave stalls rather than have more operations than this on one counter.
-constexpr unsigned kMaxInFlight = 63;
+constexpr unsigned kMaxInFlight = 63, kMaxExportsInFlight = 7;
 
 struct Instruction {
   Executor execute = nullptr;

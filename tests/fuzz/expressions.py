@@ -330,10 +330,11 @@ class Expressions:
         return cast(
             Expression(
                 "i32",
-                "$a = getelementptr i8, ptr addrspace(1) %in, i32 $0;"
+                "$s = and i32 $1, SCALAR_OFFSET_MASK;$t = sub i32 $1, $s;$b = add i32 $0, $t;"
+                "$a = getelementptr i8, ptr addrspace(1) %in, i32 $b;"
                 "$d = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc"
                 "(ptr addrspace(1) $a, i16 0, i64 256, i32 BUFFER_FLAGS);"
-                "$r = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) $d, i32 $2, i32 $1, i32 0)",
+                "$r = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) $d, i32 $2, i32 $s, i32 0)",
                 [base, scalar, offset],
                 lambda lane, b, s, o: read_bytes(lane.inputs, b + s + o, "i32") if o < 256 else 0,
             ),

@@ -41,6 +41,8 @@ class Case:
         self.passes = random.choice(PASSES)
         # The last dword of a descriptor for raw 32-bit data.
         self.buffer_flags = 0x31016000 if generation(processor) >= 10 else 0x27000
+        # Before gfx8, a scalar offset defeats the range check, so it goes into the base.
+        self.scalar_offset_mask = -1 if generation(processor) >= 8 else 0
         self.flags = [f"-mcpu={processor}"]
         if generation(processor) >= 10:
             self.flags.append(f"-mattr=+wavefrontsize{random.choice([32, 64])}")
@@ -49,6 +51,7 @@ class Case:
 
     def text(self):
         text = self.program.text().replace("BUFFER_FLAGS", str(self.buffer_flags))
+        text = text.replace("SCALAR_OFFSET_MASK", str(self.scalar_offset_mask))
         if not self.passes:
             return text
         return subprocess.run(

@@ -101,7 +101,7 @@ void WaitChecker::enqueue(const Instruction& instruction) {
     queues_[queue].push_back(&instruction);
     count(instruction, queue, +1);
     if (inOrder)
-      retire(queue, kMaxInFlight);
+      retire(queue, kQueueInfo[queue].counter == Counter::Exp ? kMaxExportsInFlight : kMaxInFlight);
   }
 }
 

@@ -107,8 +107,9 @@ private:
     if (!isMfma_ || isSparse_ || shape_.a == Chosen || shape_.a == F64)
       return lane;
     if (factor == kA) {
-      const unsigned span = 64 >> std::min(control(mc::mfma::kCbsz), 4u);
-      return (lane % span + span * control(mc::mfma::kAbid)) % 64;
+      // Among each 2^cbsz blocks, as the calculator has it. CDNA 4's manual agrees only if that is all of them.
+      const unsigned blocks = std::min<unsigned>(1 << control(mc::mfma::kCbsz), shape_.blocks);
+      return lane + side_ * (control(mc::mfma::kAbid) % blocks - lane / side_ % blocks);
     }
     const unsigned pattern = control(mc::mfma::kBlgp);
     return pattern == 0   ? lane
