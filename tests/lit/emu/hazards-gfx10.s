@@ -83,3 +83,19 @@ kernel wide_lds, lds=16
   cure v_mov_b32 v1, 8
   ds_read_b64 v[2:3], v1
   s_endpgm
+
+// RUN: %breaks nsa_in_clause 2>&1 | grep 'clause: a non-sequential'
+kernel nsa_in_clause
+  s_clause 1
+  image_load v1, [v2, v4, v6], s[8:15] dmask:1 dim:SQ_RSRC_IMG_3D
+  s_endpgm
+
+// RUN: %breaks flat_offset 2>&1 | grep 'erratum: a flat'
+kernel flat_offset
+  .long 0xdc300004, 0x017d0002 // flat_load_dword v1, v[2:3] offset:4
+  s_endpgm
+
+// RUN: %breaks scratch_offset 2>&1 | grep 'erratum: a negative offset'
+kernel scratch_offset
+  scratch_load_ubyte v1, v0, off offset:-1
+  s_endpgm

@@ -62,3 +62,16 @@ kernel no_signal
 kernel trap_temporary
   cured_by "s_mov_b32 s4, ttmp6", "s_mov_b32 s4, ttmp9"
   s_endpgm
+
+// RUN: %breaks parameter_after_valu 2>&1 | grep 'lds-direct-valu: v1 is overwritten without wait_vdst:1'
+kernel parameter_after_valu
+  v_mov_b32 v2, v1
+  v_nop
+  ds_param_load v1, attr0.x wait_va_vdst:2
+  s_endpgm
+
+// RUN: %breaks parameter_after_lds 2>&1 | grep 'lds-direct-vmem: '
+kernel parameter_after_lds
+  ds_swizzle_b32 v2, v1
+  ds_param_load v1, attr0.x wait_va_vdst:0 wait_vm_vsrc:1
+  s_endpgm

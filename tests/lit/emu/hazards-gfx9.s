@@ -104,3 +104,8 @@ kernel sgpr_count
   s_mov_b64 flat_scratch, 0
   cured_by "s_mov_b32 s34, 0", "s_mov_b32 s33, 0"
   s_endpgm
+
+// RUN: %breaks scratch_offset 2>&1 | grep 'erratum: a negative offset'
+kernel scratch_offset
+  scratch_load_dword v1, off, s4 offset:-4
+  s_endpgm

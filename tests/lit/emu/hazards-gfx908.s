@@ -46,3 +46,8 @@ kernel move_between
   cure s_nop 0
   global_store_dword v[30:31], v1, off
   s_endpgm
+
+// RUN: %breaks constant_addend 2>&1 | grep 'erratum: an MFMA'
+kernel constant_addend
+  .long 0xd3cd0000, 0x02021108 // v_mfma_f32_16x16x16f16 a[0:3], v[8:9], v[8:9], 0
+  s_endpgm

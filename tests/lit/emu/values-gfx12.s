@@ -20,6 +20,13 @@ kernel test, lds=1024
   given 0x7e403830 // 0.5, 1, 2 and 448
   gives 0x3f800000, v_cvt_f32_fp8_e64 v1, v2 byte_sel:1
 
+  // Each group of lanes multiplies its two pairs of ones by the bytes of B that the indices choose.
+  given 0x01010101, 0x08040201, 0x80402010
+  v_mov_b32 v5, 0xc400 // 0 and 1 of the first four, and 0 and 3 of the second
+  v_mov_b32 v8, 0
+  v_swmmac_i32_16x16x32_iu8 v[8:11], v2, v[3:4], v5 index_key:1
+  expect_lane v8, 0, 4 * (1 + 2 + 0x10 + 0x80)
+
   load_pointer
   s_load_u8 s4, s[0:1], 5
   s_wait_kmcnt 0

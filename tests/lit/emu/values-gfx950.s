@@ -38,6 +38,20 @@ kernel test, lds=1024
   expect_lane v1, 33, 101
   expect_lane v2, 1, 33
 
+  // With cbsz:1 abid:1, blocks 2 and 3 both take A from block 3. Row 1 is in the second register.
+  v_cvt_f32_u32 v1, v0
+  given 1.0
+  v_mfma_f32_4x4x1_16b_f32 v[8:11], v1, v2, 0 cbsz:1 abid:1
+  expect_lane v9, 8, 0x41500000
+
+  // 128 products of two fp4 ones, scaled by 4 and by a half.
+  .irp i, 8, 9, 10, 11
+    v_mov_b32 v\i, 0x22222222
+  .endr
+  given 129, 126
+  v_mfma_scale_f32_16x16x128_f8f6f4 v[12:15], v[8:11], v[8:11], 0, v2, v3 op_sel_hi:[0,0,0] cbsz:4 blgp:4
+  expect_lane v12, 0, 0x43800000
+
   // Each lane stores four halves that count up, and gets a column of its group's four rows of 16.
   v_lshlrev_b32 v4, 3, v0
   v_mov_b32 v2, 0x40004
