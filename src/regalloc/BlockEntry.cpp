@@ -35,6 +35,8 @@ public:
       makeRoomFor(loop);
     if (isHeader && state_.lives.nextCall(state_.now) <= state_.lives.spanOf(fn_.loops[loop]).end)
       shelterFromCalls();
+    if (isHeader && state_.chooser.hasTiles() && state_.lives.pressureIn(loop) > state_.supply.capacity())
+      packNarrowValues();
     placePhis(isHeader);
     for (ValueId id : reloads_)
       reload(id);
@@ -112,7 +114,8 @@ private:
     const int room = capacity - (static_cast<int>(state_.lives.pressureIn(loop)) - unusedWidth);
     keepMostUrgent(unused, room >= unusedWidth ? room : room - kLoopSlack);
     // However full the loop gets later on, what it needs first is better off in registers.
-    keepMostUrgent(used, std::min(capacity, std::max(usedWidth + std::min(room, 0), capacity / 2)));
+    const int forUsed = room >= 0 ? usedWidth : std::max(usedWidth + room - kLoopSlack, capacity / 2);
+    keepMostUrgent(used, std::min(capacity, forUsed));
     llvm::erase_if(phis_, [&](Inst* phi) {
       if (file_.isStored(phi->result().id()))
         state_.moves.addSpilledPhi(*phi);
@@ -122,9 +125,13 @@ private:
 
   void keepMostUrgent(std::vector<Candidate>& candidates, int room) {
     std::sort(candidates.begin(), candidates.end());
+    double cut = -1; // the urgency of the first that does not fit
+    for (const Candidate& candidate : candidates)
+      if (room -= static_cast<int>(cls_.width(candidate.id)); room < 0)
+        cut = std::max(cut, candidate.urgency);
     for (const Candidate& candidate : candidates) {
-      room -= static_cast<int>(cls_.width(candidate.id));
-      if (room < 0)
+      // Values that are needed together are equally urgent, and so a tuple stays or goes whole.
+      if (candidate.urgency <= cut)
         state_.spillOnEdges(candidate.id);
       else if (file_.regOf(candidate.id) == kNoReg && state_.lives.of(candidate.id).start != state_.now)
         reloads_.push_back(candidate.id);
@@ -148,6 +155,29 @@ private:
       if (reg != kNoReg)
         file_.assign(id, reg);
     }
+  }
+
+  /// Gathers the values that stand alone at the bottom of the file, so that they break as few cells as they can.
+  void packNarrowValues() {
+    Chooser& chooser = state_.chooser;
+    llvm::SmallVector<ValueId, 32> narrow;
+    file_.forEachValue([&](ValueId id) {
+      if (!chooser.hasNeighbours(id))
+        narrow.push_back(id);
+    });
+    const auto lowestFree = [&] { return (file_.free() & state_.supply.usable()).next(0); };
+    for (ValueId id : llvm::reverse(narrow)) {
+      if (const Index reg = lowestFree(); reg < file_.regOf(id)) {
+        file_.release(id);
+        file_.assign(id, reg);
+      }
+    }
+    llvm::erase_if(phis_, [&](Inst* phi) {
+      const bool placed = !chooser.hasNeighbours(phi->result().id()) && lowestFree() != kNoReg;
+      if (placed)
+        state_.define(phi->results()[0], lowestFree());
+      return placed;
+    });
   }
 
   void reload(ValueId id) {

@@ -9,7 +9,6 @@ using namespace ir;
 
 /// A mask that lives longer would keep too many others out of VCC.
 constexpr Time kLongestStayInVcc = 24;
-constexpr unsigned kTile = 8;
 /// In instructions.
 constexpr Time kSparingTime = 48;
 
@@ -59,7 +58,13 @@ bool Chooser::isOccupied(const Affinity::Group& group) const {
 
 bool Chooser::hasNeighbours(ValueId id) const {
   const uint32_t place = affinity_.members[id].place;
-  return place != kNone && affinity_.groups[affinity_.places[place].group].width > cls_.width(id);
+  if (place == kNone)
+    return false;
+  const Affinity::Group& group = affinity_.groups[affinity_.places[place].group];
+  for (uint32_t other = group.firstPlace; other < group.firstPlace + group.width; ++other)
+    if (other != place && affinity_.places[other].end > now_)
+      return true;
+  return false;
 }
 
 void Chooser::settle(ValueId id, Index reg) {
@@ -147,7 +152,7 @@ bool Chooser::isInWideGroup(ValueId id) const {
   return group.width >= kWideGroup && group.base + (place - group.firstPlace) == file_.regOf(id);
 }
 
-bool Chooser::scattersGroup(std::span<const Value> tuple, Index first, const RegSet& free) {
+bool Chooser::scattersGroup(std::span<const Value> tuple, Index first, const RegSet& free, bool strictly) {
   const uint32_t place = affinity_.members[tuple[0].id()].place;
   if (!cls_.isVector() || place == kNone)
     return false;
@@ -155,7 +160,7 @@ bool Chooser::scattersGroup(std::span<const Value> tuple, Index first, const Reg
   if (group.width < kWideGroup || group.base + (place - group.firstPlace) == first)
     return false;
   const Request request = requestFor(tuple);
-  return request.settled || conflicts(request, first, free, 1) != 0;
+  return request.settled || conflicts(request, first, free, 1) != 0 || (strictly && !isOnGrid(request, first));
 }
 
 /// The grid ends at the limit, so that its one short cell is at the bottom, where the inputs are.
@@ -204,7 +209,11 @@ Index Chooser::search(const Request& request, const RegSet& candidates, const Re
   const auto fits = [&](Index first) {
     return first % request.alignment == 0 && candidates.hasAll(first, request.width);
   };
-  if (fits(hint) && conflicts(request, hint, free, 1) == 0)
+  if (fits(hint) &&
+      (!tiles_ ||
+       onGrid(request, request.span() < kTile ? candidates - candidates.wholeOctets(gridPhase()) : candidates)
+           .has(hint)) &&
+      conflicts(request, hint, free, 1) == 0)
     return hint;
   Index best = kNoReg;
   unsigned fewest = ~0U;
@@ -238,11 +247,11 @@ Index Chooser::chooseForLoner(ValueId id, const RegSet& free, Index hint) {
   RegSet candidates = free & supply_.usable();
   if (!fn_.isEntryPoint())
     candidates = candidates - calleeSaved_;
-  if (candidates.hasAll(hint, 1) && nextClaim(hint) >= end)
-    return hint;
   if (tiles_)
     candidates = candidates - candidates.wholeOctets(gridPhase());
-  else if (now_ <= sparedUntil_)
+  if (candidates.hasAll(hint, 1) && nextClaim(hint) >= end)
+    return hint;
+  if (!tiles_ && now_ <= sparedUntil_)
     candidates = candidates - spared_;
   for (Index reg : candidates)
     if (nextClaim(reg) >= end)

@@ -13,6 +13,8 @@ namespace swell::regalloc {
 
 /// Gathering so many values costs enough to move others out of their way beforehand.
 constexpr unsigned kWideGroup = 4;
+/// The registers in a cell of the grid.
+constexpr unsigned kTile = 8;
 
 class Chooser {
 public:
@@ -45,19 +47,25 @@ public:
   }
   /// The same, but only if a group that is already settled says where.
   Index wishOf(std::span<const ir::Value> tuple, const RegSet& free) const;
+  /// Whether groups keep to the grid.
+  bool hasTiles() const { return tiles_; }
   /// Whether the value has no wishes.
   bool isLoner(ir::ValueId id) const { return affinity_.members[id].place == ir::kNone; }
-  /// Whether the value is meant to be part of a tuple.
+  /// Whether the value is meant to be part of a tuple with others that have yet to die.
   bool hasNeighbours(ir::ValueId id) const;
 
   /// Whether it is in its place in a wide group.
   bool isInWideGroup(ir::ValueId id) const;
 
   Request requestFor(std::span<const ir::Value> tuple) const;
-  /// Whether a tuple at `first` would miss its place in a wide group, or settle one where it has no room.
-  bool scattersGroup(std::span<const ir::Value> tuple, Index first, const RegSet& free);
+  /// Whether a tuple at `first` would miss its place in a wide group, or settle one where it has no room or,
+  /// `strictly`, off the grid.
+  bool scattersGroup(std::span<const ir::Value> tuple, Index first, const RegSet& free, bool strictly);
   /// The starts, among `firsts`, with which wide groups tile the file.
   RegSet onGrid(const Request& request, const RegSet& firsts) const;
+  bool isOnGrid(const Request& request, Index first) const {
+    return first < kMaxRegisters && onGrid(request, RegSet::range(first, 1)).has(first);
+  }
   const Affinity::Place& placeOf(const Affinity::Group& group, unsigned index) const {
     return affinity_.places[group.firstPlace + index];
   }

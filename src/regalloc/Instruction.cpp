@@ -48,7 +48,7 @@ bool allocatePlain(State& state, Inst& inst) {
   Index reg = kNoReg;
   if (result != results.end()) {
     reg = state.chooser.choose({result, 1}, free, hintFor(state, inst, result - results.begin()));
-    if (reg == kNoReg || result->kill || state.chooser.scattersGroup({result, 1}, reg, free))
+    if (reg == kNoReg || result->kill || state.chooser.scattersGroup({result, 1}, reg, free, state.spillsTiles()))
       return false;
   }
   for (ValueId id : dying)
@@ -145,7 +145,8 @@ private:
         continue;
 
       const Index reg = state_.chooser.choose(results.subspan(first, length), free_, hintFor(state_, inst_, first));
-      if (reg != kNoReg && state_.chooser.scattersGroup(results.subspan(first, length), reg, free_))
+      if (reg != kNoReg &&
+          state_.chooser.scattersGroup(results.subspan(first, length), reg, free_, state_.spillsTiles()))
         return false;
       for (unsigned i = 0; i < length; ++i)
         if (!take(results[first + i], reg + i))

@@ -17,6 +17,9 @@ using namespace ir;
 
 constexpr double kImpossible = std::numeric_limits<double>::infinity();
 
+/// More than it costs to clear any window.
+constexpr double kFarFromGroup = 1000;
+
 /// A tuple of operands, one of results, or both if they are tied.
 struct Window {
   std::span<Value> operands, results;
@@ -141,6 +144,8 @@ private:
       if (first == request.properPlace())
         return 0;
       const ValueId occupant = request.properPlace() < kMaxRegisters ? file_.ownerOf(request.properPlace()) : kNone;
+      if (state_.spillsTiles())
+        return kFarFromGroup;
       const bool stays = occupant != kNone && state_.lives.of(occupant).end > request.end;
       return request.width * (1 + (stays ? costToDisplace(occupant) : 0));
     }
@@ -210,12 +215,14 @@ private:
     if (least == 0)
       return best;
 
-    const Index room = findRoom(window);
-    consider(room);
-    if (room != kNoReg && best != kNoReg && (!inWideGroup || request.settled))
-      return best;
     if (!inWideGroup)
       request.group = nullptr, request.offset = 0;
+    if (const Index room = findRoom(window);
+        room != kNoReg && (!state_.spillsTiles() || state_.chooser.isOnGrid(request, room))) {
+      consider(room);
+      if (best != kNoReg && (!inWideGroup || request.settled))
+        return best;
+    }
     for (Index first : state_.chooser.onGrid(request, supply.usable()))
       consider(first);
     for (Index first = supply.usable().next(0); best == kNoReg && first != kNoReg;
@@ -341,11 +348,12 @@ private:
     return true;
   }
 
-  /// A part of a tuple would have to move back, and the register that it takes meanwhile would cost another spill.
+  /// Where registers are short, the one that a moved value takes costs another spill. A part of a tuple would also have
+  /// to move back, and among tiles any value would soon be in the way again.
   bool isWorthMoving(ValueId id) const {
     if (state_.lives.isConstant(id) && (inst_.op == Op::Call || state_.isOverfull()))
       return false;
-    return !state_.isOverfull() || !state_.chooser.isInWideGroup(id);
+    return !state_.spillsTiles() && !(state_.isOverfull() && state_.chooser.isInWideGroup(id));
   }
 
   /// Neighbours that are next needed in the same tuple go too, so that one access stores them and one reloads them.

@@ -36,6 +36,8 @@ public:
   void grow();
   /// Whether the current block cannot do without spills.
   bool isOverfull() const { return !supply.canGrow() && lives.pressureOf(block) > supply.capacity(); }
+  /// Whether it spills tiles. Then they keep strictly to the grid, and what is in their way is spilled, never moved.
+  bool spillsTiles() const { return chooser.hasTiles() && isOverfull(); }
   /// Raises the hard limit.
   void exceedBudget();
 
