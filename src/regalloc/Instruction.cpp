@@ -169,9 +169,11 @@ private:
 
 void allocateInstruction(State& state, Inst& inst, unsigned index) {
   const RegisterClass& cls = state.cls;
-  if (state.lives.demandAt(state.now) == Lifetimes::Demand::Plain && allocatePlain(state, inst))
+  const bool isBound = state.spillsTiles() && inst.numResults == 1 && cls.has(inst.result()) &&
+                       state.birthplaceOf(inst.result().id()) != kNoReg;
+  if (!isBound && state.lives.demandAt(state.now) == Lifetimes::Demand::Plain && allocatePlain(state, inst))
     return;
-  if (!InPlace(state, inst).tryToPlace()) {
+  if (isBound || !InPlace(state, inst).tryToPlace()) {
     rearrangeFor(state, inst);
     state.moves.insertBefore(state.block, index);
   }

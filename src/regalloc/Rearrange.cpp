@@ -80,6 +80,8 @@ private:
     for (std::span<Value> slots : {operands, results})
       if (!slots.empty() && slots[0].fixed)
         window.fixed = cls_.index(slots[0].reg);
+    if (operands.empty() && inst_.numResults == 1 && window.fixed == kNoReg)
+      window.fixed = state_.birthplaceOf(results[0].id());
     windows_.push_back(window);
   }
 

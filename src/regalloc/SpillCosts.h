@@ -18,6 +18,12 @@ public:
 
   /// What it would cost to take the value's register now: in (0, 1], and more the sooner it is needed again.
   double urgency(ir::ValueId id);
+  /// A phi that takes the value around a loop, or null.
+  const ir::Inst* carrierOf(ir::ValueId id) {
+    if (nextUses_.empty())
+      collectUses();
+    return carriers_[id];
+  }
   bool areNeededTogether(ir::ValueId a, ir::ValueId b) { return distance(a) == distance(b); }
   bool isUsedInCurrentLoop(ir::ValueId id) { return distance(id) < kLoopExit; }
 

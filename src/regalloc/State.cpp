@@ -32,6 +32,15 @@ void State::exceedBudget() {
   supply.raiseTo(supply.limit() + 1);
 }
 
+Index State::birthplaceOf(ValueId id) {
+  const Inst* phi = spillsTiles() ? costs.carrierOf(id) : nullptr;
+  if (phi == nullptr || fn.blocks[phi->block].loop != fn.blocks[block].loop)
+    return kNoReg;
+  const Value& carried = phi->results()[0];
+  const bool isSuperseded = lives.of(carried.id()).end <= now;
+  return !carried.kill && !spill::isSlot(carried.reg) && isSuperseded ? cls.index(carried.reg) : kNoReg;
+}
+
 State::Range State::save(Time exceptBornAt) {
   const auto first = static_cast<uint32_t>(residents_.size());
   file.forEachValue([&](ValueId id) {

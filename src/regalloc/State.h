@@ -38,6 +38,8 @@ public:
   bool isOverfull() const { return !supply.canGrow() && lives.pressureOf(block) > supply.capacity(); }
   /// Whether it spills tiles. Then they keep strictly to the grid, and what is in their way is spilled, never moved.
   bool spillsTiles() const { return chooser.hasTiles() && isOverfull(); }
+  /// Where a value must be born in a block that spills tiles, so that it needs no move on the back edge; or kNoReg.
+  Index birthplaceOf(ir::ValueId id);
   /// Raises the hard limit.
   void exceedBudget();
 

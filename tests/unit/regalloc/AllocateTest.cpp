@@ -10,6 +10,16 @@ namespace {
 
 using namespace ir;
 
+/// From register to register.
+unsigned copiesInLoops(const Function& fn) {
+  unsigned copies = 0;
+  for (const Block& block : fn.blocks)
+    for (const Inst* inst : block.insts)
+      for (unsigned i = 0; block.loop != kNone && inst->op == Op::Move && i < inst->numResults; ++i)
+        copies += reg::isVector(inst->result(i).reg) && reg::isVector(inst->operand(i).reg) ? 1 : 0;
+  return copies;
+}
+
 unsigned movesInLoops(const Function& fn) {
   unsigned moves = 0;
   for (const Block& block : fn.blocks)
@@ -62,6 +72,16 @@ TEST(Allocate, PressureAfterALoopPutsNoSpillInIt) {
   checkAllocation(fn);
   EXPECT_EQ(movesInLoops(fn), 0U) << toString(fn);
   EXPECT_GT(fn.allocation.vectorSlots, 0U);
+}
+
+TEST(Allocate, AccumulatorsThatDoNotFitAreSpilledButNotCopied) {
+  Function fn;
+  prepare(fn, matrixLoop(16, 0));
+  fn.budget.vgprs = 96;
+  allocateRegisters(fn);
+  checkAllocation(fn);
+  EXPECT_GT(movesInLoops(fn), 0U);
+  EXPECT_EQ(copiesInLoops(fn), 0U) << toString(fn);
 }
 
 /// Writes a loop of instructions whose tuples take any live values, in any order and perhaps twice, under any
