@@ -2,6 +2,7 @@
 #pragma once
 
 #include "regalloc/MoveLog.h"
+#include "regalloc/Prepare.h"
 #include "regalloc/SpillCosts.h"
 
 namespace swell::regalloc {
@@ -34,8 +35,10 @@ public:
 
   /// Raises the limit as far as it can without losing more than one wave.
   void grow();
-  /// Whether the current block cannot do without spills.
-  bool isOverfull() const { return !supply.canGrow() && lives.pressureOf(block) > supply.capacity(); }
+  /// Whether the current block cannot do without spills. One that is confined has room for all its own values.
+  bool isOverfull() const {
+    return !supply.canGrow() && lives.pressureOf(block) > supply.capacity() && !isConfined(fn, fn.blocks[block]);
+  }
   /// Whether it spills tiles. Then they keep strictly to the grid, and what is in their way is spilled, never moved.
   bool spillsTiles() const { return chooser.hasTiles() && isOverfull(); }
   /// Where a value must be born in a block that spills tiles, so that it needs no move on the back edge; or kNoReg.

@@ -10,13 +10,16 @@ namespace {
 
 using namespace ir;
 
-/// From register to register.
-unsigned copiesInLoops(const Function& fn) {
+/// From register to register, but for those into `exempt`.
+unsigned copiesInLoops(const Function& fn, Reg exempt) {
   unsigned copies = 0;
   for (const Block& block : fn.blocks)
     for (const Inst* inst : block.insts)
       for (unsigned i = 0; block.loop != kNone && inst->op == Op::Move && i < inst->numResults; ++i)
-        copies += reg::isVector(inst->result(i).reg) && reg::isVector(inst->operand(i).reg) ? 1 : 0;
+        copies +=
+            reg::isVector(inst->result(i).reg) && reg::isVector(inst->operand(i).reg) && inst->result(i).reg != exempt
+                ? 1
+                : 0;
   return copies;
 }
 
@@ -81,7 +84,9 @@ TEST(Allocate, AccumulatorsThatDoNotFitAreSpilledButNotCopied) {
   allocateRegisters(fn);
   checkAllocation(fn);
   EXPECT_GT(movesInLoops(fn), 0U);
-  EXPECT_EQ(copiesInLoops(fn), 0U) << toString(fn);
+  // The address, which is no accumulator, may have to return to where the loop first reads it.
+  const Reg address = fn.values[100].def->operands()[0].reg;
+  EXPECT_EQ(copiesInLoops(fn, address), 0U) << toString(fn);
 }
 
 /// Writes a loop of instructions whose tuples take any live values, in any order and perhaps twice, under any
