@@ -14,20 +14,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import rewrite
+
 PROGRAMS = Path(__file__).resolve().parents[2] / "build" / "bin"
 VERDICTS = ("same", "differ", "inconclusive")
-
-# Everything by which IR lets a compiler choose a floating-point result.
-FREEDOMS = [
-    (r" (?:fast|nnan|ninf|nsz|arcp|contract|afn|reassoc)(?= )", ""),
-    (r", !fpmath !\d+", ""),
-    (r" nofpclass\([^)]*\)", ""),
-    (r' "(?:unsafe|approx-func|no-nans|no-infs|no-signed-zeros)-fp-math"="true"', ""),
-    (r"@llvm\.fmuladd\.", "@llvm.fma."),
-]
-
-# The NaN of emu/diff/Mismatch.h, in each type.
-MARKERS = {"float": "0x7FFAB40000000000", "half": "0xH7EAD", "i32": str(0x7FD5A000), "i16": str(0x7EAD)}
 
 
 @dataclass
@@ -38,17 +28,8 @@ class Result:
     counts: Counter[str] = field(default_factory=Counter)
 
 
-def run(command: list[str], text: str | None = None) -> str:
-    return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
-
-
-def without_freedom(ir: str) -> str:
-    for pattern, replacement in FREEDOMS:
-        ir = re.sub(pattern, replacement, ir)
-    declarations = re.findall(r"^declare .*(@llvm\.fma\.\w+)\(", ir, re.MULTILINE)
-    for name in {name for name in declarations if declarations.count(name) > 1}:
-        ir = re.sub(rf"^declare .*{re.escape(name)}\(.*\n", "", ir, count=1, flags=re.MULTILINE)
-    return ir
+def run(command: list[str], data: bytes | None = None) -> str:
+    return subprocess.run(command, input=data, capture_output=True, check=True).stdout.decode()
 
 
 def stage_options(ir: str) -> list[str]:
@@ -63,41 +44,19 @@ def stage_options(ir: str) -> list[str]:
     return options
 
 
-def with_undefined_marked(ir: str) -> str:
-    """Gives `undef` and `poison` the value that swell-diff lets match anything."""
-    def marker(kind: str) -> str:
-        element = re.sub(r"<\d+ x (\w+)>", r"\1", kind)
-        return MARKERS[element] if element == kind else f"splat ({element} {MARKERS[element]})"
-
-    scalar = "|".join(MARKERS)
-    kind = rf"(?:<\d+ x (?:{scalar})>|\b(?:{scalar}))"
-    lines = []
-    for line in ir.splitlines():
-        head, mask = line, ""
-        if shuffle := re.fullmatch(r"(.* = shufflevector <(\d+) x .*)(, <\d+ x i32> [^%]*)", line):
-            head, mask = shuffle[1], shuffle[3].replace("i32 poison", f"i32 {shuffle[2]}")
-        if phi := re.search(rf" = phi ({kind}) ", line):
-            head = re.sub(r"\[ (?:undef|poison),", f"[ {marker(phi[1])},", head)
-        if line.startswith("  "):
-            head = re.sub(rf"({kind}) (?:undef|poison)\b", lambda use: f"{use[1]} {marker(use[1])}", head)
-        lines.append(head + mask)
-    return "\n".join(lines)
-
-
 def compile_with(compiler: str, target: str, ir: Path, output: Path) -> None:
     run([*shlex.split(compiler), "-O2", f"-mcpu={target}", "-filetype=obj", str(ir), "-o", str(output)])
 
 
-def reference(options: argparse.Namespace, source: Path, marked: bool) -> tuple[Path, Path]:
+def reference(options: argparse.Namespace, source: Path, careful: bool) -> tuple[Path, Path]:
     """The IR that llc is given, and its object. Both are cached by content."""
-    command = [*shlex.split(options.llc), "-O2", f"-mcpu={options.target}", "-filetype=obj"]
-    recipe = repr((command, options.tolerance or FREEDOMS)) + (repr(MARKERS) if marked else "")
-    stem = f"{source.stem}-{hashlib.sha256(recipe.encode() + source.read_bytes()).hexdigest()[:16]}"
+    text = source.read_text() if source.suffix == ".ll" else run(["llvm-dis-22"], source.read_bytes())
+    text = text if options.tolerance else rewrite.without_freedom(text)
+    text = rewrite.with_undefined_exposed(text) if careful else text
+    stem = f"{source.stem}-{hashlib.sha256(f'{options.llc} {options.target} {text}'.encode()).hexdigest()[:16]}"
     ir, obj, partial = (options.cache / (stem + suffix) for suffix in (".ll", ".o", ".partial"))
     if not obj.exists():
-        text = source.read_text() if source.suffix == ".ll" else run(["llvm-dis-22", str(source), "-o", "-"])
-        text = text if options.tolerance else without_freedom(text)
-        ir.write_text(with_undefined_marked(text) if marked else text)
+        ir.write_text(text)
         compile_with(options.llc, options.target, ir, partial)
         partial.replace(obj)
     return ir, obj
@@ -121,17 +80,17 @@ def run_differ(options: argparse.Namespace, source: Path, ir: Path, theirs: Path
 
 
 def compare(options: argparse.Namespace, source: Path) -> Result:
-    """A difference may be in a value that the IR leaves undefined, so llc gets a second try with those marked."""
+    """A difference may be in a value that the IR leaves undefined, so llc gets a second try with those exposed."""
     ours = options.output / (source.stem + ".o")
     try:
-        ir, theirs = reference(options, source, marked=False)
+        ir, theirs = reference(options, source, careful=False)
         compile_with(options.compiler, options.target, ir, ours)
         result = run_differ(options, source, ir, theirs, ours)
         if result.counts["differ"]:
-            result = run_differ(options, source, *reference(options, source, marked=True), ours)
+            result = run_differ(options, source, *reference(options, source, careful=True), ours)
         return result
     except subprocess.CalledProcessError as error:
-        return Result(source, failure=error.stderr.strip() or str(error))
+        return Result(source, failure=error.stderr.decode().strip() or str(error))
 
 
 def share(counts: Counter[str], part: str, whole: str) -> str:

@@ -1,5 +1,6 @@
 #include "emu/diff/Comparison.h"
 
+#include "emu/diff/Divergence.h"
 #include "emu/diff/Explorer.h"
 #include "emu/diff/Judge.h"
 #include "emu/diff/Mutants.h"
@@ -19,14 +20,17 @@ struct Allowance {
 
   uint64_t of(uint64_t code) const { return base + perInstruction * code; }
 };
-constexpr Allowance kRunAllowance{20'000, 12}, kTotalAllowance{200'000, 100};
-/// While there is no verdict, both limits grow by this factor, until the total would pass the ceiling.
-constexpr uint64_t kGrowth = 3, kCeiling = 4'000'000;
+constexpr Allowance kRunAllowance{20'000, 8}, kTotalAllowance{200'000, 100};
+/// In all, while there is no verdict.
+constexpr uint64_t kUndecidedAllowance = 3'000'000;
 
-constexpr unsigned kMinTrials = 16, kMaxTrials = 600;
-/// Trials in a row that may reach nothing new.
-constexpr unsigned kPatience = 80;
-constexpr unsigned kMaxLessons = 8;
+/// A few runs may go on for this many times as long.
+constexpr unsigned kExtension = 16, kMaxExtensions = 3;
+
+constexpr unsigned kMinTrials = 16, kMaxTrials = 2000;
+/// Trials in a row that may reach nothing new: a constant, and one for so many instructions not reached.
+constexpr uint64_t kPatience = 80, kInstructionsPerPatience = 8;
+constexpr unsigned kMaxLessons = 4;
 constexpr unsigned kProbes = 8;
 
 Usage coverageOf(const Side& side, std::span<const CodeObject::Symbol> functions) {
@@ -78,34 +82,44 @@ public:
   }
 
 private:
-  uint64_t allowed(const Allowance& allowance) const {
-    return allowance.of(std::max<uint64_t>(code_, reached_[0].size())) * growth_;
+  bool shouldGoOn() const {
+    const uint64_t budget = std::max(kTotalAllowance.of(code_), digests_.size() < 2 ? kUndecidedAllowance : 0);
+    if (spent_ > budget * settings_.effort || finding_.trials >= kMaxTrials * settings_.effort)
+      return false;
+    const uint64_t patience =
+        kPatience + (code_ - std::min<uint64_t>(code_, reached_[0].size())) / kInstructionsPerPatience;
+    return finding_.trials < kMinTrials || explorer_.hasLeads() || digests_.size() < 2 ||
+           fruitless_ < patience * settings_.effort;
   }
 
-  bool shouldGoOn() {
-    if (spent_ > allowed(kTotalAllowance) * settings_.effort) {
-      if (digests_.size() > 1 || allowed(kTotalAllowance) * kGrowth > kCeiling)
-        return false;
-      growth_ *= kGrowth;
-    }
-    if (finding_.trials >= kMaxTrials * settings_.effort)
-      return false;
-    return finding_.trials < kMinTrials || explorer_.hasLeads() || digests_.size() < 2 ||
-           fruitless_ < kPatience * settings_.effort;
+  /// Whether a run that was cut short had reached enough new code to be worth more time.
+  bool isPromising(const Run& run) const {
+    const auto isNew = [&](uint32_t position) { return !reached_[0].contains(position); };
+    return run.rule() == "instruction-limit" &&
+           8 * static_cast<uint64_t>(std::ranges::count_if(run.reached, isNew)) > code_;
   }
 
   /// Runs the reference until it has been given the kinds of values that it expects.
   Case lead(const Trial& trial) {
-    const RunOptions options{.maxInstructions = allowed(kRunAllowance),
-                             .provenance = &provenance_,
-                             .hasSmoothImages = settings_.tolerance != 0,
-                             .modelsCycles = settings_.modelsCycles};
+    RunOptions options{.maxInstructions = kRunAllowance.of(code_),
+                       .provenance = &provenance_,
+                       .hasSmoothImages = settings_.tolerance != 0,
+                       .modelsCycles = settings_.modelsCycles};
+    bool isExtended = false;
     for (unsigned lessons = 0;; ++lessons) {
       Inputs inputs(trial, a_.kernel.target.generation());
       Run run = a_.run(inputs, options);
-      spent_ += run.instructions;
-      if (!provenance_.hasLearned() || lessons == kMaxLessons)
-        return {std::move(inputs), std::move(run)};
+      code_ = std::max<uint64_t>(code_, run.reached.size());
+      if (provenance_.hasLearned() && lessons < kMaxLessons)
+        continue;
+      if (!isExtended && extensions_ < kMaxExtensions * settings_.effort && isPromising(run)) {
+        isExtended = true;
+        ++extensions_;
+        options.maxInstructions *= kExtension;
+        continue;
+      }
+      spent_ += isExtended ? kRunAllowance.of(code_) : run.instructions;
+      return {std::move(inputs), std::move(run)};
     }
   }
 
@@ -120,8 +134,11 @@ private:
     if (judgement.kind == Judgement::Kind::Agrees)
       return noteAgreement(std::move(next), judgement.candidate);
     finding_.reason = judgement.reason;
-    if (judgement.kind == Judgement::Kind::Differs)
-      finding_.verdict = Verdict::Differ;
+    if (judgement.kind == Judgement::Kind::Undefined)
+      return noteUndefined(next);
+    finding_.verdict = Verdict::Differ;
+    if (judgement.candidate.fault.empty())
+      finding_.reason += findDivergence(a_, b_, next.inputs, judge_.optionsFor(next));
   }
 
   /// Most such faults mean that the inputs are invalid. The first few are kept in case B takes them all.
@@ -136,10 +153,22 @@ private:
       onlyReferenceFaults_ &= !isOpen;
       return;
     }
-    const bool candidateEnds = b_.run(next.inputs, {.maxInstructions = allowed(kRunAllowance)}).fault.empty();
+    const bool candidateEnds = b_.run(next.inputs, {.maxInstructions = kRunAllowance.of(code_)}).fault.empty();
     onlyReferenceFaults_ &= candidateEnds;
     if (candidateEnds && isBreach)
       blameReference();
+  }
+
+  /// The same inputs may be valid in another launch, or with a few of them changed.
+  void noteUndefined(const Case& next) {
+    bool isNew = false;
+    for (uint32_t position : next.reference.reached)
+      isNew |= !reached_[0].contains(position) && glimpsed_.insert(position).second;
+    if (isNew) {
+      fruitless_ = 0;
+      explorer_.keep(next.inputs, {});
+      explorer_.reshapeLast();
+    }
   }
 
   void blameReference() {
@@ -218,16 +247,17 @@ private:
   Judge judge_;
   Explorer explorer_;
   Provenance provenance_;
-  const uint64_t code_;
+  uint64_t code_; ///< the size of the reference, with what it has been seen to call
   Finding finding_;
 
   uint64_t spent_ = 0;
-  uint64_t growth_ = 1;
+  unsigned extensions_ = 0;
   unsigned fruitless_ = 0;
   bool hasEnded_ = false;
   bool hasAgreed_ = false;
   bool onlyReferenceFaults_ = true;
   std::array<llvm::DenseSet<uint32_t>, 2> reached_;
+  llvm::DenseSet<uint32_t> glimpsed_; ///< by A, in trials that prove nothing
   std::set<uint64_t> digests_;
   std::vector<Agreement> cases_;
 };

@@ -5,7 +5,7 @@
 namespace swell::emu::diff {
 namespace {
 
-constexpr unsigned kFreshTrials = 6;
+constexpr unsigned kFreshTrials = 6, kReshapings = 6;
 
 /// Arithmetic on larger integers makes long loops, and overflows where the program has promised not to.
 constexpr uint32_t kLargestHint = 4096;
@@ -38,7 +38,12 @@ Palette Explorer::rollPalette() {
   return palette;
 }
 
-Trial Explorer::fresh() { return {rollPalette(), rollPalette(), rollShape()}; }
+/// Integers in buffers are mostly indices, which may not be negative.
+Trial Explorer::fresh() {
+  Trial trial{rollPalette(), rollPalette(), rollShape()};
+  trial.uniform.hasNegatives = true;
+  return trial;
+}
 
 Trial Explorer::varied(const Parent& parent) {
   Trial trial = parent.trial;
@@ -48,7 +53,7 @@ Trial Explorer::varied(const Parent& parent) {
     trial.shape = rollShape();
   for (unsigned changes = dice_.below(4); changes > 0 && !parent.uniforms.empty(); --changes) {
     const Inputs::Uniform word = dice_.pick(parent.uniforms);
-    trial.chosen.emplace_back(word.key, makeWord(Palette::roll(dice_), word.key, word.uses, generation_));
+    trial.chosen.emplace_back(word.key, makeWord(rollPalette(), word.key, word.uses, generation_));
   }
   return trial;
 }
@@ -60,6 +65,8 @@ Trial Explorer::next() {
     const Lead lead = std::move(leads_.back());
     leads_.pop_back();
     Trial trial = parents_[lead.parent].trial;
+    if (lead.reshapes)
+      trial.shape = rollShape();
     trial.chosen.insert(trial.chosen.end(), lead.words.begin(), lead.words.end());
     return trial;
   }
@@ -68,6 +75,10 @@ Trial Explorer::next() {
   // Later parents have come further.
   const uint32_t first = dice_.below(parents_.size());
   return varied(parents_[std::max(first, dice_.below(parents_.size()))]);
+}
+
+void Explorer::reshapeLast() {
+  leads_.insert(leads_.end(), kReshapings, {.parent = parents_.size() - 1, .reshapes = true});
 }
 
 void Explorer::keep(const Inputs& inputs, std::span<const Hint> hints) {

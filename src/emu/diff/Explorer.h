@@ -15,6 +15,8 @@ public:
   Trial next();
   /// Keeps a trial that reached new code.
   void keep(const Inputs& inputs, std::span<const Hint> hints);
+  /// Tries the trial last kept in other launches.
+  void reshapeLast();
   /// Makes small numbers and launches more likely, as a trial did not end in time.
   void noteOverrun() { ++overruns_; }
   /// Whether a comparison suggests a trial that has not been made.
@@ -28,6 +30,7 @@ private:
   struct Lead {
     size_t parent;
     std::vector<std::pair<Key, uint32_t>> words;
+    bool reshapes = false;
   };
 
   bool isWary();

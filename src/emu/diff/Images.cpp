@@ -73,7 +73,7 @@ ImageReply World::serve(Wave& wave, const ImageOperation& operation, const Image
   }
   const u64 use = hashOf(image, operation.sampler, u32{operation.component}, static_cast<u32>(operation.dimension));
   if (operation.hasSampler())
-    return sample(wave, operation, request, use);
+    return sample(operation, request, use);
   return accessTexel(wave, operation, request,
                      keyOf(Space::Texel, hashOf(use, request.coordinates, request.level, request.ray) << 2));
 }
@@ -103,13 +103,11 @@ ImageReply World::accessTexel(Wave& wave, const ImageOperation& operation, const
   return reply;
 }
 
-ImageReply World::sample(Wave& wave, const ImageOperation& operation, ImageRequest request, uint64_t image) {
+ImageReply World::sample(const ImageOperation& operation, ImageRequest request, uint64_t image) {
   const bool isImplicit = operation.hasGradients && !(instruction_->info->imageTraits & image_trait::Gradients);
-  if (isImplicit && (wave.exec() >> (lane & ~3u) & 0xf) != 0xf) {
-    oddities_.brokenQuad = true;
-    if (options_.ignoresBrokenQuads)
-      request.gradients = {};
-  }
+  oddities_.brokenQuad |= isImplicit && (addressedLanes_ >> (lane & ~3u) & 0xf) != 0xf;
+  if (isImplicit && options_.ignoresDerivatives)
+    request.gradients = {};
   forEachReal(request, canonicalize);
   image = hashOf(image, static_cast<u32>(operation.kind), u32{operation.isUnnormalized}, u32{operation.compares});
   if (options_.hasSmoothImages)

@@ -15,7 +15,7 @@ Kind rollKind(Dice& dice, unsigned first) {
 
 u32 makeInteger(const Palette& palette, Dice& dice) {
   const bool isMixed = palette.integers == Integers::Mixed;
-  if (isMixed && dice.oneIn(32))
+  if (isMixed && palette.hasNegatives && dice.oneIn(32))
     return ~dice.below(4);
   switch (isMixed ? rollKind<Integers>(dice, 1) : palette.integers) {
   case Integers::Tiny: return dice.below(4);
@@ -61,7 +61,7 @@ u32 makeAddressPart(Uses uses, Dice& dice) {
 Palette Palette::roll(Dice& dice) {
   return {dice.bits(), dice.oneIn(3) ? Integers::Mixed : rollKind<Integers>(dice, 1),
           dice.oneIn(3) ? Reals::Mixed : rollKind<Reals>(dice, 1),
-          dice.oneIn(8)   ? Fields::Ones
+          dice.oneIn(6)   ? Fields::Ones
           : dice.oneIn(2) ? Fields::Integers
                           : Fields::Random,
           !dice.oneIn(4)};
@@ -83,10 +83,12 @@ uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generat
     const u32 low = Half(makeReal(palette, dice)).bits;
     return low | u32{Half(makeReal(palette, dice)).bits} << 16;
   }
-  if ((uses & use::Float) || (uses == 0 && palette.guessesFloat))
+  if ((uses & use::Float) || ((uses & ~use::Polled) == 0 && palette.guessesFloat))
     return toBits(static_cast<float>(makeReal(palette, dice)));
+  if ((uses & use::Polled) && (uses & (use::Compared | use::Bits)))
+    return (1 + dice.below(2)) * (uses & use::Bits ? 0x0101'0101 : 1);
   // What is also added or multiplied may be a size, and only seldom is that worth a try.
-  const bool isField = (uses & use::Bits) && (!(uses & use::Integer) || palette.seed >> 30 == 0);
+  const bool isField = (uses & use::Bits) && (!(uses & use::Integer) || palette.seed >> 31 == 0);
   if (isField && palette.fields != Fields::Integers)
     return palette.fields == Fields::Ones ? ~0u : dice.bits();
   if (uses & use::Upper)

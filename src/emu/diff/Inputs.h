@@ -27,6 +27,7 @@ enum : uint16_t {
   Records = 1 << 10,
   BufferFormat = 1 << 11,
   Compared = 1 << 12,
+  Polled = 1 << 13, ///< it is read past the caches, so the wave may wait until another has set it
 
   Real = Float | Halves | Double,
   Structural = PointerLow | PointerHigh | Stride | BufferFormat, ///< few other values are valid
@@ -61,6 +62,7 @@ struct Palette {
   Reals reals = Reals::Mixed;
   Fields fields = Fields::Random;
   bool guessesFloat = true; ///< for a word with no known use
+  bool hasNegatives = false;
 };
 
 uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generation);

@@ -12,7 +12,7 @@ constexpr std::string_view kInputRules[] = {"out-of-range",   "read-only",      
                                             "bad-jump",       "instruction-limit", "unsupported"};
 
 /// A candidate that takes this much longer than the reference is taken not to end.
-constexpr uint64_t kSlowdown = 8, kSlack = 20'000;
+constexpr uint64_t kSlowdown = 64, kSlack = 100'000;
 constexpr uint32_t kDisturbances = 4;
 
 } // namespace
@@ -26,6 +26,8 @@ RunOptions Judge::optionsFor(const Case& trial) const {
 Latitude Judge::findLatitude(Case& trial) {
   if (trial.reference.oddities.leftBuffer)
     return {.whole = "an index is negative or huge"};
+  if (trial.reference.oddities.misaligned)
+    return {.whole = "an address is misaligned"};
   Latitude latitude;
   RunOptions options = optionsFor(trial);
   options.races = &latitude.races;
@@ -60,16 +62,14 @@ const Latitude& Judge::latitudeOf(Case& trial) {
 Judgement Judge::judgeFault(Case& trial, Run candidate) {
   std::string reason = "only B faults: " + candidate.fault;
   const std::string_view rule = candidate.rule();
-  // The vector unit lets pass a misaligned pointer that the scalar unit does not.
-  const bool isUndefined = rule == "unsupported" || (rule == "misaligned" && trial.reference.oddities.misaligned) ||
-                           (dependsOnInputs(rule) && !latitudeOf(trial).whole.empty());
+  const bool isUndefined = rule == "unsupported" || (dependsOnInputs(rule) && !latitudeOf(trial).whole.empty());
   return {isUndefined ? Undefined : Differs, std::move(reason), std::move(candidate)};
 }
 
 /// An inactive lane's coordinates are whatever its registers held, which no garbage shows.
-bool Judge::agreeWithoutBrokenQuads(Case& trial) {
+bool Judge::agreeWithoutDerivatives(Case& trial) {
   RunOptions options = optionsFor(trial);
-  options.ignoresBrokenQuads = true;
+  options.ignoresDerivatives = true;
   const Run a = a_.run(trial.inputs, options), b = b_.run(trial.inputs, options);
   return !a.fault.empty() ||
          (b.fault.empty() &&
@@ -84,7 +84,7 @@ Judgement Judge::judge(Case& trial, bool modelsCycles) {
     return judgeFault(trial, std::move(candidate));
   std::vector<Mismatch> mismatches =
       findMismatches(trial.reference.outputs, candidate.outputs, trial.inputs, {a_.side, b_.side, tolerance_});
-  if (mismatches.empty() || (trial.reference.oddities.brokenQuad && agreeWithoutBrokenQuads(trial)))
+  if (mismatches.empty() || (trial.reference.oddities.brokenQuad && agreeWithoutDerivatives(trial)))
     return {Agrees, {}, std::move(candidate)};
 
   const Latitude& latitude = latitudeOf(trial);

@@ -42,12 +42,13 @@ public:
 
   Judgement judge(Case& trial, bool modelsCycles = false);
 
-private:
   RunOptions optionsFor(const Case& trial) const;
+
+private:
   Latitude findLatitude(Case& trial);
   const Latitude& latitudeOf(Case& trial);
   Judgement judgeFault(Case& trial, Run candidate);
-  bool agreeWithoutBrokenQuads(Case& trial);
+  bool agreeWithoutDerivatives(Case& trial);
   std::string describe(const Mismatch& mismatch, size_t count) const;
 
   Runner& a_;

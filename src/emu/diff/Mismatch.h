@@ -20,9 +20,6 @@ struct Leniency {
   double tolerance = 0; ///< relative to the larger value, or to 1
 };
 
-/// A NaN that the reference may be compiled to use for `undef`, as a float and as a half. It matches anything.
-constexpr uint32_t kUndefinedFloat = 0x7fd5'a000, kUndefinedHalf = 0x7ead;
-
 /// To write what memory already holds is the same as not to write it.
 std::vector<Mismatch> findMismatches(const Outputs& a, const Outputs& b, const Inputs& inputs,
                                      const Leniency& leniency);

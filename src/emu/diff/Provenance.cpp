@@ -211,6 +211,11 @@ void Provenance::traceMemory(Wave& wave, const Instruction& instruction) {
   std::fill_n(&(*origins_)[result_.code], result_.dwords, Origin{});
   if (const MemoryOperation& operation = instruction.semantics->memory; operation.bytes % 4 != 0)
     uses_[resultSite_] |= use::Bits;
+  const bool isPoll =
+      instruction.semantics->memory.access == Access::Load &&
+      (instruction.mods().glc || instruction.mods().dlc || instruction.mods().scope() != mc::CacheScope::ComputeUnit);
+  for (unsigned dword = 0; isPoll && dword < result_.dwords; ++dword)
+    uses_[resultSite_ + dword] |= use::Polled;
 }
 
 /// Words keep their origins on their way through LDS.

@@ -8,6 +8,8 @@ namespace {
 
 /// Long enough that only a wave which polls loses its turn, so that both sides interleave their waves alike.
 constexpr int64_t kTurn = 1 << 22;
+constexpr size_t kFirstImageAddress = 3;
+constexpr size_t kMaxResults = 1 << 22;
 
 bool isBarrier(const Instruction& instruction) {
   return instruction.info->unit == Unit::Control && instruction.info->name.starts_with("s_barrier");
@@ -25,11 +27,10 @@ Run Runner::run(Inputs& inputs, const RunOptions& options) {
   Run run;
   run_ = &run;
   inputs_ = &inputs;
-  provenance_ = options.provenance;
-  disturbance_ = options.disturbance;
+  options_ = options;
   ++runs_;
-  if (provenance_)
-    provenance_->startRun();
+  if (options_.provenance)
+    options_.provenance->startRun();
   side.resetVariables();
   try {
     const size_t shape = inputs.trial().shape * launches_.size() >> 32;
@@ -58,12 +59,13 @@ Run Runner::run(Inputs& inputs, const RunOptions& options) {
 }
 
 void Runner::startWave(Wave& wave, unsigned index) {
-  WaveState& state = waves_[&wave] = {++phases_, provenance_ ? std::make_unique<Provenance::Origins>() : nullptr};
-  wave.executed = Dice(disturbance_).bits(); // clocks are as arbitrary as garbage
+  WaveState& state = waves_[&wave] = {++phases_, nullptr, std::vector(kernel.stage ? kernel.vgprs : 0, ~uint64_t{0}),
+                                      options_.provenance ? std::make_unique<Provenance::Origins>() : nullptr};
+  wave.executed = Dice(options_.disturbance).bits(); // clocks are as arbitrary as garbage
   if (!kernel.stage)
     return;
   wave.stage = {&side.world, kernel.stage->stage, index};
-  startStage(wave, index, kernel, *grid_, *inputs_, provenance_, state.origins.get());
+  startStage(wave, index, kernel, *grid_, *inputs_, options_.provenance, state.origins.get());
   if (kernel.stage->stage == Stage::Local)
     initialLds_.assign(wave.lds, wave.lds + wave.ldsBytes);
 }
@@ -71,17 +73,51 @@ void Runner::startWave(Wave& wave, unsigned index) {
 void Runner::beforeInstruction(Wave& wave, const Instruction& instruction) {
   if (std::exchange(currentWave_, &wave) != &wave)
     current_ = &waves_[&wave];
+  if (options_.results && current_->previous)
+    logResults(wave, *current_->previous);
+  current_->previous = &instruction;
   ++run_->instructions;
   const uint32_t position = side.positionOf(instruction.address);
   if (lastRun_[position] != runs_ && (instruction.info->unit <= Unit::Smem || wave.exec() != 0)) {
     lastRun_[position] = runs_;
     run_->reached.push_back(position);
   }
+  if (kernel.stage)
+    trackQuads(wave, instruction);
   if (isBarrier(instruction))
     current_->phase = ++phases_;
   side.world.startInstruction(instruction, position, current_->phase);
-  if (provenance_)
-    provenance_->trace(wave, instruction, *current_->origins);
+  if (options_.provenance)
+    options_.provenance->trace(wave, instruction, *current_->origins);
+}
+
+/// A sample may run without its helper lanes, as long as they have computed its address.
+void Runner::trackQuads(const Wave& wave, const Instruction& instruction) {
+  const auto lanesOf = [&](mc::Operand operand) {
+    const std::span all(current_->writtenLanes);
+    return operand.isVectorReg() && !operand.isAgpr() ? all.subspan(operand.code - reg::kVgpr0, operand.dwords)
+                                                      : all.first(0);
+  };
+  if (instruction.info->format == Format::Mimg) {
+    uint64_t computed = ~uint64_t{0};
+    for (mc::Operand address : instruction.inst.sources().subspan(kFirstImageAddress))
+      for (uint64_t lanes : lanesOf(address))
+        computed &= lanes;
+    side.world.setAddressedLanes(computed);
+  }
+  for (mc::Operand result : instruction.writes)
+    std::ranges::fill(lanesOf(result), wave.exec());
+}
+
+void Runner::logResults(Wave& wave, const Instruction& instruction) {
+  const bool isFloat = instruction.semantics->result == Type::F32 || instruction.semantics->result == Type::F64;
+  for (mc::Operand result : instruction.writes)
+    for (unsigned dword = 0; result.isVectorReg() && dword < result.dwords && options_.results->size() < kMaxResults;
+         ++dword)
+      forEachLane(wave.exec(), [&](unsigned lane) {
+        options_.results->push_back({side.positionOf(instruction.address), wave.lanes(result.code + dword)[lane],
+                                     isFloat && result == instruction.def(0)});
+      });
 }
 
 /// The stage before tessellation leaves its results in LDS.

@@ -34,12 +34,17 @@ public:
 private:
   struct WaveState {
     uint32_t phase = 0;
+    const Instruction* previous = nullptr;
+    std::vector<uint64_t> writtenLanes; ///< by VGPR, in a shader: those of the last write
     std::unique_ptr<Provenance::Origins> origins;
   };
 
   void startWave(Wave& wave, unsigned index) override;
   void beforeInstruction(Wave& wave, const Instruction& instruction) override;
   void endGroup(std::span<const uint8_t> lds) override;
+
+  void trackQuads(const Wave& wave, const Instruction& instruction);
+  void logResults(Wave& wave, const Instruction& instruction);
 
   std::span<const Launch> launches_;
   std::vector<std::optional<PreparedLaunch>> prepared_;
@@ -50,12 +55,11 @@ private:
 
   Run* run_ = nullptr;
   Inputs* inputs_ = nullptr;
-  Provenance* provenance_ = nullptr;
+  RunOptions options_;
   const Grid* grid_ = nullptr;
   std::map<const Wave*, WaveState> waves_;
   const Wave* currentWave_ = nullptr;
   WaveState* current_ = nullptr;
-  uint32_t disturbance_ = 0;
   uint32_t phases_ = 0;
   std::vector<uint8_t> initialLds_;
 };

@@ -9,6 +9,14 @@ namespace {
 constexpr uint64_t kRegionsHigh = 0x7;
 constexpr unsigned kRegionsShift = 44;
 
+/// By disturbance: of both signs and all sizes, so that no clamp hides them.
+constexpr std::array<uint32_t, 2> kUndefinedWords[] = {{kUndefinedFloat, kUndefinedHalf * 0x10001},
+                                                       {0x4c12'3457, 0x7123'7123},
+                                                       {0xcb65'4322, 0xf065'f065},
+                                                       {0x3ebd'70a4, 0x35ec'35ec},
+                                                       {0, 0}};
+constexpr size_t kUndefinedDwords = 1024;
+
 } // namespace
 
 void World::startRun(Inputs& inputs, const FixedWords& fixed, const RunOptions& options) {
@@ -41,6 +49,8 @@ uint32_t World::read(Key key, uint32_t bytes, unsigned dword) {
     if (!instruction_) // preloaded
       return inputs_->decide(key, use::Integer, true);
   }
+  if (const Key index = key - memoryKey(kUndefinedAddress); index < 2 * kUndefinedDwords)
+    return kUndefinedWords[options_.disturbance % std::size(kUndefinedWords)][index / kUndefinedDwords];
   if (options_.races)
     options_.races->noteRead(key, bytes, accessor());
   const auto word = written_.find(key);
@@ -70,7 +80,7 @@ bool World::forEachWord(uint64_t address, size_t size, Visit visit) {
   if (address >> kRegionsShift == kRegionsHigh)
     return false;
   oddities_.leftBuffer |= !isInSomeBuffer(address);
-  oddities_.misaligned |= address % std::min<size_t>(size, 4) != 0;
+  oddities_.misaligned |= size >= 4 && address % 4 != 0;
   if (std::exchange(countedLane_, lane) != lane)
     dwordsOfLane_ = 0;
   for (size_t done = 0; done < size; ++dwordsOfLane_) {

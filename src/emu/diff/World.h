@@ -11,7 +11,20 @@
 namespace swell::emu::diff {
 
 /// Kernel arguments are made-up words too.
-constexpr uint64_t kArgumentAddress = 0x6000'0000'0000;
+constexpr uint64_t kArgumentAddress = 0x5e00'0000'0000;
+
+/// The reference may be compiled to load what its IR leaves undefined from here: 4 KiB of floats, then 4 KiB of halves.
+/// They are like garbage, except that in an undisturbed run they are NaNs which match anything.
+constexpr uint64_t kUndefinedAddress = 0x5f00'0000'0000;
+constexpr uint32_t kUndefinedFloat = 0x7fd5'a000, kUndefinedHalf = 0x7ead;
+
+/// What a vector instruction left in a register of one lane.
+struct Result {
+  uint32_t position;
+  uint32_t value;
+  bool isFloat;
+};
+using Results = std::vector<Result>;
 
 /// How one run is made.
 struct RunOptions {
@@ -19,8 +32,9 @@ struct RunOptions {
   uint32_t disturbance = 0;         ///< other than 0, it changes the garbage, and if it is odd the order of waves
   Provenance* provenance = nullptr; ///< makes this the run that fixes the inputs
   Races* races = nullptr;
+  Results* results = nullptr;      ///< gets the first few million
   bool hasSmoothImages = false;    ///< a small change in a coordinate makes a small change in the sample
-  bool ignoresBrokenQuads = false; ///< derivatives are 0 in a quad with an inactive lane
+  bool ignoresDerivatives = false; ///< implicit derivatives are 0
   bool modelsCycles = false;
 };
 
@@ -28,7 +42,7 @@ struct RunOptions {
 struct Oddities {
   bool misaligned = false;
   bool leftBuffer = false;
-  bool brokenQuad = false; ///< it took derivatives with an inactive lane
+  bool brokenQuad = false; ///< it took derivatives with a lane that had not computed its coordinates
 };
 
 class World final : public Memory, public ImageServer, public Pipeline {
@@ -45,6 +59,8 @@ public:
     phase_ = phase;
     countedLane_ = kNoLane;
   }
+  /// The lanes that have computed the address of the next image instruction.
+  void setAddressedLanes(uint64_t lanes) { addressedLanes_ = lanes; }
   void record(Key key, uint32_t value, uint32_t bytes = ~0u, unsigned dword = 0);
   Outputs takeOutputs();
 
@@ -70,7 +86,7 @@ private:
   void write(Key key, uint32_t value, uint32_t bytes, unsigned dword);
 
   ImageReply accessTexel(Wave& wave, const ImageOperation& operation, const ImageRequest& request, Key first);
-  ImageReply sample(Wave& wave, const ImageOperation& operation, ImageRequest request, uint64_t image);
+  ImageReply sample(const ImageOperation& operation, ImageRequest request, uint64_t image);
 
   Inputs* inputs_ = nullptr;
   const FixedWords* fixed_ = nullptr;
@@ -83,6 +99,7 @@ private:
   const Instruction* instruction_ = nullptr;
   uint32_t position_ = 0;
   uint32_t phase_ = 0;
+  uint64_t addressedLanes_ = ~uint64_t{0};
   unsigned countedLane_ = kNoLane;
   unsigned dwordsOfLane_ = 0; ///< that the instruction has accessed for that lane
 };
