@@ -12,8 +12,8 @@
 #include "check/Waits.h"
 
 #include "check/Steps.h"
-#include "mc/FlatReach.h"
 #include "mc/Immediates.h"
+#include "mc/MemoryMarks.h"
 
 #include <bitset>
 
@@ -302,7 +302,7 @@ private:
       forbid("drain-before-return", [](const Kind& kind) { return kind.counter != Counter::Store; });
     else if (step.is(Opcode::s_barrier) && !steps_.target().has(Feature::BackOffBarrier))
       forbid("drain-before-barrier", [](const Kind&) { return true; });
-    else if (step.info->format == Format::Ds && step.info->has(trait::Loads | trait::Stores))
+    else if (mc::mayMeetCopy(step.inst()) && step.info->has(trait::Loads | trait::Stores))
       forbid("lds-before-wait", [](const Kind& kind) { return &kind == &kLoadIntoLds; });
     else if (target_.has(Feature::SystemStoreWaits) && step.info->has(trait::Stores) && !step.info->isAtomic() &&
              step.inst().mods.scope() == mc::CacheScope::System)

@@ -1,6 +1,6 @@
 #include "finalize/Counters.h"
 
-#include "mc/FlatReach.h"
+#include "mc/MemoryMarks.h"
 #include "mc/Operands.h"
 
 namespace swell::finalizer {

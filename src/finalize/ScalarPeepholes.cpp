@@ -104,7 +104,8 @@ std::optional<Inst> joinMoves(const Target& target, const Inst& low, const Inst&
 
 class ScalarCombiner {
 public:
-  explicit ScalarCombiner(const Target& target) : target_(target), exec_(execOf(target)), vcc_(vccOf(target)) {}
+  explicit ScalarCombiner(const Target& target)
+      : target_(target), exec_(execOf(target)), vcc_(vccOf(target)), execBits_(scalarsOf(exec_)) {}
 
   void forgetAll() { facts_ = {}; }
 
@@ -208,15 +209,15 @@ private:
   void forget(ScalarSet written) {
     if ((written & facts_.sccInputs) != 0)
       facts_.scc = {};
-    if ((written & (scalarsOf(facts_.nonZero) | kSccBit)) != 0)
-      facts_.nonZero = {};
-    if ((written & (scalarsOf(facts_.execCopy) | scalarsOf(exec_))) != 0)
-      facts_.execCopy = {};
-    if ((written & (scalarsOf(facts_.m0Copy) | scalarsOf(kM0))) != 0)
-      facts_.m0Copy = {};
-    if ((written & scalarsOf(facts_.constantHolder)) != 0)
-      facts_.constantHolder = {};
-    facts_.withinExec &= (written & scalarsOf(exec_)) != 0 ? 0 : ~written;
+    const auto forgetIfWritten = [&](Operand& fact, ScalarSet subject) {
+      if (fact.present() && (written & (scalarsOf(fact) | subject)) != 0)
+        fact = {};
+    };
+    forgetIfWritten(facts_.nonZero, kSccBit);
+    forgetIfWritten(facts_.execCopy, execBits_);
+    forgetIfWritten(facts_.m0Copy, kM0Bit);
+    forgetIfWritten(facts_.constantHolder, 0);
+    facts_.withinExec &= (written & execBits_) != 0 ? 0 : ~written;
   }
 
   void learnFromVector(const Inst& inst, const InstructionInfo& info) {
@@ -262,6 +263,7 @@ private:
 
   const Target& target_;
   Operand exec_, vcc_;
+  ScalarSet execBits_;
   Facts facts_;
 };
 

@@ -4,11 +4,8 @@ namespace swell::finalizer {
 
 void Scoreboard::load(const InFlight& state) {
   // All earlier numbers retire, so no register needs clearing. The gap leaves room for the oldest entry.
-  for (unsigned queue = 0; queue < kQueues; ++queue) {
-    retired_[queue] = issued_[queue];
-    if ((state.busy >> queue & 1) != 0)
-      issued_[queue] += info_[queue].maxCount + 1;
-  }
+  retired_ = issued_;
+  forEachBit(state.busy, [&](unsigned queue) { issued_[queue] += info_[queue].maxCount + 1; });
   busy_ = state.busy;
   for (const auto [key, later] : state.entries)
     set(key / kQueues, key % kQueues, issued_[key % kQueues] - later);

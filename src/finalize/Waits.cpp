@@ -12,6 +12,7 @@
 #include "finalize/Fences.h"
 #include "finalize/Passes.h"
 #include "finalize/Scoreboard.h"
+#include "mc/MemoryMarks.h"
 #include "mc/Operands.h"
 
 namespace swell::finalizer {
@@ -135,7 +136,7 @@ private:
       requireOperands(inst, info, overwritesInOrder(queues));
     }
     board_.requireIdle(wait_, mustFollow(inst, info));
-    if (info.unit == Unit::Lds || info.unit == Unit::Flat)
+    if (mc::mayMeetCopy(inst))
       requireLdsContents();
     commit(prefix);
     if (info.format == Format::Vinterp)

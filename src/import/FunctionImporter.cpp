@@ -4,6 +4,7 @@
 #include "import/Atomics.h"
 #include "import/Calls.h"
 #include "import/ControlFlow.h"
+#include "import/CopyScopes.h"
 #include "import/Entry.h"
 #include "import/Fences.h"
 #include "import/Frame.h"
@@ -85,6 +86,15 @@ void lowerInstruction(FunctionState& state, const llvm::Instruction& inst) {
   lowerArithmetic(state, inst);
 }
 
+void lowerWithScopes(FunctionState& state, CopyScopes& copyScopes, const llvm::Instruction& inst) {
+  if (!inst.hasMetadataOtherThanDebugLoc())
+    return lowerInstruction(state, inst);
+  const ir::BlockId block = state.builder.block();
+  const size_t earlier = state.fn.blocks[block].insts.size();
+  lowerInstruction(state, inst);
+  copyScopes.mark(inst, std::span(state.fn.blocks[block].insts).subspan(earlier));
+}
+
 } // namespace
 
 void importFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Function& fn) {
@@ -93,12 +103,13 @@ void importFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Func
   const llvm::DataLayout layout = module.source.getDataLayout();
   FunctionState state(module, plan, layout, fn);
   ControlFlow flow(state);
+  CopyScopes copyScopes;
   lowerEntry(state);
   for (const llvm::BasicBlock* block : flow.order()) {
     flow.enter(*block);
     for (auto inst = block->getFirstNonPHIIt(); !inst->isTerminator(); ++inst)
       if (!inst->use_empty() || inst->mayHaveSideEffects())
-        lowerInstruction(state, *inst);
+        lowerWithScopes(state, copyScopes, *inst);
     flow.leave(*block);
   }
   flow.finish();

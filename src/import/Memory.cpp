@@ -73,7 +73,9 @@ Values loadFromWholeDwords(Context& cx, Address address, unsigned bytes) {
 
 void applyKind(Address& address, const llvm::Instruction& inst, bool isVolatile) {
   address.access.isVolatile = isVolatile;
-  address.access.nontemporal = inst.hasMetadata(llvm::LLVMContext::MD_nontemporal);
+  // See ir/LdsCopies.h.
+  address.access.nontemporal =
+      address.access.space != Space::Lds && inst.hasMetadata(llvm::LLVMContext::MD_nontemporal);
 }
 
 bool isOnlySignExtended(const llvm::LoadInst& load) {

@@ -1,6 +1,7 @@
 #include "regalloc/Expand.h"
 
-#include "mc/FlatReach.h"
+#include "ir/LdsCopies.h"
+#include "mc/MemoryMarks.h"
 #include "mc/Operands.h"
 #include "regalloc/InlineAssembly.h"
 #include "regalloc/ParallelMove.h"
@@ -130,6 +131,8 @@ private:
       respellImage(machine);
     if (info.format == Format::Flat && (inst.access.space == Space::Global || inst.access.space == Space::Constant))
       mc::markAsOnlyGlobal(machine);
+    if (info.format == Format::Ds && isApartFromCopies(inst.access))
+      mc::markAsApartFromCopies(machine);
   }
 
   /// Addresses that have come to lie side by side take the shorter encoding. A status word that only lwe asks for is

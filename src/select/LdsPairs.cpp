@@ -1,6 +1,7 @@
 #include "select/LdsPairs.h"
 
 #include "analysis/Aliasing.h"
+#include "ir/LdsCopies.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -176,6 +177,7 @@ private:
     pair.location = a.location;
     pair.access = low.access;
     pair.access.object = a.access.object == b.access.object ? a.access.object : 0;
+    setApartFromCopies(pair.access, isApartFromCopies(a.access) && isApartFromCopies(b.access));
     out_[place].inst = &pair;
   }
 

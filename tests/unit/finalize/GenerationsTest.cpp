@@ -7,7 +7,7 @@
 #include "finalize/Finalize.h"
 #include "finalize/Passes.h"
 #include "ir/Memory.h"
-#include "mc/FlatReach.h"
+#include "mc/MemoryMarks.h"
 
 #include <gtest/gtest.h>
 
