@@ -41,6 +41,8 @@ public:
     for (const Inst& inst : insts) {
       const InstructionInfo& info = inst.info();
       if (isBarrier(inst, info)) {
+        if (info.isMfma())
+          issueProducersOf(inst);
         flush();
         passBarrier(inst, info);
       } else {
@@ -80,6 +82,19 @@ private:
   void flush() {
     while (waiting_ != 0)
       issueOne();
+  }
+
+  /// An MFMA needs wait states after its sources, which the rest of the window can then fill.
+  void issueProducersOf(const Inst& mfma) {
+    Recent needed = 0;
+    forEachRegister(mfma.sources(), [&](unsigned reg) { needed |= shifted(1, newest_ - registers_[reg].writer); });
+    needed &= waiting_;
+    for (unsigned age = 0; age < kWindow; ++age)
+      if ((needed >> age & 1) != 0)
+        needed |= nodeAt(age).follows << age & waiting_;
+    const Recent rest = std::exchange(waiting_, needed) & ~needed;
+    flush();
+    waiting_ = rest;
   }
 
   void passBarrier(const Inst& inst, const InstructionInfo& info) {

@@ -55,6 +55,13 @@ TEST(Generations, UsefulWorkFillsWaitStates) {
                                        "v_cndmask_b32 v1, v2, v3, vcc")));
 }
 
+TEST(Generations, WhatFeedsAnMfmaGoesFirst) {
+  const std::string feed = "v_mov_b32 v2, 1; v_mov_b32 v0, v2;", other = "v_mov_b32 v4, 0; v_mov_b32 v5, 0;";
+  const std::string mfma = "v_mfma_f32_16x16x4f32 a[0:3], v0, v1, a[0:3]";
+  EXPECT_EQ(after(assemble("gfx942", other + feed + mfma), reorderAndPair, addPrefixes),
+            listing(assemble("gfx942", feed + other + mfma)));
+}
+
 /// What an acquiring and releasing fence becomes after a store to memory and one to LDS.
 std::string fenceOn(std::string_view cpu, Scope scope, std::string_view attributes = {}) {
   const std::string offset = cpu == "gfx1200" ? "null" : "0";
