@@ -31,8 +31,8 @@ uint32_t scratchFormat(const Target& target) {
 
 class ScratchSetup {
 public:
-  explicit ScratchSetup(const ir::Function& fn)
-      : target_(fn.target), source_(fn.scratchSource), descriptor_(fn.scratchDescriptor()) {}
+  ScratchSetup(const ir::Function& fn, Reg descriptor)
+      : target_(fn.target), source_(fn.scratchSource), descriptor_(descriptor) {}
 
   /// `init` holds the queue's scratch: an address, or before gfx9 an offset and the size of a lane's share.
   void setFlatScratch(Reg init) {
@@ -115,10 +115,36 @@ private:
   std::vector<Inst> code_;
 };
 
+/// A descriptor that was given the last SGPRs would cost occupancy there, so it moves down to just after the others.
+/// It stays if there are calls, which it must survive.
+Reg settleDescriptor(const ir::Function& fn, ir::MachineFunction& code) {
+  const Reg reserved = fn.scratchDescriptor();
+  if (reserved == reg::sgpr(0) || !fn.callees.empty())
+    return reserved;
+  unsigned end = std::max<unsigned>(
+      {fn.shader ? fn.shader->sgprs : 0U, fn.scratchSource.pointer + 2U, fn.scratchSource.waveOffset + 1U});
+  std::vector<Operand*> uses;
+  for (ir::MachineBlock& block : code.blocks)
+    for (Inst& inst : block.insts)
+      for (Operand& operand : std::span(inst.operands).first(inst.numOperands))
+        if (operand == Operand::of(reserved, 4))
+          uses.push_back(&operand);
+        else if (operand.present() && operand.code < fn.target.processor->sgprs)
+          end = std::max<unsigned>(end, operand.code + operand.dwords);
+  const Reg lowest = reg::sgpr((end + 3) / 4 * 4);
+  if (lowest >= reserved)
+    return reserved;
+  for (Operand* use : uses)
+    use->code = lowest;
+  code.resources.sgprs = lowest;
+  return lowest;
+}
+
 void setUpScratch(const ir::Function& fn, ir::MachineFunction& code) {
   using enum ir::HiddenInput;
   ir::Resources& resources = code.resources;
-  ScratchSetup setup(fn);
+  const Reg descriptor = settleDescriptor(fn, code);
+  ScratchSetup setup(fn, descriptor);
   // Spill slots have no flat addresses.
   resources.usesFlatScratch =
       fn.kernel && fn.kernel->inputs.has(FlatScratchInit) && (fn.frameBytes != 0 || !fn.callees.empty());
@@ -127,8 +153,7 @@ void setUpScratch(const ir::Function& fn, ir::MachineFunction& code) {
   setup.setDescriptor();
   std::vector<Inst>& first = code.blocks.front().insts;
   first.insert(first.begin(), setup.code().begin(), setup.code().end());
-  resources.sgprs =
-      std::max<unsigned>({resources.sgprs, fn.scratchDescriptor() + 4U, fn.scratchSource.waveOffset + 1U});
+  resources.sgprs = std::max<unsigned>({resources.sgprs, descriptor + 4U, fn.scratchSource.waveOffset + 1U});
   resources.usesVcc |= fn.scratchSource.kind == ir::ScratchSource::Kind::Table;
 }
 

@@ -134,10 +134,17 @@ Values updateInLoop(FunctionState& state, Address address, unsigned bytes, Updat
   return {builder.lshr(dword[0], shift)};
 }
 
+/// A flat address that is known to be in `space`.
+Address narrowedTo(Space space, Address address) {
+  address.access.space = space;
+  if (space != Space::Global)
+    address.slots[ir::address::kBaseHi] = {};
+  return address;
+}
+
 Values updatePlainly(FunctionState& state, Address address, unsigned bytes, Update update) {
-  address.access.space = Space::Scratch;
+  address = narrowedTo(Space::Scratch, address);
   address.access.scope = ir::Scope::None;
-  address.slots[ir::address::kBaseHi] = {};
   const Values old = loadBytes(state, address, bytes);
   storeBytes(state, address, update(old), bytes);
   return old;
@@ -150,31 +157,37 @@ bool excludesScratch(const llvm::Instruction& inst) {
          spaces->getNumOperands() == 2;
 }
 
-/// Runs `atomically`, except in scratch memory, where the hardware drops a 64-bit flat atomic.
-Values updateAnywhere(FunctionState& state, const llvm::Instruction& inst, const Address& address, unsigned bytes,
-                      Update update, llvm::function_ref<Values()> atomically) {
-  if (address.access.space == Space::Scratch)
-    return updatePlainly(state, address, bytes, update);
-  if (address.access.space != Space::Flat || bytes < 8 || excludesScratch(inst))
-    return atomically();
+using Access = llvm::function_ref<Values()>;
 
+/// Branches on whether a flat address is in the aperture of `space`.
+Values byAperture(FunctionState& state, const Address& address, Space space, Access inside, Access outside) {
   ir::Builder& builder = state.builder;
-  const ir::BlockId inScratch = state.fn.addBlock(), elsewhere = state.fn.addBlock(), join = state.fn.addBlock();
-  builder.branch(builder.compare(ir::IntPredicate::Eq, address.base().hi, aperture(state, Space::Scratch)), inScratch,
-                 elsewhere);
-  builder.setBlock(inScratch);
-  const Values plain = updatePlainly(state, address, bytes, update);
+  const ir::BlockId within = state.fn.addBlock(), elsewhere = state.fn.addBlock(), join = state.fn.addBlock();
+  builder.branch(builder.compare(ir::IntPredicate::Eq, address.base().hi, aperture(state, space)), within, elsewhere);
+  builder.setBlock(within);
+  const Values first = inside();
   builder.jump(join);
   builder.setBlock(elsewhere);
-  Values result = atomically();
+  Values result = outside();
   builder.jump(join);
   builder.setBlock(join);
   for (unsigned i = 0; i < result.size(); ++i) {
     ir::Inst& phi = builder.phi(join, Type::I32, 2);
-    std::ranges::copy(std::array{plain[i], result[i]}, phi.operands().begin());
+    std::ranges::copy(std::array{first[i], result[i]}, phi.operands().begin());
     result[i] = phi.result();
   }
   return result;
+}
+
+/// Runs `atomically`, except in scratch memory. A flat address is tested for that if `missesScratch`.
+Values updateAnywhere(FunctionState& state, const llvm::Instruction& inst, const Address& address, unsigned bytes,
+                      bool missesScratch, Update update, Access atomically) {
+  const auto plainly = [&] { return updatePlainly(state, address, bytes, update); };
+  if (address.access.space == Space::Scratch)
+    return plainly();
+  if (address.access.space != Space::Flat || !missesScratch || excludesScratch(inst))
+    return atomically();
+  return byAperture(state, address, Space::Scratch, plainly, atomically);
 }
 
 bool isTrusted(const FunctionState& state, const Rmw& inst, Needs needs, ir::Scope scope) {
@@ -212,6 +225,17 @@ std::optional<Values> updateByInstruction(FunctionState& state, const Rmw& inst,
   return resultsOf(emitAccess(state, op, type, address, 4 * data.size(), data));
 }
 
+/// Whether a flat addition has no instruction, though LDS and global memory each have one that may be used.
+bool addsBySpace(const FunctionState& state, const Rmw& inst, const Address& address) {
+  const auto isIn = [&](Space space) { return atomicType(state, Op::AtomicFAdd, inst, space) != Type::None; };
+  return address.access.space == Space::Flat && inst.getOperation() == Rmw::FAdd && !isIn(Space::Flat) &&
+         isIn(Space::Lds) && isIn(Space::Global) && !flushesWantedDenormals(state, inst) &&
+         isTrusted(state, inst, Needs::CoarseMemory, address.access.scope);
+}
+
+/// The hardware drops a flat atomic of this size in scratch memory.
+constexpr unsigned kBytesThatMissScratch = 8;
+
 } // namespace
 
 Type atomicType(const Context& cx, Op op, const llvm::Instruction& inst, Space space) {
@@ -238,10 +262,16 @@ void lowerAtomicUpdate(FunctionState& state, const Rmw& inst) {
   const auto update = [&](const Values& old) { return computeUpdate(state, inst, old, operand); };
 
   const OrderedAccess ordered(state, inst, address);
-  const Values old = updateAnywhere(state, inst, address, bytes, update, [&] {
-    const std::optional<Values> result = updateByInstruction(state, inst, address, operand);
-    return result ? *result : updateInLoop(state, address, bytes, update);
-  });
+  const bool bySpace = addsBySpace(state, inst, address);
+  const auto in = [&](Space space) { return *updateByInstruction(state, inst, narrowedTo(space, address), operand); };
+  const Values old =
+      updateAnywhere(state, inst, address, bytes, bySpace || bytes >= kBytesThatMissScratch, update, [&] {
+        if (bySpace)
+          return byAperture(
+              state, address, Space::Lds, [&] { return in(Space::Lds); }, [&] { return in(Space::Global); });
+        const std::optional<Values> result = updateByInstruction(state, inst, address, operand);
+        return result ? *result : updateInLoop(state, address, bytes, update);
+      });
   ordered.finish();
   state.definePacked(inst, old);
 }
@@ -264,7 +294,7 @@ void lowerCompareExchange(FunctionState& state, const llvm::AtomicCmpXchgInst& i
   };
 
   const OrderedAccess ordered(state, inst, address);
-  Values result = updateAnywhere(state, inst, address, bytes, update, [&] {
+  Values result = updateAnywhere(state, inst, address, bytes, bytes >= kBytesThatMissScratch, update, [&] {
     return bytes >= 4 ? compareAndSwap(state, address, desired, expected) : updateInLoop(state, address, bytes, update);
   });
   ordered.finish();
