@@ -87,7 +87,7 @@ private:
     if (spent_ > budget * settings_.effort || finding_.trials >= kMaxTrials * settings_.effort)
       return false;
     const uint64_t patience =
-        kPatience + (code_ - std::min<uint64_t>(code_, reached_[0].size())) / kInstructionsPerPatience;
+        kPatience + (code_ - std::min<uint64_t>(code_, proven_.size())) / kInstructionsPerPatience;
     return finding_.trials < kMinTrials || explorer_.hasLeads() || digests_.size() < 2 ||
            fruitless_ < patience * settings_.effort;
   }
@@ -176,7 +176,9 @@ private:
     finding_.reason = "only " + finding_.reason;
   }
 
+  /// Only valid inputs would have shown a mistake, so the search goes on until such inputs reach the code.
   void noteAgreement(Case next, const Run& candidate) {
+    const auto isProven = [&](uint32_t position) { return proven_.contains(position); };
     bool isNew = false;
     for (size_t index = 0; index < 2; ++index) {
       const Run& run = index == 0 ? next.reference : candidate;
@@ -186,6 +188,10 @@ private:
         isNew |= reached_[index].insert(position).second;
         (index == 0 ? a_ : b_).side.reached[position] = true;
       }
+    }
+    if (!std::ranges::all_of(next.reference.reached, isProven) && judge_.isValid(next)) {
+      proven_.insert_range(next.reference.reached);
+      isNew = true;
     }
     if (isNew) {
       fruitless_ = 0;
@@ -258,6 +264,7 @@ private:
   bool onlyReferenceFaults_ = true;
   std::array<llvm::DenseSet<uint32_t>, 2> reached_;
   llvm::DenseSet<uint32_t> glimpsed_; ///< by A, in trials that prove nothing
+  llvm::DenseSet<uint32_t> proven_;   ///< by A, on valid inputs
   std::set<uint64_t> digests_;
   std::vector<Agreement> cases_;
 };

@@ -90,7 +90,7 @@ uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generat
   // What is also added or multiplied may be a size, and only seldom is that worth a try.
   const bool isField = (uses & use::Bits) && (!(uses & use::Integer) || palette.seed >> 31 == 0);
   if (isField && palette.fields != Fields::Integers)
-    return palette.fields == Fields::Ones ? ~0u : dice.bits();
+    return palette.fields == Fields::Ones && !(uses & use::Integer) ? ~0u : dice.bits();
   if (uses & use::Upper)
     return 0;
   return makeInteger(palette, dice);
@@ -107,6 +107,9 @@ uint32_t Inputs::decide(Key key, Uses uses, bool isUniform) {
     word->second = makeWord(isUniform ? trial_.uniform : trial_.varying, key, uses, generation_);
     if (isUniform && uses != 0 && !(uses & use::Structural) && uniforms_.size() < kMaxUniforms)
       uniforms_.push_back({key, uses});
+  } else if (uses & use::Structural) {
+    isConfused_ |= word->second != makeWord(trial_.uniform, key, uses, generation_) &&
+                   word->second != makeWord(trial_.varying, key, uses, generation_);
   }
   return word->second;
 }

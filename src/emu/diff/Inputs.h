@@ -89,6 +89,8 @@ public:
   uint32_t at(Key key) const;
 
   const Trial& trial() const { return trial_; }
+  /// Whether a word was made as data and then read as an address or a descriptor.
+  bool isConfused() const { return isConfused_; }
   /// The first of the uniform numbers that were read.
   const std::vector<Uniform>& uniforms() const { return uniforms_; }
 
@@ -97,6 +99,7 @@ private:
   Generation generation_;
   llvm::DenseMap<Key, uint32_t> words_;
   std::vector<Uniform> uniforms_;
+  bool isConfused_ = false;
 };
 
 } // namespace swell::emu::diff

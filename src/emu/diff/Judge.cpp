@@ -23,9 +23,11 @@ RunOptions Judge::optionsFor(const Case& trial) const {
   return {.maxInstructions = kSlowdown * trial.reference.instructions + kSlack, .hasSmoothImages = tolerance_ != 0};
 }
 
-Latitude Judge::findLatitude(Case& trial) {
+Latitude Judge::findInvalidity(Case& trial) {
   if (trial.reference.oddities.leftBuffer)
     return {.whole = "an index is negative or huge"};
+  if (trial.inputs.isConfused())
+    return {.whole = "data is read as an address or a descriptor"};
   if (trial.reference.oddities.misaligned)
     return {.whole = "an address is misaligned"};
   Latitude latitude;
@@ -35,7 +37,14 @@ Latitude Judge::findLatitude(Case& trial) {
   if (latitude.races.decideReads())
     return {.whole = "the lanes of a wave race"};
 
-  options.races = nullptr;
+  return latitude;
+}
+
+Latitude Judge::findLatitude(Case& trial) {
+  Latitude latitude = findInvalidity(trial);
+  if (!latitude.whole.empty())
+    return latitude;
+  RunOptions options = optionsFor(trial);
   for (options.disturbance = 1; options.disturbance <= kDisturbances; ++options.disturbance) {
     const Run other = a_.run(trial.inputs, options);
     // A wave may wait for those before it, and then cannot go first.

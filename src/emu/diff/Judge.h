@@ -43,8 +43,11 @@ public:
   Judgement judge(Case& trial, bool modelsCycles = false);
 
   RunOptions optionsFor(const Case& trial) const;
+  /// Whether a mismatch on these inputs would count.
+  bool isValid(Case& trial) { return findInvalidity(trial).whole.empty(); }
 
 private:
+  Latitude findInvalidity(Case& trial);
   Latitude findLatitude(Case& trial);
   const Latitude& latitudeOf(Case& trial);
   Judgement judgeFault(Case& trial, Run candidate);
