@@ -20,6 +20,11 @@ SCALAR = r"(?:float|half|double|i8|i16|i32|i64)"
 TYPE = rf"(?:<\d+ x {SCALAR}>|\b{SCALAR})"
 UNDEFINED = r"(?:undef|poison)\b"
 
+# llc 22 makes a truncated product a v_fma_mixlo_f16 that adds +0, and so turns -0 into +0. It also makes 0 - x a
+# negation where the user is a minimum or a maximum, which may return either zero.
+SIGN_CHANGING_FOLDS = (r"(.* = fptrunc float )(%[\w.]+)( to half)"
+                       r"|(.* = fsub float )(0\.0+e\+00)(, .*)")
+
 
 def without_freedom(ir: str) -> str:
     for pattern, replacement in FREEDOMS:
@@ -79,19 +84,19 @@ class Exposure:
                 f"  {name}.pointer = inttoptr i64 {name}.address to ptr addrspace(1)",
                 f"  {name} = load volatile i32, ptr addrspace(1) {name}.pointer"]
 
-    def separate_truncation(self, line: str) -> str:
-        """llc 22 makes a truncated product a v_fma_mixlo_f16 that adds +0, and so turns -0 into +0."""
-        truncation = re.fullmatch(r"(.* = fptrunc float )(%[\w.]+)( to half)", line)
-        if not truncation:
+    def hide_operand(self, line: str) -> str:
+        """Keeps llc from folds that change the sign of a zero."""
+        if not (match := re.fullmatch(SIGN_CHANGING_FOLDS, line)):
             return line
         self.guards += 1
         name = f"%guard.{self.guards}"
-        return f'  {name} = call float asm "", "=v,0"(float {truncation[2]})\n{truncation[1]}{name}{truncation[3]}'
+        before, operand, after = (group for group in match.groups() if group is not None)
+        return f'  {name} = call float asm "", "=v,0"(float {operand})\n{before}{name}{after}'
 
     def rewrite(self, body: str) -> str:
         lines = []
         for line in body.splitlines():
-            lines += [*self.guard(line), self.separate_truncation(self.replace_undefined(line))]
+            lines += [*self.guard(line), self.hide_operand(self.replace_undefined(line))]
         first = 0 if lines[0].startswith(" ") else 1
         definitions = [f"  {name} = {expression}" for expression, name in self.definitions.items()]
         return "\n".join([*lines[:first], *definitions, *lines[first:], ""])

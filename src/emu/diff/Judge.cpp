@@ -71,7 +71,10 @@ const Latitude& Judge::latitudeOf(Case& trial) {
 Judgement Judge::judgeFault(Case& trial, Run candidate) {
   std::string reason = "only B faults: " + candidate.fault;
   const std::string_view rule = candidate.rule();
-  const bool isUndefined = rule == "unsupported" || (dependsOnInputs(rule) && !latitudeOf(trial).whole.empty());
+  // A may have moved an instruction that needs all lanes into a branch that this trial does not take.
+  const bool isBadLaunch = rule == "partial-exec" && candidate.hasPartialWave;
+  const bool isUndefined =
+      rule == "unsupported" || isBadLaunch || (dependsOnInputs(rule) && !latitudeOf(trial).whole.empty());
   return {isUndefined ? Undefined : Differs, std::move(reason), std::move(candidate)};
 }
 

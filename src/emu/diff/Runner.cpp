@@ -36,6 +36,8 @@ Run Runner::run(Inputs& inputs, const RunOptions& options) {
     const size_t shape = inputs.trial().shape * launches_.size() >> 32;
     if (!prepared_[shape])
       prepared_[shape] = prepareLaunch(kernel, launches_[shape], side.world);
+    const Extent& size = launches_[shape].groupSize;
+    run.hasPartialWave = size[0] * size[1] * size[2] % kernel.target.waveSize != 0;
     grid_ = &prepared_[shape]->grid;
     side.world.startRun(inputs, prepared_[shape]->fixed, options);
     run.cycles = dispatch(side.object, kernel, *grid_, side.world,

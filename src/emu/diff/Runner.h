@@ -15,6 +15,7 @@ struct Run {
   uint64_t instructions = 0;
   uint64_t cycles = 0;
   Oddities oddities;
+  bool hasPartialWave = false; ///< its work-groups do not fill their last wave
 
   std::string_view rule() const { return std::string_view(fault).substr(0, fault.find(':')); }
 };
