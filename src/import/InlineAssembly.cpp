@@ -28,7 +28,9 @@ StringRef firstStatement(StringRef text) {
 
 ir::Bank bankOf(const InlineAsm::ConstraintInfo& output) {
   const StringRef code = output.Codes.front();
-  if (code == "v" || code == "VA" || (code.starts_with("{v") && !code.starts_with("{vcc")))
+  // With no instruction to tell them apart, a VGPR will do for an AGPR.
+  if (code == "v" || code == "a" || code == "VA" || code.starts_with("{a") ||
+      (code.starts_with("{v") && !code.starts_with("{vcc")))
     return ir::Bank::Vgpr;
   if (code == "s" || code == "r" || code.starts_with("{s") || code.starts_with("{vcc") || code == "{m0}")
     return ir::Bank::Sgpr;

@@ -61,8 +61,9 @@ public:
     for (uint32_t index = 0; index < insts_.size(); ++index) {
       const Inst& inst = *insts_[index];
       const uint8_t effects = inst.effects();
+      const bool nothingMayCross = inst.op == Op::ScheduleBarrier && inst.numOperands == 0 && inst.mods.imm == 0;
       if ((effects & effect::SideEffects) != 0)
-        closeIf([](const Group& group) { return !group.leader->access.invariant; });
+        closeIf([&](const Group& group) { return nothingMayCross || !group.leader->access.invariant; });
       else if ((effects & (effect::Loads | effect::Stores)) != 0)
         visitAccess(index, (effects & effect::Stores) != 0);
     }
@@ -143,9 +144,9 @@ private:
   AccessRun longestRun(std::span<const uint32_t> members) const {
     const Inst& first = *insts_[members.front()];
     const bool scalar = isScalar(first);
-    const bool mayBeUnaligned =
-        !scalar && (first.access.space == Space::Global || first.access.space == Space::Constant) &&
-        fn_.target.has(Feature::UnalignedBuffers);
+    const bool mayBeUnaligned = !scalar &&
+                                (first.access.space == Space::Global || first.access.space == Space::Constant) &&
+                                fn_.target.has(Feature::UnalignedBuffers);
     AccessRun run{.offset = first.mods.imm};
     int32_t bytes = 0;
     unsigned alignmentLog2 = 0, count = 0;

@@ -3,6 +3,7 @@
 #include "regalloc/Frame.h"
 #include "regalloc/Prepare.h"
 #include "regalloc/State.h"
+#include "support/Error.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -17,6 +18,8 @@ using namespace regalloc;
 
 /// Neither arguments nor kept across calls.
 constexpr Reg kTemporarySgprsOfConvention = reg::sgpr(44);
+/// In a unified file, llc's callers expect the AGPRs from this one on to survive. Ours keep nothing in them.
+constexpr Index kFirstAgprKeptForCaller = 32;
 /// Scalar slots that would take a greater share of the VGPRs go to scratch.
 constexpr unsigned kVgprsPerLaneVgpr = 8;
 
@@ -83,6 +86,8 @@ Index allocateClass(Function& fn, Bank file, const Limits& limits, uint32_t& slo
     for (Index index : fn.callees.empty() ? state.file.touched() : state.file.touched() | ~state.chooser.calleeSaved())
       if (fn.mustPreserve(state.cls.reg(index)))
         saved.add(index);
+    if (file == Bank::Agpr && fn.target.has(Feature::UnifiedVgprFile))
+      saved = state.file.touched() - RegSet::range(0, kFirstAgprKeptForCaller);
     if (!vector && !fn.callees.empty())
       saved.add(convention::kReturnAddress, 2);
     saveForCaller(fn, state.cls, saved, slots);
@@ -116,12 +121,45 @@ void allocateScalars(Function& fn) {
   fn.budget.sgprs = std::max<unsigned>({fn.budget.sgprs, top, allocation.firstTemporarySgpr + kTemporaries});
 }
 
-/// One that holds no input or argument, and that a function need not keep for its caller.
-Reg transitVgprOf(const Function& fn) {
-  Reg where = reg::vgpr(followsConvention(fn) ? 32 : 3);
-  while (llvm::is_contained(fn.allocation.wholeWaveVgprs, where) || convention::survivesCall(where))
-    ++where;
-  return where;
+/// Those that inputs, arguments, inline assembly or whole-wave code must have.
+RegSet claimedVgprs(const Function& fn) {
+  RegSet claimed;
+  for (const Block& block : fn.blocks)
+    for (const Inst* inst : block.insts)
+      if (!inst->isMachine())
+        for (const Value& slot : inst->slots())
+          if (slot.fixed && fileOf(slot.reg) == Bank::Vgpr)
+            claimed.add(slot.reg - reg::kVgpr0);
+  for (Reg where : fn.allocation.wholeWaveVgprs)
+    claimed.add(where - reg::kVgpr0);
+  return claimed;
+}
+
+/// Claims the first VGPR from `first` on that is still free, and that calls keep or do not keep.
+Reg claimVgpr(RegSet& claimed, Index first, bool survivesCalls) {
+  for (Index index = first; index < kMaxRegisters; ++index) {
+    if (!claimed.has(index) && convention::survivesCall(reg::vgpr(index)) == survivesCalls) {
+      claimed.add(index);
+      return reg::vgpr(index);
+    }
+  }
+  unsupported("a function that leaves no VGPR to the compiler");
+}
+
+/// Sets aside the transit VGPR, and the lane VGPRs that must survive calls.
+RegSet reserveVgprs(Function& fn, bool needsTransit, unsigned laneVgprs) {
+  constexpr Index kPastWorkItemIds = 3, kPastArguments = 32;
+  Allocation& allocation = fn.allocation;
+  RegSet reserved, claimed = needsTransit || laneVgprs != 0 ? claimedVgprs(fn) : RegSet();
+  if (needsTransit) {
+    allocation.transitVgpr = claimVgpr(claimed, followsConvention(fn) ? kPastArguments : kPastWorkItemIds, false);
+    reserved.add(allocation.transitVgpr - reg::kVgpr0);
+  }
+  while (allocation.laneVgprs.size() < laneVgprs)
+    allocation.laneVgprs.push_back(claimVgpr(claimed, 0, true));
+  for (Reg where : llvm::concat<Reg>(allocation.laneVgprs, allocation.wholeWaveVgprs))
+    reserved.add(where - reg::kVgpr0);
+  return reserved;
 }
 
 /// Returns how many AGPRs it has used.
@@ -164,13 +202,7 @@ void allocateVectors(Function& fn) {
                 .ceiling = kMaxRegisters - addedLanes,
                 .free = less(fn.budget.freeVgprs),
                 .addedLater = addedLanes + shared};
-  if (agprs != 0)
-    limits.reserved.add((allocation.transitVgpr = transitVgprOf(fn)) - reg::kVgpr0);
-  for (Reg where = reg::kVgpr0; allocation.laneVgprs.size() < laneVgprs - addedLanes; ++where)
-    if (convention::survivesCall(where) && !llvm::is_contained(allocation.wholeWaveVgprs, where))
-      allocation.laneVgprs.push_back(where);
-  for (Reg where : llvm::concat<Reg>(allocation.laneVgprs, allocation.wholeWaveVgprs))
-    limits.reserved.add(where - reg::kVgpr0);
+  limits.reserved = reserveVgprs(fn, agprs != 0, laneVgprs - addedLanes);
 
   Index top = std::max(allocateClass(fn, Bank::Vgpr, limits, allocation.vectorSlots), limits.reserved.top());
   while (allocation.laneVgprs.size() < laneVgprs) {

@@ -33,6 +33,8 @@ public:
       for (Inst* inst : std::exchange(block.insts, {})) {
         if (passesValues(*inst))
           copyScalarArguments(id, *inst);
+        if (inst->op == Op::Call && (block.lanesWait || !fn_.isEntryPoint()))
+          leaveAgprsToCallee();
         fn_.append(id, *inst);
         if (needsDiversion(*inst))
           divertResult(id, *inst);
@@ -107,6 +109,13 @@ private:
         operand.set(to);
       }
     }
+  }
+
+  /// Where matrix instructions must write AGPRs, a callee's do so in all lanes, and it does not restore them.
+  void leaveAgprsToCallee() {
+    constexpr uint16_t kWidestMatrixResult = 32;
+    if (fn_.target.has(Feature::Agprs) && !fn_.target.has(Feature::UnifiedVgprFile))
+      fn_.allocation.wholeWaveAgprs = kWidestMatrixResult;
   }
 
   void divertResult(BlockId id, Inst& inst) {

@@ -26,6 +26,8 @@ public:
     forEachInst([&](const Inst& inst) { judge(inst); });
     if (!llvm::is_contained(verdicts_, Verdict::Moves))
       return 0;
+    if (fn_.target.has(Feature::UnifiedVgprFile))
+      keepExcessInVgprs();
     for (ValueId id = 0; id < verdicts_.size(); ++id)
       if (fn_.values[id].def != nullptr && verdictOf(Value::temp(id)) == Verdict::Moves)
         fn_.values[id].bank = Bank::Agpr;
@@ -65,6 +67,19 @@ private:
     for (const Value& slot : slots)
       if (slot.isTemp() && !accumulates(inst, slot) && !startsAfresh)
         verdictOf(slot) = Verdict::Stays;
+  }
+
+  /// Accumulators beyond the AGPRs that there are would be spilled.
+  void keepExcessInVgprs() {
+    constexpr int kAgprs = reg::kEnd - reg::kAgpr0;
+    const Liveness liveness(fn_, Bank::Vgpr);
+    for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
+      int live = 0;
+      liveness.liveOut(id).forEach([&](ValueId value) {
+        if (Verdict& verdict = verdictOf(Value::temp(value)); verdict == Verdict::Moves && ++live > kAgprs)
+          verdict = Verdict::Stays;
+      });
+    }
   }
 
   /// Gives the slots that name AGPRs fresh VGPRs instead, and returns the copy between the two, if there are any.
