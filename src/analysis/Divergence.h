@@ -6,10 +6,9 @@
 // and the plan that `flow` carries out. A loop with a deferred exit is divergent, and all its exits are then deferred.
 //
 // Needs:      `normalizeCfg`.
-// Guarantees: `ValueInfo::divergent`, `Block::deferredEdges`, `masked`, `lanesWait` and `Loop::divergent` are set. A use
-// after a
-//             divergent loop of a boolean or a uniform value from inside it goes through a LoopValue. (A phi uses its
-//             operand at the end of the predecessor.) A loop header is never masked.
+// Guarantees: `ValueInfo::divergent`, `Block::deferredEdges`, `masked`, `lanesWait` and `Loop::divergent` are set.
+//             A use after a divergent loop of a boolean or a uniform value from inside it goes through a LoopValue.
+//             (A phi uses its operand at the end of the predecessor.) A loop header is never masked.
 // Cost:       one sweep, and a few more over loops.
 #pragma once
 

@@ -9,9 +9,8 @@
 //               no VGPRs). Both graphs go forward but for back edges, and loops are still ranges, though an added block
 //               may lie between a loop and its preheader, or be its last. `Block::idom` is no longer valid.
 //             - A block ends in Return, in Jump to `waveSuccs[0]`, or in an s_cbranch_* that goes to `waveSuccs[0]` if
-//             it
-//               is taken and to `waveSuccs[1]` if not. The per-wave graph has no critical edge, so SGPR moves for an
-//               edge go before a Jump.
+//               it is taken and to `waveSuccs[1]` if not. The per-wave graph has no critical edge, so SGPR moves for
+//               an edge go before a Jump.
 //             - A block with SGPR or mask phis has as many `wavePreds` as `preds`, in the same order.
 //             - Each per-lane edge into a block with several `preds` has one LaneEdge, whose `imm` is twice the source
 //               block plus the successor's index. No instruction touches a VGPR between the source block's last and it.
@@ -19,7 +18,7 @@
 //               operand 0 is set (for successor 0) or clear (for successor 1); the result is a mask to use as scratch,
 //               and SCC is free.
 //             - No LoopValue is left.
-// Cost:       linear in blocks and phis; other instructions are not visited.
+// Cost:       linear in blocks and phis, and a sweep over each divergent loop.
 #pragma once
 
 #include "ir/Function.h"

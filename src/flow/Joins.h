@@ -7,10 +7,10 @@ namespace swell::flow {
 
 struct Join {
   enum class Kind : uint8_t {
-    None,      ///< not masked
-    Restore,   ///< every lane that leaves the anchor arrives here, so it is enough to save EXEC there
-    Collect,   ///< each edge adds its lanes to a mask
-    End, ///< nothing runs here but the end of the program, which needs no mask
+    None,    ///< not masked
+    Restore, ///< every lane that leaves the anchor arrives here, so it is enough to save EXEC there
+    Collect, ///< each edge adds its lanes to a mask
+    End,     ///< nothing runs here but the end of the program, which needs no mask
   };
 
   Kind kind = Kind::None;

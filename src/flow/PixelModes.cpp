@@ -97,7 +97,9 @@ private:
     }
   }
 
-  bool setsUpWave(const Inst& inst) const { return inst.op == Op::Inputs || (inst.numResults != 0 && inst.result() == fn_.exec()); }
+  bool setsUpWave(const Inst& inst) const {
+    return inst.op == Op::Inputs || (inst.numResults != 0 && inst.result() == fn_.exec());
+  }
 
   void visitInst(Inst& inst) {
     switch (inst.op) {
@@ -172,7 +174,8 @@ private:
     const bool exports = fn_.isPixelShader() &&
                          (fn_.shader->exportsColor || fn_.shader->exportsDepth || !fn_.target.has(Feature::Wave32));
     if (exports) {
-      fn_.append(graveyard_, fn_.create(fn_.target.waveSize == 32 ? Op::s_mov_b32 : Op::s_mov_b64, {fn_.exec()}, {Value::boolean(false)}));
+      fn_.append(graveyard_, fn_.create(fn_.target.waveSize == 32 ? Op::s_mov_b32 : Op::s_mov_b64, {fn_.exec()},
+                                        {Value::boolean(false)}));
       Inst& last = fn_.create(Op::exp, 0, 4);
       last.mods.imm = fn_.target.has(Feature::NullExport) ? kNullExportTarget
                       : fn_.shader->exportsColor          ? kColorExportTarget
@@ -188,7 +191,7 @@ private:
   Function& fn_;
   Builder builder_;
   Replacements replacements_;
-  const Inst* endOfQuads_ = nullptr; ///< the first instruction that runs without helper lanes
+  const Inst* endOfQuads_ = nullptr;   ///< the first instruction that runs without helper lanes
   BlockId firstAfterDemotion_ = kNone; ///< until then, the live lanes are those at the start
   bool hasKills_ = false;
   bool inQuads_ = false;

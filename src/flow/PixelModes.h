@@ -1,8 +1,8 @@
 // Helper lanes, demotion and kills, as ordinary control flow.
 //
 // A shader that takes derivatives starts in whole-quad mode: the helper lanes of each quad run the program like any
-// other. They are dropped for good at the first point that all lanes pass after the last derivative. Until then, whatever
-// can be seen from outside is put under `if (live)`. A kill is a branch to a block that ends in Abandon.
+// other. They are dropped for good at the first point that all lanes pass after the last derivative. Until then,
+// whatever can be seen from outside is put under `if (live)`. A kill is a branch to a block that ends in Abandon.
 //
 // Needs:      `normalizeCfg`, which it keeps true.
 // Guarantees: no Kill, Demote, IsLive or WholeQuad is left.

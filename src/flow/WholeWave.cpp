@@ -37,7 +37,8 @@ public:
           insts_.insert(inst);
         path.pop_back();
       } else if (const unsigned index = next++; inst->op != Op::SetInactive || index != 0) {
-        if (const Inst* def = fn_.defOf(inst->operand(index)); def != nullptr && canRepeat(*def) && seen.insert(def).second)
+        if (const Inst* def = fn_.defOf(inst->operand(index));
+            def != nullptr && canRepeat(*def) && seen.insert(def).second)
           path.emplace_back(def, 0);
       }
     }
@@ -52,7 +53,8 @@ public:
     const BlockId block = continueInNewBlock(builder_);
     fn_.blocks[block].wholeWave = true;
     active_ = fn_.addValue(Bank::Mask);
-    builder_.append(fn_.create(wave32 ? Op::s_or_saveexec_b32 : Op::s_or_saveexec_b64, {active_}, {Value::boolean(true)}));
+    builder_.append(
+        fn_.create(wave32 ? Op::s_or_saveexec_b32 : Op::s_or_saveexec_b64, {active_}, {Value::boolean(true)}));
     llvm::for_each(insts_, [&](const Inst* inst) { recompute(*inst); });
     builder_.append(fn_.create(wave32 ? Op::s_mov_b32 : Op::s_mov_b64, {fn_.exec()}, {active_}));
 
@@ -86,12 +88,18 @@ private:
     if (needsAllLanes && !attributesOnly_ && value.isTemp() && value.id() < setsInactive_.size() &&
         setsInactive_[value.id()] && !insts_.contains(fn_.defOf(value)))
       unsupported("a whole-wave value that passes through a phi, a call or writable memory");
-    if (value.isTemp() && !attributesOnly_ && !fn_.isDivergent(value) && !insts_.contains(fn_.defOf(value)) && !inside_.contains(value.id()))
-      inside_[value.id()] = fn_.bankOf(value) == Bank::Mask ? inAllLanes(value) : builder_.emit(Op::ReadFirstLane, Type::I32, 1, {value}).result();
+    if (value.isTemp() && !attributesOnly_ && !fn_.isDivergent(value) && !insts_.contains(fn_.defOf(value)) &&
+        !inside_.contains(value.id()))
+      inside_[value.id()] = fn_.bankOf(value) == Bank::Mask
+                                ? inAllLanes(value)
+                                : builder_.emit(Op::ReadFirstLane, Type::I32, 1, {value}).result();
   }
 
   Value inAllLanes(Value uniformCondition) {
-    const Value bits = builder_.emit(Op::ReadFirstLane, Type::I32, 1, {builder_.select(uniformCondition, Value::constant(~0U), Value::constant(0))}).result();
+    const Value bits = builder_
+                           .emit(Op::ReadFirstLane, Type::I32, 1,
+                                 {builder_.select(uniformCondition, Value::constant(~0U), Value::constant(0))})
+                           .result();
     return inverseBallot(builder_, fn_.target.waveSize == 32 ? Tuple(bits) : Tuple(Pair{bits, bits}));
   }
 
