@@ -14,6 +14,8 @@ using ir::Space;
 using ir::Value;
 
 constexpr uint64_t kMostStraightBytes = 256;
+/// With an address's own displacement, it must still fit an instruction's `imm`.
+constexpr uint64_t kFurthestStraightOffset = 1 << 29;
 /// So many bytes are loaded before any of them is stored, which bounds the registers that a copy takes.
 constexpr unsigned kBytesInFlight = 64;
 /// A loop whose length is unknown takes smaller steps, since it must finish byte by byte.
@@ -35,7 +37,7 @@ public:
     const Pair bulk = builder.bitAnd(length, Pair::constant(-uint64_t{step}));
     if (!backward)
       loop(zero, bulk, step, backward);
-    if (length.isConstant() && length.bits() <= std::numeric_limits<int32_t>::max())
+    if (length.isConstant() && length.bits() <= kFurthestStraightOffset)
       straight(bulk.bits(), length.bits());
     else
       loop(bulk, length, 1, backward);

@@ -85,10 +85,20 @@ private:
     return wide;
   }
 
+  /// A load's `!range` binds only its own users, so a dword that several loads share keeps what all of them promise.
+  void weakenPromises(Value shared, const Inst& load, unsigned index) {
+    const ValueInfo promised = load.access.bytes >= 4 ? fn_.info(load.result(index)) : ValueInfo{};
+    ValueInfo& info = fn_.info(shared);
+    info.knownZero &= promised.knownZero;
+    info.signBits = std::min(info.signBits, promised.signBits);
+  }
+
   void takeResults(const Inst& load, const Inst& wide) {
     const unsigned start = load.mods.imm - wide.mods.imm;
     for (unsigned i = 0; i < load.numResults; ++i) {
       Value value = wide.result(start / 4 + i);
+      if (wide.access.bytes >= 4)
+        weakenPromises(value, load, i);
       if (load.access.bytes < 4)
         value = builder_.op(load.access.signExtend ? Op::ExtractS : Op::ExtractU, Type::I32,
                             {value, Value::constant(start % 4 * 8), Value::constant(load.access.bytes * 8)});

@@ -40,10 +40,16 @@ bool haveSameBase(const Inst& a, const Inst& b) {
          std::ranges::equal(a.operands().first(a.addressSlots()), b.operands().first(b.addressSlots()));
 }
 
+bool haveSameCachePolicy(const Inst& a, const Inst& b) {
+  mc::Modifiers mods = a.mods;
+  mods.imm = b.mods.imm;
+  return mods == b.mods;
+}
+
 bool areAlike(const Inst& a, const Inst& b) {
   return a.op == b.op && a.access.object == b.access.object && a.access.invariant == b.access.invariant &&
          a.access.unclobbered == b.access.unclobbered && a.access.nontemporal == b.access.nontemporal &&
-         a.mods.glc == b.mods.glc && a.mods.slc == b.mods.slc && a.mods.dlc == b.mods.dlc && haveSameBase(a, b);
+         haveSameBase(a, b) && haveSameCachePolicy(a, b);
 }
 
 bool isCandidate(const Inst& inst) {
@@ -148,11 +154,11 @@ private:
                                 (first.access.space == Space::Global || first.access.space == Space::Constant) &&
                                 fn_.target.has(Feature::UnalignedBuffers);
     AccessRun run{.offset = first.mods.imm};
-    int32_t bytes = 0;
+    int64_t bytes = 0;
     unsigned alignmentLog2 = 0, count = 0;
     for (unsigned i = 0; i < members.size(); ++i) {
       const MemoryAccess access = insts_[members[i]]->access;
-      const int32_t start = insts_[members[i]]->mods.imm - run.offset;
+      const int64_t start = int64_t{insts_[members[i]]->mods.imm} - run.offset;
       const bool cannotFault =
           access.space == Space::Buffer ? +access.invariant : access.dereferenceable && first.access.dereferenceable;
       const int32_t gap = scalar && cannotFault ? kMaxGap : 0;
@@ -163,7 +169,7 @@ private:
         break;
       alignmentLog2 = std::max(
           alignmentLog2, std::min<unsigned>(access.alignmentLog2, std::countr_zero(static_cast<uint32_t>(start))));
-      if ((bytes == 2 || bytes % 4 == 0) && (mayBeUnaligned || 1 << alignmentLog2 >= std::min(bytes, 4))) {
+      if ((bytes == 2 || bytes % 4 == 0) && (mayBeUnaligned || 1 << alignmentLog2 >= std::min<int64_t>(bytes, 4))) {
         count = i + 1;
         run.bytes = bytes;
         run.alignmentLog2 = alignmentLog2;

@@ -23,8 +23,10 @@ public:
   void note(const Inst& inst, Time now) {
     if (inst.op == Op::fence) {
       noteFence(Fence::unpack(inst.mods.imm), now);
-    } else if (inst.op == Op::Call) {
+    } else if (inst.op == Op::Call || inst.op == Op::Assembly) {
+      // Unseen code may store anything, and then meet the other waves at a barrier.
       noteStore(0, now);
+      lastRelease_ = now;
     } else if (inst.hasEffect(effect::Stores) && (regionsOf(inst.access.space) & region::Global) != 0) {
       noteStore(inst.access.object, now);
     }

@@ -49,3 +49,25 @@ define amdgpu_kernel void @interleaved(ptr addrspace(1) %out) {
   store i32 %five, ptr addrspace(1) %p3
   ret void
 }
+
+; The range of one load says nothing of others that read the same bytes.
+; LAUNCH: shared_dword 3 --arg data
+; EXPECT: out == [0, word(0) * word(0), data[3]]
+define amdgpu_kernel void @shared_dword(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %zero = lshr i32 %id, 6
+  %first = getelementptr i32, ptr addrspace(1) %in, i32 %zero
+  %last = getelementptr i8, ptr addrspace(1) %first, i32 3
+  %any = load i32, ptr addrspace(1) %first
+  %byte = load i8, ptr addrspace(1) %last
+  %small = load i32, ptr addrspace(1) %first, !range !{i32 0, i32 16}
+  %is_small = icmp ult i32 %any, 16
+  %guarded = select i1 %is_small, i32 %small, i32 0
+  %square = mul i32 %any, %any
+  %top = zext i8 %byte to i32
+  %v0 = insertelement <3 x i32> poison, i32 %guarded, i32 0
+  %v1 = insertelement <3 x i32> %v0, i32 %square, i32 1
+  %v2 = insertelement <3 x i32> %v1, i32 %top, i32 2
+  store <3 x i32> %v2, ptr addrspace(1) %out
+  ret void
+}
