@@ -22,8 +22,8 @@ UNDEFINED = r"(?:undef|poison)\b"
 
 # llc 22 makes a truncated product a v_fma_mixlo_f16 that adds +0, and so turns -0 into +0. It also makes 0 - x a
 # negation where the user is a minimum or a maximum, which may return either zero.
-SIGN_CHANGING_FOLDS = (r"(.* = fptrunc float )(%[\w.]+)( to half)"
-                       r"|(.* = fsub float )(0\.0+e\+00)(, .*)")
+SIGN_CHANGING_FOLDS = (r"(.* = fptrunc )(float|<\d+ x float>) (%[\w.]+)( to .*half.*)"
+                       r"|(.* = fsub )(float) (0\.0+e\+00)(, .*)")
 
 
 def without_freedom(ir: str) -> str:
@@ -90,8 +90,8 @@ class Exposure:
             return line
         self.guards += 1
         name = f"%guard.{self.guards}"
-        before, operand, after = (group for group in match.groups() if group is not None)
-        return f'  {name} = call float asm "", "=v,0"(float {operand})\n{before}{name}{after}'
+        before, kind, operand, after = (group for group in match.groups() if group is not None)
+        return f'  {name} = call {kind} asm "", "=v,0"({kind} {operand})\n{before}{kind} {name}{after}'
 
     def rewrite(self, body: str) -> str:
         lines = []

@@ -13,7 +13,8 @@ constexpr std::string_view kInputRules[] = {"out-of-range",   "read-only",      
 
 /// A candidate that takes this much longer than the reference is taken not to end.
 constexpr uint64_t kSlowdown = 64, kSlack = 100'000;
-constexpr uint32_t kDisturbances = 4;
+/// Half of all garbage, read as a float, is too small to change a sum.
+constexpr uint32_t kDisturbances = 12;
 
 } // namespace
 
