@@ -4,8 +4,10 @@
 // independent work fills the gaps of a dependent chain, and it takes a VOPD partner from the window if it can.
 //
 // Needs:      short encodings; no waits or hazard cures yet.
-// Guarantees: nothing moves across a memory access, an MFMA, a side effect or a write to EXEC.
+// Guarantees: nothing moves across a memory access, an MFMA, a side effect, a write to EXEC or a scheduling
+//             barrier, whose s_nop is then removed.
 // Cost:       one sweep, with at most `kWindow` mask tests for each instruction.
+#include "analysis/ScheduleBarriers.h"
 #include "finalize/DualIssue.h"
 #include "finalize/Latency.h"
 #include "finalize/Passes.h"
@@ -38,6 +40,7 @@ public:
 
   void reorder(std::vector<Inst>& insts) {
     out_ = insts.data();
+    bool hasBarrierNops = false;
     for (const Inst& inst : insts) {
       const InstructionInfo& info = inst.info();
       if (isBarrier(inst, info)) {
@@ -45,6 +48,7 @@ public:
           issueProducersOf(inst);
         flush();
         passBarrier(inst, info);
+        hasBarrierNops |= isBarrierNop(inst);
       } else {
         while (waiting_ >> (kWindow - 1) != 0)
           issueOne();
@@ -52,6 +56,8 @@ public:
       }
     }
     flush();
+    if (hasBarrierNops)
+      std::erase_if(insts, isBarrierNop);
   }
 
 private:

@@ -1,6 +1,7 @@
 #include "opt/Neighbours.h"
 
 #include "analysis/Aliasing.h"
+#include "analysis/ScheduleBarriers.h"
 
 #include <algorithm>
 
@@ -67,9 +68,8 @@ public:
     for (uint32_t index = 0; index < insts_.size(); ++index) {
       const Inst& inst = *insts_[index];
       const uint8_t effects = inst.effects();
-      const bool nothingMayCross = inst.op == Op::ScheduleBarrier && inst.numOperands == 0 && inst.mods.imm == 0;
       if ((effects & effect::SideEffects) != 0)
-        closeIf([&](const Group& group) { return nothingMayCross || !group.leader->access.invariant; });
+        closeIf([&](const Group& group) { return stopsEverything(inst) || !group.leader->access.invariant; });
       else if ((effects & (effect::Loads | effect::Stores)) != 0)
         visitAccess(index, (effects & effect::Stores) != 0);
     }

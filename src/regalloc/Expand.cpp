@@ -1,5 +1,6 @@
 #include "regalloc/Expand.h"
 
+#include "analysis/ScheduleBarriers.h"
 #include "ir/LdsCopies.h"
 #include "mc/MemoryMarks.h"
 #include "mc/Operands.h"
@@ -73,11 +74,14 @@ private:
       return;
     case Op::Return: return frame_.emitEpilogue(out);
     case Op::Abandon: out.emit(Opcode::s_endpgm, {}, {}); return;
+    case Op::ScheduleBarrier:
+      if (stopsArithmetic(inst))
+        out.emit(Opcode::s_nop, {}, {}, {.imm = kBarrierNop});
+      return;
     case Op::Phi:
     case Op::Undefined:
     case Op::Inputs:
     case Op::LaneEdge:
-    case Op::ScheduleBarrier:
     case Op::Jump: return;
     default: internalError(std::string(nameOf(inst.op)) + " has not been selected");
     }

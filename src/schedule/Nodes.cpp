@@ -1,6 +1,7 @@
 #include "schedule/Nodes.h"
 
 #include "analysis/Aliasing.h"
+#include "analysis/ScheduleBarriers.h"
 
 namespace swell::sched {
 
@@ -8,11 +9,9 @@ using namespace ir;
 
 bool blocksEverything(const Inst& inst) {
   using enum Op;
-  constexpr int32_t kArithmeticMayCross = 1;
   const Op op = inst.op;
   if (!inst.isMachine())
-    return op == Phi || op == Inputs || op == Call ||
-           (op == ScheduleBarrier && (inst.mods.imm & kArithmeticMayCross) == 0);
+    return op == Phi || op == Inputs || op == Call || stopsArithmetic(inst);
   const bool writesExec = inst.info().has(trait::WritesExec) ||
                           (inst.numResults != 0 && inst.result().isRegister() && inst.result().reg == reg::kExec);
   return writesExec || op == s_setprio || op == s_setreg_b32 || op == s_setreg_imm32_b32 || op == s_denorm_mode ||
