@@ -1,6 +1,7 @@
 #include "import/Addresses.h"
 
 #include "import/Memory.h"
+#include "import/ScratchPlan.h"
 #include "import/arith/Elements.h"
 #include "support/Error.h"
 
@@ -284,6 +285,8 @@ Pair castPointer(Context& cx, Pair pointer, unsigned from, unsigned to, bool isN
     return {pointer.lo, {}};
   if (from == as::CONSTANT_ADDRESS_32BIT && isWideSpace(to))
     return {pointer.lo, constantSpaceHighBits(cx)};
+  if (from == as::PRIVATE_ADDRESS && to == as::FLAT_ADDRESS && !reachesScratchByFlat(cx.module, cx.plan))
+    unsupported("on this processor, a flat pointer to private memory outside a kernel for HSA or Mesa");
   if (isSegment(from) && to == as::FLAT_ADDRESS) {
     const Pair flat{pointer.lo, aperture(cx, from == as::LOCAL_ADDRESS ? ir::Space::Lds : ir::Space::Scratch)};
     if (isNonNull)

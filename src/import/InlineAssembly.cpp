@@ -85,8 +85,12 @@ void lowerInlineAssembly(Context& cx, const llvm::CallInst& call) {
     ++outputs;
   }
   cx.defineComponents(call, results);
-  if (touchesMemory || (assembly.hasSideEffects() && outputs == 0))
+  if (touchesMemory) {
+    cx.builder.emit(ir::Op::Assembly, ir::Type::None, 0, {}).mods.imm = static_cast<int32_t>(cx.fn.assemblies.size());
+    cx.fn.assemblies.emplace_back();
+  } else if (assembly.hasSideEffects() && outputs == 0) {
     emitScheduleBarrier(cx, kArithmeticMayCross);
+  }
 }
 
 Values emitOpaque(Context& cx, ir::Bank bank, const Values& dwords) {

@@ -72,6 +72,12 @@ ir::HiddenInputs scratchInputs(const FunctionPlan& kernel, ir::Abi abi) {
   return inputs;
 }
 
+bool reachesScratchByFlat(const ModulePlan& module, const FunctionPlan& function) {
+  const bool isGivenItsBase =
+      (module.abi == ir::Abi::Hsa || module.abi == ir::Abi::Mesa) && function.takesHiddenInputs();
+  return function.target.has(Feature::ArchitectedScratch) || isGivenItsBase;
+}
+
 ir::ScratchSource scratchSourceOf(const ModulePlan& module, const FunctionPlan& plan, const ir::Function& fn) {
   using enum ir::ScratchSource::Kind;
   using ir::ShaderStage;

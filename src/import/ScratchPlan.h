@@ -15,4 +15,7 @@ ir::HiddenInputs scratchInputs(const FunctionPlan& kernel, ir::Abi abi);
 /// Of an entry point whose `kernel` or `shader` is known.
 ir::ScratchSource scratchSourceOf(const ModulePlan& module, const FunctionPlan& plan, const ir::Function& fn);
 
+/// Whether the hardware or a kernel's prologue will have told flat instructions where scratch is.
+bool reachesScratchByFlat(const ModulePlan& module, const FunctionPlan& function);
+
 } // namespace swell::import

@@ -36,3 +36,13 @@ define void @publish(ptr addrspace(1) %cell) {
   call void @llvm.amdgcn.s.barrier()
   ret void
 }
+
+; An empty piece of assembly that clobbers memory is how a program asks for a load to be done again.
+; CHECK-LABEL: {{^}}after_memory_clobber:
+; CHECK:       global_load_b32
+define amdgpu_kernel void @after_memory_clobber(ptr addrspace(1) %flag, ptr addrspace(3) %out) {
+  call void asm sideeffect "", "~{memory}"()
+  %value = load i32, ptr addrspace(1) %flag
+  store i32 %value, ptr addrspace(3) %out
+  ret void
+}
