@@ -87,6 +87,7 @@ public:
   /// Fixes the word if it is not fixed yet.
   uint32_t decide(Key key, Uses uses, bool isUniform);
   uint32_t at(Key key) const;
+  bool isFixed(Key key) const { return words_.contains(key); }
 
   const Trial& trial() const { return trial_; }
   /// Whether a word was made as data and then read as an address or a descriptor.

@@ -74,8 +74,10 @@ Judgement Judge::judgeFault(Case& trial, Run candidate) {
   const std::string_view rule = candidate.rule();
   // A may have moved an instruction that needs all lanes into a branch that this trial does not take.
   const bool isBadLaunch = rule == "partial-exec" && candidate.hasPartialWave;
-  const bool isUndefined =
-      rule == "unsupported" || isBadLaunch || (dependsOnInputs(rule) && !latitudeOf(trial).whole.empty());
+  // Helper lanes may run on where the reference has ended, and pointers that only they load are not made valid.
+  const bool hasBadPointer = candidate.oddities.readAhead && (rule == "misaligned" || rule == "bad-descriptor");
+  const bool isUndefined = rule == "unsupported" || isBadLaunch || hasBadPointer ||
+                           (dependsOnInputs(rule) && !latitudeOf(trial).whole.empty());
   return {isUndefined ? Undefined : Differs, std::move(reason), std::move(candidate)};
 }
 

@@ -36,8 +36,10 @@ Accessor World::accessor() const {
 }
 
 uint32_t World::initial(Key key, unsigned dword, Uses assumed) {
-  if (!options_.provenance)
+  if (!options_.provenance) {
+    oddities_.readAhead |= instruction_->info->unit == Unit::Smem && !inputs_->isFixed(key);
     return inputs_->at(key);
+  }
   const Uses uses = options_.provenance->noteLoad(dword, key);
   return inputs_->decide(key, uses ? uses : assumed, instruction_->info->unit == Unit::Smem);
 }

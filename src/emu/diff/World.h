@@ -42,6 +42,7 @@ struct RunOptions {
 struct Oddities {
   bool misaligned = false;
   bool leftBuffer = false;
+  bool readAhead = false;  ///< the scalar unit read a word that the reference did not, and that so has no kind
   bool brokenQuad = false; ///< it took derivatives with a lane that had not computed its coordinates
 };
 
