@@ -16,7 +16,7 @@ UNDEFINED_WORDS = 0x5F00_0000_0000
 UNDEFINED_HALVES = UNDEFINED_WORDS + 4096
 FAULTING_ADDRESS = 0x7FFF_0000_0000
 
-SCALAR = r"(?:float|half|double|i8|i16|i32|i64)"
+SCALAR = r"(?:float|half|double|i8|i16|i1|i32|i64)"
 TYPE = rf"(?:<\d+ x {SCALAR}>|\b{SCALAR})"
 UNDEFINED = r"(?:undef|poison)\b"
 
@@ -104,6 +104,7 @@ class Exposure:
 
 def with_undefined_exposed(ir: str) -> str:
     """For the reference: `undef` and `poison` become garbage, and some undefined behaviour faults."""
-    ir = re.sub(r", !amdgpu\.uniform !\d+", "", ir)  # Mesa puts it on divergent addresses too, and llc trusts it.
+    # Mesa calls divergent addresses uniform too, and a range would let llc fold a guard away.
+    ir = re.sub(r", !(?:amdgpu\.uniform|range) !\d+", "", ir)
     return re.sub(r"^(define [^\n]*\n)(.*?)^}", lambda function: function[1] + Exposure().rewrite(function[2]) + "}",
                   ir, flags=re.MULTILINE | re.DOTALL)

@@ -1,5 +1,7 @@
 #include "emu/diff/Provenance.h"
 
+#include "emu/semantics/Values.h"
+
 #include <algorithm>
 
 namespace swell::emu::diff {
@@ -106,6 +108,9 @@ void Provenance::markSource(const Instruction& instruction, unsigned index, Role
   if (role == Role::Moves || index >= instruction.info->numSources)
     return;
   const mc::Operand source = instruction.source(index);
+  if (instruction.opcode() == Opcode::v_xor_b32 && instruction.source(0).isLiteral() &&
+      instruction.inst.literal == FloatLayout<float>::kSign)
+    return mark(source.code, use::Float);
   const bool isMixedHalf = instruction.semantics->has(quirk::MixedSources) && instruction.mods().opSelHi >> index & 1;
   switch (isMixedHalf ? DataType::F16 : instruction.info->source(index).type) {
   case DataType::F32: return mark(source.code, use::Float);
