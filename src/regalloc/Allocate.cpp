@@ -16,8 +16,8 @@ namespace {
 using namespace ir;
 using namespace regalloc;
 
-/// Neither arguments nor kept across calls.
-constexpr Reg kTemporarySgprsOfConvention = reg::sgpr(44);
+/// Runs of four that are neither arguments nor kept across calls.
+constexpr Reg kTemporarySgprsOfConvention[] = {reg::sgpr(44), reg::sgpr(40), reg::sgpr(56), reg::sgpr(60)};
 /// In a unified file, llc's callers expect the AGPRs from this one on to survive. Ours keep nothing in them.
 constexpr Index kFirstAgprKeptForCaller = 32;
 /// Scalar slots that would take a greater share of the VGPRs go to scratch.
@@ -95,6 +95,26 @@ Index allocateClass(Function& fn, Bank file, const Limits& limits, uint32_t& slo
   return (state.file.touched() - (vector ? RegSet() : RegSet::range(reg::kVcc, 2))).top();
 }
 
+/// Those that inputs, arguments and inline assembly must have.
+RegSet fixedRegisters(const Function& fn, Bank file) {
+  RegSet fixed;
+  for (const Block& block : fn.blocks)
+    for (const Inst* inst : block.insts)
+      if (!inst->isMachine())
+        for (const Value& slot : inst->slots())
+          if (slot.fixed && fileOf(slot.reg) == file)
+            fixed.add(slot.reg - firstRegisterOf(file));
+  return fixed;
+}
+
+Reg temporarySgprsOfConvention(const Function& fn) {
+  const RegSet unnamed = ~(fn.assemblies.empty() ? RegSet() : fixedRegisters(fn, Bank::Sgpr));
+  for (Reg first : kTemporarySgprsOfConvention)
+    if (unnamed.hasAll(first, Allocation::kTemporarySgprs))
+      return first;
+  unsupported("inline assembly that leaves the compiler no four of s[40:47] and s[56:63]");
+}
+
 void allocateScalars(Function& fn) {
   constexpr unsigned kTemporaries = Allocation::kTemporarySgprs;
   const bool conventional = followsConvention(fn);
@@ -109,30 +129,18 @@ void allocateScalars(Function& fn) {
       .hard = hard, .ceiling = descriptorOnTop ? hard : (fn.target.processor->sgprs - added) & ~1U, .free = hard};
   if (hasDescriptor)
     limits.reserved.add(fn.scratchDescriptor(), 4);
+  Allocation& allocation = fn.allocation;
   if (conventional) {
+    allocation.firstTemporarySgpr = temporarySgprsOfConvention(fn);
     limits.reserved.add(convention::kReturnAddress, convention::kFramePointer + 1 - convention::kReturnAddress);
-    limits.reserved.add(kTemporarySgprsOfConvention, kTemporaries);
+    limits.reserved.add(allocation.firstTemporarySgpr, kTemporaries);
   }
 
-  Allocation& allocation = fn.allocation;
   allocation.scalarSlots = !fn.isEntryPoint() && !fn.callees.empty() ? kFramePointerSlot + 1 : 0;
   const Index top = std::max(allocateClass(fn, Bank::Sgpr, limits, allocation.scalarSlots), hasDescriptor ? 4U : 0U);
-  allocation.firstTemporarySgpr = conventional ? kTemporarySgprsOfConvention : reg::sgpr(llvm::alignTo(top, 2));
+  if (!conventional)
+    allocation.firstTemporarySgpr = reg::sgpr(llvm::alignTo(top, 2));
   fn.budget.sgprs = std::max<unsigned>({fn.budget.sgprs, top, allocation.firstTemporarySgpr + kTemporaries});
-}
-
-/// Those that inputs, arguments, inline assembly or whole-wave code must have.
-RegSet claimedVgprs(const Function& fn) {
-  RegSet claimed;
-  for (const Block& block : fn.blocks)
-    for (const Inst* inst : block.insts)
-      if (!inst->isMachine())
-        for (const Value& slot : inst->slots())
-          if (slot.fixed && fileOf(slot.reg) == Bank::Vgpr)
-            claimed.add(slot.reg - reg::kVgpr0);
-  for (Reg where : fn.allocation.wholeWaveVgprs)
-    claimed.add(where - reg::kVgpr0);
-  return claimed;
 }
 
 /// Claims the first VGPR from `first` on that is still free, and that calls keep or do not keep.
@@ -150,7 +158,9 @@ Reg claimVgpr(RegSet& claimed, Index first, bool survivesCalls) {
 RegSet reserveVgprs(Function& fn, bool needsTransit, unsigned laneVgprs) {
   constexpr Index kPastWorkItemIds = 3, kPastArguments = 32;
   Allocation& allocation = fn.allocation;
-  RegSet reserved, claimed = needsTransit || laneVgprs != 0 ? claimedVgprs(fn) : RegSet();
+  RegSet reserved, claimed = needsTransit || laneVgprs != 0 ? fixedRegisters(fn, Bank::Vgpr) : RegSet();
+  for (Reg where : allocation.wholeWaveVgprs)
+    claimed.add(where - reg::kVgpr0);
   if (needsTransit) {
     allocation.transitVgpr = claimVgpr(claimed, followsConvention(fn) ? kPastArguments : kPastWorkItemIds, false);
     reserved.add(allocation.transitVgpr - reg::kVgpr0);

@@ -1,5 +1,7 @@
 #include "regalloc/Prepare.h"
 
+#include "support/Error.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -75,13 +77,13 @@ private:
     Reg first = reg::vgpr(1);
     const auto pass = [&](const Inst& inst) {
       for (const Value& slot : inst.slots())
-        if (slot.fixed)
+        if (slot.fixed && !reg::isAgpr(slot.reg))
           first = std::max<Reg>(first, slot.reg + 1);
     };
     for (const Block& block : fn_.blocks) {
-      if (&block == &fn_.blocks[0] || !fn_.callees.empty())
+      if (&block == &fn_.blocks[0] || !fn_.callees.empty() || !fn_.assemblies.empty())
         for (const Inst* inst : block.insts)
-          if (inst->op == Op::Inputs || inst->op == Op::Call)
+          if (inst->op == Op::Inputs || inst->op == Op::Call || isAssembly(inst->op))
             pass(*inst);
       pass(block.terminator());
     }
@@ -90,6 +92,8 @@ private:
 
   Reg wholeWaveVgpr(unsigned index) {
     llvm::SmallVector<Reg, 2>& pool = fn_.allocation.wholeWaveVgprs;
+    if (firstWholeWaveVgpr_ + index >= reg::kAgpr0)
+      unsupported("whole-wave code for which no VGPRs are left");
     while (pool.size() <= index)
       pool.push_back(firstWholeWaveVgpr_ + pool.size());
     return pool[index];
