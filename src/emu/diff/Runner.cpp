@@ -101,7 +101,9 @@ void Runner::trackQuads(const Wave& wave, const Instruction& instruction) {
                                                       : all.first(0);
   };
   if (instruction.info->format == Format::Mimg) {
-    uint64_t computed = ~uint64_t{0};
+    // Only a pixel shader keeps its quads together.
+    const bool keepsQuads = kernel.stage && kernel.stage->stage == Stage::Pixel;
+    uint64_t computed = keepsQuads ? ~uint64_t{0} : wave.exec();
     for (mc::Operand address : instruction.inst.sources().subspan(kFirstImageAddress))
       for (uint64_t lanes : lanesOf(address))
         computed &= lanes;
