@@ -202,11 +202,6 @@ private:
     if (!window.results.empty() && request.group != nullptr &&
         (inWideGroup ? request.settled : !window.operands.empty()))
       consider(request.properPlace());
-    // An SGPR that is read twice takes one slot of the constant bus only if both are the same register.
-    if (window.operands.size() == 1 && window.results.empty())
-      for (Index reg : read_)
-        if (*contents_[reg] == window.operands[0])
-          consider(reg);
     for (unsigned n = 0; n < window.operands.size(); ++n)
       if (window.operands[n].isTemp() && file_.regOf(window.operands[n].id()) - n != best)
         consider(file_.regOf(window.operands[n].id()) - n);
