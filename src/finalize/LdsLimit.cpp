@@ -7,6 +7,7 @@
 // Cost:       two sweeps.
 #include "finalize/Effects.h"
 #include "finalize/Passes.h"
+#include "mc/MemoryMarks.h"
 
 #include <algorithm>
 
@@ -15,17 +16,10 @@ namespace {
 
 bool changesM0(const Inst& inst) { return isCall(inst) || (inst.numDefs != 0 && inst.operands[0].code == reg::kM0); }
 
-bool mayHaveLds(const ir::MachineFunction& fn) {
-  const auto isDynamicLds = [](const ir::KernelArgument& argument) { return argument.pointeeAlignment != 0; };
-  return !fn.kernel || fn.resources.ldsBytes != 0 || std::ranges::any_of(fn.kernel->arguments, isDynamicLds);
-}
-
-bool needsLimit(const Inst& inst, bool hasLds) {
+bool needsLimit(const Inst& inst) {
   const InstructionInfo& info = inst.info();
-  if (info.format == Format::Flat)
-    return hasLds;
-  return info.format == Format::Ds && info.has(trait::Loads | trait::Stores) && !info.has(trait::ReadsM0) &&
-         !inst.mods.gds;
+  return mc::mayReachLds(inst) || (info.format == Format::Ds && info.has(trait::Loads | trait::Stores) &&
+                                   !info.has(trait::ReadsM0) && !inst.mods.gds);
 }
 
 } // namespace
@@ -33,12 +27,10 @@ bool needsLimit(const Inst& inst, bool hasLds) {
 void setLdsLimit(ir::MachineFunction& fn) {
   if (!fn.target.has(Feature::LdsNeedsM0))
     return;
-  const bool hasLds = mayHaveLds(fn);
-  const auto needs = [&](const Inst& inst) { return needsLimit(inst, hasLds); };
   const auto anywhere = [&](auto holds) {
     return std::ranges::any_of(fn.blocks, [&](const auto& block) { return std::ranges::any_of(block.insts, holds); });
   };
-  if (!anywhere(needs))
+  if (!anywhere(needsLimit))
     return;
   const Inst set = Inst::make(Opcode::s_mov_b32, {Operand::of(reg::kM0)}, {Operand::of(inline_constant::kMinusOne)});
   if (!anywhere(changesM0)) {
@@ -48,7 +40,7 @@ void setLdsLimit(ir::MachineFunction& fn) {
   for (ir::MachineBlock& block : fn.blocks) {
     bool isSet = false;
     for (const Inst& inst : std::exchange(block.insts, {})) {
-      if (needs(inst) && !std::exchange(isSet, true))
+      if (needsLimit(inst) && !std::exchange(isSet, true))
         block.insts.push_back(set);
       isSet &= !changesM0(inst);
       block.insts.push_back(inst);

@@ -18,9 +18,33 @@ constexpr uint32_t kScratchDescriptorSgprs = 0xf;
 /// llc finds LDS through a table, which this register indexes.
 constexpr unsigned kLdsKernelIdSgpr = 15;
 
-bool isPassedPacked(Shape shape) { return shape.isNarrowVector() && shape.elementBits == 16; }
+bool has16BitArithmetic(const Target& target) { return hasInstruction(target, Opcode::v_add_f16); }
 
-unsigned memberDwords(Shape shape) { return isPassedPacked(shape) ? shape.packedDwords() : shape.components(); }
+bool isPassedPacked(const Target& target, Shape shape) {
+  return shape.isNarrowVector() && shape.elementBits == 16 && has16BitArithmetic(target);
+}
+
+unsigned memberDwords(const Target& target, Shape shape) {
+  return isPassedPacked(target, shape) ? shape.packedDwords() : shape.components();
+}
+
+Value toPassedElement(Context& cx, const llvm::Type& type, Value dword, bool extendsSign) {
+  if (dword.isUndef())
+    return dword;
+  if (type.isIntegerTy(1))
+    return cx.builder.select(dword, Value::constant(extendsSign ? ~0U : 1), Value::constant(0));
+  if (!type.is16bitFPTy() || has16BitArithmetic(cx.fn.target))
+    return dword;
+  return type.isHalfTy() ? cx.builder.machine(ir::Op::v_cvt_f32_f16, {dword}).result()
+                         : cx.builder.shl(dword, Value::constant(16));
+}
+
+Value fromPassedElement(Context& cx, const llvm::Type& type, Value dword) {
+  if (!type.is16bitFPTy() || has16BitArithmetic(cx.fn.target))
+    return dword;
+  return type.isHalfTy() ? cx.builder.machine(ir::Op::v_cvt_f16_f32, {dword}).result()
+                         : cx.builder.lshr(dword, Value::constant(16));
+}
 
 /// A hidden input's registers are taken unless an attribute disclaims it, even if nothing reads it.
 uint32_t freeSgprs(const Target& target, const FunctionPlan& callee) {
@@ -52,14 +76,15 @@ void checkConvention(const FunctionPlan& callee, const llvm::FunctionType& type)
 
 } // namespace
 
-unsigned passedDwords(llvm::Type* type, const llvm::DataLayout& layout) {
+unsigned passedDwords(const Target& target, llvm::Type* type, const llvm::DataLayout& layout) {
   unsigned dwords = 0;
-  forEachMember(type, layout, [&](Shape shape, uint64_t) { dwords += memberDwords(shape); });
+  forEachMember(type, layout, [&](Shape shape, uint64_t) { dwords += memberDwords(target, shape); });
   return dwords;
 }
 
-unsigned resultDwordsOf(const FunctionPlan& function, llvm::Type* type, const llvm::DataLayout& layout) {
-  const unsigned dwords = passedDwords(type, layout);
+unsigned resultDwordsOf(const Target& target, const FunctionPlan& function, llvm::Type* type,
+                        const llvm::DataLayout& layout) {
+  const unsigned dwords = passedDwords(target, type, layout);
   return function.stage || dwords <= (function.hasGraphicsConvention() ? kGraphicsResultVgprs : kResultVgprs) ? dwords
                                                                                                               : 0;
 }
@@ -67,8 +92,8 @@ unsigned resultDwordsOf(const FunctionPlan& function, llvm::Type* type, const ll
 Signature Signature::of(const Target& target, const FunctionPlan& callee, const llvm::FunctionType& type,
                         const llvm::AttributeList& attributes, const llvm::DataLayout& layout) {
   checkConvention(callee, type);
-  Signature signature{.resultDwords = resultDwordsOf(callee, type.getReturnType(), layout)};
-  const unsigned resultDwords = passedDwords(type.getReturnType(), layout);
+  Signature signature{.resultDwords = resultDwordsOf(target, callee, type.getReturnType(), layout)};
+  const unsigned resultDwords = passedDwords(target, type.getReturnType(), layout);
   signature.returnsInMemory = resultDwords != signature.resultDwords;
   // It would go on in registers that otherwise survive a call.
   if (signature.returnsInMemory && callee.hasGraphicsConvention())
@@ -85,7 +110,7 @@ Signature Signature::of(const Target& target, const FunctionPlan& callee, const 
       stackBytes = llvm::alignTo(stackBytes, layout.getValueOrABITypeAlignment(own.getAlignment(), pointee));
       bytes = layout.getTypeAllocSize(pointee);
     } else {
-      for (unsigned dwords = passedDwords(type.getParamType(i), layout); dwords != 0; --dwords) {
+      for (unsigned dwords = passedDwords(target, type.getParamType(i), layout); dwords != 0; --dwords) {
         if (own.hasAttribute(llvm::Attribute::InReg) && sgprs != 0)
           argument.registers.push_back(reg::sgpr(std::countr_zero(std::exchange(sgprs, sgprs & (sgprs - 1)))));
         else if (vgprs < argumentVgprs)
@@ -108,17 +133,16 @@ Values toPassedDwords(Context& cx, const llvm::Value* value, llvm::AttributeSet 
   ir::Builder& builder = cx.builder;
   const bool extendsSign = attributes.hasAttribute(llvm::Attribute::SExt);
   Values dwords;
-  const auto appendMember = [&](Shape shape, uint64_t, std::span<const Component> member) {
-    if (isPassedPacked(shape))
+  std::span<const Component> rest = cx.components(value);
+  forEachMemberType(value->getType(), cx.layout, [&](const llvm::Type* type, uint64_t) {
+    const Shape shape = Shape::of(type, cx.layout);
+    const std::span<const Component> member = rest.first(shape.components());
+    rest = rest.subspan(member.size());
+    if (isPassedPacked(cx.fn.target, shape))
       return dwords.append(pack(builder, member, shape));
-    for (const Component& component : member) {
-      const Value dword = component.read(builder);
-      dwords.push_back(shape.isBoolean() && !dword.isUndef()
-                           ? builder.select(dword, Value::constant(extendsSign ? ~0U : 1), Value::constant(0))
-                           : dword);
-    }
-  };
-  forEachMemberOf(cx.components(value), value->getType(), cx.layout, appendMember);
+    for (const Component& component : member)
+      dwords.push_back(toPassedElement(cx, *type->getScalarType(), component.read(builder), extendsSign));
+  });
 
   const unsigned bits = value->getType()->isIntegerTy() ? value->getType()->getIntegerBitWidth() : 0;
   if (bits > 1 && bits % 32 != 0 && extendsSign)
@@ -138,13 +162,16 @@ void defineFromPassedDwords(Context& cx, const llvm::Value& value, std::span<con
       info.signBits = 33 - bits;
   }
   Components components;
-  forEachMember(value.getType(), cx.layout, [&](Shape shape, uint64_t) {
-    const std::span<const Value> member = dwords.first(memberDwords(shape));
+  forEachMemberType(value.getType(), cx.layout, [&](const llvm::Type* type, uint64_t) {
+    const Shape shape = Shape::of(type, cx.layout);
+    const std::span<const Value> member = dwords.first(memberDwords(cx.fn.target, shape));
     dwords = dwords.subspan(member.size());
-    if (isPassedPacked(shape))
+    if (isPassedPacked(cx.fn.target, shape))
       return unpack(cx.builder, member, shape, components);
-    for (const Value& dword : member)
-      unpack(cx.builder, {&dword, 1}, {1, std::min(shape.elementBits, 32U)}, components);
+    for (const Value& dword : member) {
+      const Value element = fromPassedElement(cx, *type->getScalarType(), dword);
+      unpack(cx.builder, {&element, 1}, {1, std::min(shape.elementBits, 32U)}, components);
+    }
   });
   cx.defineComponents(value, components);
 }

@@ -5,6 +5,8 @@
 // inputs and any scratch descriptor leave free. A result fills v0 to v31, or else goes to an address that is passed
 // before the arguments.
 //
+// A processor with no 16-bit arithmetic packs nothing, and takes halves and bfloats as floats.
+//
 // amdgpu_gfx has no hidden inputs, so its arguments fill v0 to v31 and s4 to s29.
 #pragma once
 
@@ -61,10 +63,11 @@ struct Signature {
                       const llvm::AttributeList& attributes, const llvm::DataLayout& layout);
 };
 
-unsigned passedDwords(llvm::Type* type, const llvm::DataLayout& layout);
+unsigned passedDwords(const Target& target, llvm::Type* type, const llvm::DataLayout& layout);
 
 /// The dwords in which a result goes to registers: 0 if there is none, or if it is too large.
-unsigned resultDwordsOf(const FunctionPlan& function, llvm::Type* type, const llvm::DataLayout& layout);
+unsigned resultDwordsOf(const Target& target, const FunctionPlan& function, llvm::Type* type,
+                        const llvm::DataLayout& layout);
 
 /// A value as it is passed, extended as `attributes` say.
 Values toPassedDwords(Context& cx, const llvm::Value* value, llvm::AttributeSet attributes);

@@ -114,7 +114,8 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
 
 Values prepareResult(FunctionState& state, const llvm::Value* result) {
   if (result == nullptr)
-    return Values(resultDwordsOf(state.plan, state.source.getReturnType(), state.layout), Value::undef());
+    return Values(resultDwordsOf(state.fn.target, state.plan, state.source.getReturnType(), state.layout),
+                  Value::undef());
   if (!state.resultAddress.present())
     return toPassedDwords(state, result, state.source.getAttributes().getRetAttrs());
   storeValue(state, Address::inScratch(state.resultAddress, 4), result);

@@ -176,6 +176,8 @@ Address addressOf(const Selection& s, Inst& inst) {
 
 void finishAccess(Selection& s, Inst& inst, Op op, std::span<const Value> results, std::span<const Value> data,
                   bool tied = false) {
+  if (!s.has(op))
+    fail(std::string(s.fn.target.processor->name) + " has no instruction " + std::string(nameOf(op)));
   setCacheBits(s.fn.target, inst);
   auto [operands, after] = addressOf(s, inst);
   if (inst.op == AtomicCompareSwap && inst.access.space == Space::Lds) {

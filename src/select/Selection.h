@@ -54,8 +54,10 @@ public:
   ir::Value complementOf(ir::Value value) const;
 
   bool has(ir::Op op) const { return hasInstruction(fn.target, toOpcode(op)); }
-  /// Whether the instruction has any of these traits on this target.
-  bool takes(const Form& form, uint32_t anyTrait) const { return infoOf(fn.target, toOpcode(form.op)).has(anyTrait); }
+  /// Whether the target has the instruction, with any of these traits.
+  bool takes(const Form& form, uint32_t anyTrait) const {
+    return has(form.op) && infoOf(fn.target, toOpcode(form.op)).has(anyTrait);
+  }
 
   bool isVgpr(ir::Value value) const { return fn.bankOf(value) == ir::Bank::Vgpr; }
   bool isUsed(ir::Value value) const { return uses.count(value) != 0; }

@@ -113,7 +113,7 @@ Form substitute(Selection& s, Form form, Value like) {
   while (!s.has(form.op)) {
     const auto* row = std::ranges::find(kSubstitutes, form.op, &std::pair<Op, Expansion>::first);
     if (row == std::end(kSubstitutes))
-      unsupported("an operation that needs " + std::string(nameOf(form.op)) + ", which this processor lacks");
+      fail(std::string(s.fn.target.processor->name) + " has no instruction " + std::string(nameOf(form.op)));
     form = row->second(s, form, like);
   }
   return form;

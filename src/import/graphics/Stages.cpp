@@ -64,7 +64,7 @@ llvm::SmallVector<Reg, 32> assignRegisters(const FunctionState& state, ir::Shade
   unsigned sgprs = shader.userSgprs, vgprs = needsWeights ? kWeightVgprs : 0, input = 0;
   llvm::SmallVector<Reg, 32> registers;
   for (const llvm::Argument& argument : state.source.args()) {
-    const unsigned dwords = passedDwords(argument.getType(), state.layout);
+    const unsigned dwords = passedDwords(state.fn.target, argument.getType(), state.layout);
     if (argument.hasInRegAttr()) {
       registers.push_back(reg::sgpr(std::exchange(sgprs, sgprs + dwords)));
       continue;
@@ -121,16 +121,16 @@ void initializeExec(FunctionState& state) {
   }
 }
 
-void appendResultRegisters(llvm::Type* type, const llvm::DataLayout& layout, Reg& sgpr, Reg& vgpr,
+void appendResultRegisters(const Context& cx, llvm::Type* type, Reg& sgpr, Reg& vgpr,
                            llvm::SmallVectorImpl<Reg>& registers) {
   if (type->isAggregateType()) {
     const uint64_t members = type->isArrayTy() ? type->getArrayNumElements() : type->getStructNumElements();
     for (uint64_t i = 0; i < members && registers.size() <= reg::kEnd; ++i)
-      appendResultRegisters(type->getContainedType(type->isArrayTy() ? 0 : i), layout, sgpr, vgpr, registers);
+      appendResultRegisters(cx, type->getContainedType(type->isArrayTy() ? 0 : i), sgpr, vgpr, registers);
     return;
   }
   const bool isVector = type->getScalarType()->isFloatTy() || type->getScalarType()->isHalfTy() || type->isBFloatTy();
-  for (unsigned dwords = passedDwords(type, layout); dwords != 0; --dwords)
+  for (unsigned dwords = passedDwords(cx.fn.target, type, cx.layout); dwords != 0; --dwords)
     registers.push_back(isVector ? vgpr++ : sgpr++);
 }
 
@@ -156,7 +156,8 @@ void enterShader(FunctionState& state) {
   for (unsigned i = 0; i < shader.userSgprs; ++i)
     inputs.push_back(arrivingIn(state.fn, reg::sgpr(i)));
   for (const llvm::Argument& argument : state.source.args())
-    for (unsigned i = 0; !argument.use_empty() && i < passedDwords(argument.getType(), state.layout); ++i)
+    for (unsigned i = 0; !argument.use_empty() && i < passedDwords(state.fn.target, argument.getType(), state.layout);
+         ++i)
       inputs.push_back(arrivingIn(state.fn, registers[argument.getArgNo()] + i));
   ir::Inst& arrival = state.fn.create(Op::Inputs, inputs, {});
   state.builder.append(arrival);
@@ -168,7 +169,7 @@ void enterShader(FunctionState& state) {
   for (const llvm::Argument& argument : state.source.args()) {
     if (argument.use_empty())
       continue;
-    const unsigned dwords = passedDwords(argument.getType(), state.layout);
+    const unsigned dwords = passedDwords(state.fn.target, argument.getType(), state.layout);
     defineFromPassedDwords(state, argument, rest.first(dwords),
                            state.source.getAttributes().getParamAttrs(argument.getArgNo()));
     rest = rest.subspan(dwords);
@@ -179,7 +180,7 @@ void enterShader(FunctionState& state) {
 llvm::SmallVector<Reg, 16> shaderResultRegisters(const Context& cx) {
   llvm::SmallVector<Reg, 16> registers;
   Reg sgpr = reg::sgpr(0), vgpr = reg::vgpr(0);
-  appendResultRegisters(cx.source.getReturnType(), cx.layout, sgpr, vgpr, registers);
+  appendResultRegisters(cx, cx.source.getReturnType(), sgpr, vgpr, registers);
   if (sgpr > cx.fn.budget.sgprs - ir::Allocation::kTemporarySgprs || vgpr > reg::vgpr(cx.fn.budget.vgprs))
     fail("its result does not fit in registers");
   return registers;

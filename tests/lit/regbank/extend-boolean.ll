@@ -1,6 +1,7 @@
 ; A boolean is extended by a select between constants.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: (lambda c: [c, -c] + wide(c, -c))(int(word(at) < word(at + 4)))

@@ -1,6 +1,7 @@
 ; Bit fields of a dword, at constant and variable places.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: fields = lambda value, offset, width: [(value >> offset) % 2**width, signed(value >> offset, width)]

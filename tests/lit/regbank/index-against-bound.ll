@@ -1,6 +1,7 @@
 ; A small divergent index is compared with a uniform 64-bit bound in 32 bits, whatever its high half.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: [int(word(at, 1) < bound) for bound in (100, 2**32 + 100)] + [0]

@@ -1,6 +1,7 @@
 ; A constant that does not fit the instruction moves to the base, in both directions and for both units.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: [word(at + 128 * i) for i in range(7)]

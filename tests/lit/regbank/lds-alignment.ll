@@ -1,6 +1,7 @@
 ; An LDS access is as wide as its alignment allows, and its pieces are paired up again.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: 3 * words(data[at + 4 : at + 20]) + words(data[at + 1 : at + 9])

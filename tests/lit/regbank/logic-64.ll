@@ -1,6 +1,7 @@
 ; 64-bit logic and selects are done on each half.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: (lambda a, b: wide(a & b, a | b, a ^ b, a & ~b, a if word(at + 16) % 2 else b, min(a, b)))(word(at, 8), word(at + 8, 8))

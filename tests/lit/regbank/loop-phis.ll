@@ -2,6 +2,7 @@
 ; even then. A uniform phi is in a VGPR if the vector unit makes what the back edge brings.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: after = lambda n: [n, 3**n, bits(1.5 * n), n % 2, int(n > 4)]

@@ -1,6 +1,7 @@
 ; 64-bit products: whole, widening, and with an addend.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: products = lambda a, b, c: wide(a * b, a % 2**32 * (b % 2**32), signed(a, 32) * signed(b, 32), a * c + b, a % 2**32 * c)

@@ -1,6 +1,7 @@
 ; The scalar unit does <2 x i16> operations on each half, and packs the results.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: each = lambda at, f: sum(f(word(at + i, 2), word(at + 4 + i, 2)) % 2**16 << 8 * i for i in (0, 2))

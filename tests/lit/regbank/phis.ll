@@ -1,6 +1,7 @@
 ; Phis of every bank at a join: an integer, a float from the vector unit, a boolean, and constants.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: taken = lambda a, b: [a * b, bits(b % 256), int(a < b), 7] + wide(-1)

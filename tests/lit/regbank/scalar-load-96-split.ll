@@ -1,6 +1,7 @@
 ; A scalar load of three dwords is split if a fourth might not be there.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: words(data[at + 20 : at + 32])

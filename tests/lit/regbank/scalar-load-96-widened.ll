@@ -1,6 +1,7 @@
 ; A scalar load of three dwords reads four if it is aligned to them, and one of seven reads eight.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: words(data[at : at + 12]) + words(data[at + 256 : at + 284])

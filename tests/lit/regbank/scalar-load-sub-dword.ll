@@ -1,6 +1,7 @@
 ; A uniform byte or short is cut from the dword around it, if that is known to be aligned.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: [word(at, 1), word(at + 128, 1, True), word(at + 256, 2), word(at + 384, 2, True), word(at + 515, 2)]

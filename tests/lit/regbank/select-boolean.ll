@@ -1,6 +1,7 @@
 ; A select between booleans is logic on masks, or a scalar select if its condition is uniform.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: [int(word(at + 4) < word(at + 8) if word(at) % 2 else word(at + 12) < word(at + 8))]

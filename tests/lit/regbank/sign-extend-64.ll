@@ -1,6 +1,7 @@
 ; Sign extension within 64 bits changes the high half alone, or derives it from the low one.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: wide(*(signed(word(at, 8), width) for width in [1, 8, 16, 27, 32, 33, 48, 63]))

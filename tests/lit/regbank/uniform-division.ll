@@ -1,6 +1,7 @@
 ; A uniform division leaves the scalar unit only for its reciprocal.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: list(divmod(word(at), word(at + 4, 2) | 1))

@@ -1,6 +1,7 @@
 ; A load wider than any vector instruction is split; the scalar unit takes it whole.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: words(data[at : at + 64]) + words(data[at + 65 : at + 93])

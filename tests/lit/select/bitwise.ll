@@ -1,6 +1,7 @@
 ; Complements, merges under a mask and counts fold into their users.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: fused = lambda a, b, c, d: [a & b | ~a & c, (c ^ d) & b ^ d, ~d & b, ~(a ^ d), b << 5 | c >> 27, a.bit_count() + d]

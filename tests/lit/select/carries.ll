@@ -1,6 +1,7 @@
 ; 64-bit sums, and the addition of a boolean, go through the carry.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: sums = lambda a, b, c: [c + (a < b), c - (a % 2**32 > c), c + (a % 4 == 0)] + wide(a + b, a - b)

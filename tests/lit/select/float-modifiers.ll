@@ -1,6 +1,7 @@
 ; Signs, clamps and contractions cost nothing. The operands are small integers, so that every result is exact.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: fused = lambda a, b, c: [a - b, -abs(c) * b, c - a * b, min(max(c / 64, 0), 1), max(a, b, c)]

@@ -1,6 +1,7 @@
 ; Shorts are loaded into the half of a register that they are wanted in, whichever comes first, and stored from it.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: [word(at + 2, 2) | word(at + 130, 2) << 16, word(at + 386, 2) | word(at + 258, 2) << 16, word(at + 512) >> 16]

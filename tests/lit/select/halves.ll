@@ -2,6 +2,7 @@
 ; numbers finite and their products exact.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: import struct

@@ -1,6 +1,7 @@
 ; LDS accesses with one base are paired, from a new base if need be, but not across one that may touch their bytes.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: [word(at), word(at + 4), word(at + 8), word(at + 12), word(at), 5]

@@ -1,6 +1,7 @@
 ; Nested minima and maxima.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: fused = lambda a, b, c, d: [min(a, d, c), max(signed(x, 32) for x in (a, b, d)), min(max(b, d), a), sorted([a, b, c])[1]]

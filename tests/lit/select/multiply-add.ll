@@ -1,6 +1,7 @@
 ; Products take the narrowest multiplier that known bits allow, and absorb an addend. So does a scaled index.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: narrow = lambda a, b, c: [a % 2**24 * (b >> 12), signed(a, 20) * signed(c, 16) + b, a * c + b]

@@ -1,6 +1,7 @@
 ; A comparison and its opposite are one instruction.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: (lambda less: [word(at + 8) if less else 7, int(not less and word(at + 12) > 2**31)])(word(at) < word(at + 4))

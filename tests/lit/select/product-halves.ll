@@ -1,6 +1,7 @@
 ; The two halves of one product come from one multiplication.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: wide(word(at) * word(at + 4))

@@ -1,6 +1,7 @@
 ; Pairs of integer operations become one instruction.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: fused = lambda a, b, c, d: [a + b + c, a ^ c ^ d, b | c | d, a & d | b, (a << 3) + d, b + d << 2, b << 7 | a, (b ^ d) + c]

@@ -1,6 +1,7 @@
 ; The unused ends of a load are not loaded.
 ; RUN: %with-kernels
 ; RUN: %run-kernels
+; RUN: %run-elsewhere
 ; RUN: %listing | FileCheck %s
 
 ; LET: want = lambda at: [word(at + 20) + word(at + 24)]
