@@ -9,8 +9,8 @@
 ; LET: want = lambda at: [bits(x) for x in results(*(data[at + 4 * i] + 1 for i in range(4)))]
 
 ; PACKED-LABEL: {{^}}divergent:
-; PACKED-DAG: v_pk_fma_f32 {{.*}} op_sel:[{{.*}} op_sel_hi:[
-; PACKED-DAG: v_pk_mul_f32
+; PACKED-DAG: v_pk_fma_f32 {{.*}} op_sel_hi:[1,1,0]
+; PACKED-DAG: v_pk_mul_f32 {{.*}} op_sel:[0,1]
 ; PACKED-DAG: v_pk_add_f32 {{.*}} neg_lo:[0,1] neg_hi:[0,1]
 ; PACKED-LABEL: {{^}}uniform:
 
