@@ -48,8 +48,8 @@ private:
     const Op last = block.terminator().op;
     const BlockList& succs = level_ == IrLevel::Linearized ? block.waveSuccs : block.succs;
     require(succs.size() == (last == Op::Return || last == Op::Abandon ? 0
-                             : last == Op::Jump ? 1
-                                                : 2),
+                             : last == Op::Jump                        ? 1
+                                                                       : 2),
             "a terminator must match the successors");
     require(block.succs.size() < 2 || block.succs[0] != block.succs[1], "successors must differ");
     for (BlockId pred : block.preds)

@@ -26,13 +26,14 @@ Value anyInQuad(Builder& builder, Value condition) {
 }
 
 Value firstLaneWhere(Builder& builder, Value condition) {
-  return builder.machine(isWave64(builder) ? Op::s_ctz_i32_b64 : Op::s_ctz_i32_b32, {ballot(builder, condition)}).result();
+  return builder.machine(isWave64(builder) ? Op::s_ctz_i32_b64 : Op::s_ctz_i32_b32, {ballot(builder, condition)})
+      .result();
 }
 
 bool readsAttribute(const Function& fn, const Inst& inst) {
   return inst.op != Op::Phi && std::ranges::any_of(inst.operands(), [&](Value operand) {
-    return operand.isTemp() && fn.defOf(operand)->op == Op::lds_param_load;
-  });
+           return operand.isTemp() && fn.defOf(operand)->op == Op::lds_param_load;
+         });
 }
 
 } // namespace swell::ir

@@ -10,9 +10,9 @@ enum class ShaderStage : uint8_t { Ls, Hs, Es, Gs, Vs, Ps, Cs };
 
 struct Shader {
   ShaderStage stage = ShaderStage::Cs;
-  uint16_t sgprs = 0;    ///< that the hardware fills, whether or not the code reads them
-  uint16_t vgprs = 0;    ///< likewise
-  uint8_t userSgprs = 0; ///< those of `sgprs` that come before the arguments
+  uint16_t sgprs = 0;     ///< that the hardware fills, whether or not the code reads them
+  uint16_t vgprs = 0;     ///< likewise
+  uint8_t userSgprs = 0;  ///< those of `sgprs` that come before the arguments
   bool hasEpilog = false; ///< it returns values, and so runs on into the code that the driver puts after it
   uint32_t maxGroupLanes = 64;
 

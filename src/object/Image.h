@@ -47,9 +47,9 @@ struct Image {
 
   Identity identity;
   std::array<Section, kNumSections> sections;
-  std::vector<Symbol> symbols; ///< the module's, and then the descriptors'
-  std::string note;            ///< empty if the loader reads none
-  std::string config;          ///< likewise
+  std::vector<Symbol> symbols;    ///< the module's, and then the descriptors'
+  std::string note;               ///< empty if the loader reads none
+  std::string config;             ///< likewise
   bool hasAddendsInPlace = false; ///< in the bytes that are patched, and not in the relocations
 
   Section& operator[](SectionId id) { return sections[static_cast<size_t>(id)]; }
