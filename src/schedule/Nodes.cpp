@@ -14,8 +14,10 @@ bool blocksEverything(const Inst& inst) {
     return op == Phi || op == Inputs || op == Call || stopsArithmetic(inst);
   const bool writesExec = inst.info().has(trait::WritesExec) ||
                           (inst.numResults != 0 && inst.result().isRegister() && inst.result().reg == reg::kExec);
-  return writesExec || op == s_setprio || op == s_setreg_b32 || op == s_setreg_imm32_b32 || op == s_denorm_mode ||
-         op == s_round_mode;
+  const bool setsMode = op == s_setreg_b32 || op == s_setreg_imm32_b32 || op == s_denorm_mode || op == s_round_mode;
+  // Even a load from constant memory may fault if the wave was to stop before it.
+  const bool mayStop = op == s_trap || op == s_endpgm;
+  return writesExec || setsMode || mayStop || op == s_setprio;
 }
 
 std::vector<Node> nodesOf(std::span<Inst* const> insts) {

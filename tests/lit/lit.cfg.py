@@ -31,5 +31,6 @@ config.substitutions.insert(0, ("%execute", f"{sys.executable} {HERE / 'Inputs' 
 config.substitutions.append(("%with-kernels", f"sh {HERE}/Inputs/both-banks.sh %s > %t.ll"))
 config.substitutions.append(("%run-kernels", f"{sys.executable} {HERE}/Inputs/execute.py %t.ll %t.dir"))
 OTHER_GENERATIONS = "--no-llc --processors=gfx600,gfx803,gfx900,gfx950,gfx1010,gfx1201"
-config.substitutions.append(("%run-elsewhere", f"{sys.executable} {HERE}/Inputs/execute.py %t.ll %t.dir {OTHER_GENERATIONS}"))
+config.substitutions.append(
+    ("%run-elsewhere", f"{sys.executable} {HERE}/Inputs/execute.py %t.ll %t.dir {OTHER_GENERATIONS}"))
 config.substitutions.append(("%listing", "swell -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 --check %t.ll -o -"))

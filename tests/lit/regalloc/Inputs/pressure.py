@@ -87,7 +87,8 @@ def calls(count: int) -> None:
         mix(["%inner", *backwards("v", count), *backwards("s", count)])
 
     print(f"; LET: down = range({count - 1}, -1, -1)")
-    print("; LET: level = lambda id, inner: mix([inner * (id % 2), *(id ^ i for i in down), *(1000 + i for i in down)])")
+    print("; LET: level = lambda id, inner: mix([inner * (id % 2), "
+          "*(id ^ i for i in down), *(1000 + i for i in down)])")
     print("; EXPECT: out == [level(id, level(id, level(id, id))) for id in lanes]")
     print(";---\ndeclare hidden i32 @middle(i32)\n" + KERNEL)
     body("middle")
