@@ -62,8 +62,8 @@ class Comparison {
 public:
   Comparison(Side& a, Side& b, const Kernel& first, const Kernel& second, const Settings& settings)
       : settings_(settings), seed_(llvm::xxh3_64bits(first.name) + settings.seed),
-        launches_(makeLaunches(first, second, settings.groupLanes)), a_(a, first, launches_, false),
-        b_(b, second, launches_, settings.strict), judge_(a_, b_, settings.tolerance),
+        launches_(makeLaunches(first, second, settings.groupLanes, a.hasMatrixInstruction(first))),
+        a_(a, first, launches_, false), b_(b, second, launches_, settings.strict), judge_(a_, b_, settings.tolerance),
         explorer_(seed_, first.target.generation()), code_(coverageOf(a_).code), finding_{first.name} {}
 
   Finding run() {

@@ -26,7 +26,7 @@ std::vector<Extent> shapesOf(uint32_t lanes) {
   return {{lanes, 1, 1}, {lanes / height, height, 1}};
 }
 
-std::vector<Extent> groupSizes(const Kernel& kernel, uint32_t groupLanes) {
+std::vector<Extent> groupSizes(const Kernel& kernel, uint32_t groupLanes, bool wholeWaves) {
   if (kernel.stage) {
     const uint32_t lanes = groupLanes && kernel.stage->stage != Stage::Pixel ? groupLanes : kernel.target.waveSize;
     return kernel.stage->stage == Stage::Compute ? shapesOf(lanes) : std::vector<Extent>{{lanes, 1, 1}};
@@ -38,8 +38,9 @@ std::vector<Extent> groupSizes(const Kernel& kernel, uint32_t groupLanes) {
   std::vector<Extent> sizes{{std::min(limit, kDefaultMaxLanes), 1, 1}};
   if (limit > kDefaultMaxLanes && limit < 1024)
     sizes.push_back({limit, 1, 1});
-  std::ranges::copy_if(kGroupSizes, std::back_inserter(sizes),
-                       [&](const Extent& size) { return lanesOf(size) <= limit; });
+  std::ranges::copy_if(kGroupSizes, std::back_inserter(sizes), [&](const Extent& size) {
+    return lanesOf(size) <= limit && (!wholeWaves || lanesOf(size) % kernel.target.waveSize == 0);
+  });
   return sizes;
 }
 
@@ -167,10 +168,10 @@ private:
 
 } // namespace
 
-std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t groupLanes) {
+std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t groupLanes, bool wholeWaves) {
   std::vector<Launch> launches;
   Launch launch = launchWithArguments(a, b);
-  for (const Extent& size : groupSizes(a, groupLanes)) {
+  for (const Extent& size : groupSizes(a, groupLanes, wholeWaves)) {
     launch.groupSize = size;
     for (const Extent& groups : std::span(kGroupCounts).first(a.stage ? 1 : lanesOf(size) > 64 ? 2 : 4)) {
       launch.groups = groups;

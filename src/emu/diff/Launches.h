@@ -7,7 +7,8 @@
 namespace swell::emu::diff {
 
 /// Launches that both kernels accept, smallest first. `groupLanes` is a shader's work-group size, or 0 for one wave.
-std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t groupLanes);
+/// Matrix instructions read even the lanes that do not exist, so a kernel with any needs `wholeWaves`.
+std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t groupLanes, bool wholeWaves);
 
 struct PreparedLaunch {
   Grid grid;

@@ -69,6 +69,15 @@ std::optional<unsigned> Side::evidentWaveSize() const {
   return std::nullopt;
 }
 
+bool Side::hasMatrixInstruction(const Kernel& kernel) const {
+  const auto function = std::ranges::find(object.functions(), kernel.entry, &CodeObject::Symbol::address);
+  return function != object.functions().end() &&
+         std::ranges::any_of(instructionsOf(*function, kernel.target), [&](uint32_t position) {
+           const std::optional<mc::Decoded> decoded = mc::decode(kernel.target, code().subspan(position));
+           return decoded && decoded->insts[0].info().unit == Unit::Matrix;
+         });
+}
+
 bool Side::isInImage(uint64_t address) const {
   return std::ranges::any_of(
       object.segments(), [&](const Region* segment) { return address - segment->address <= segment->bytes.size(); });

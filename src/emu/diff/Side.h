@@ -23,6 +23,7 @@ public:
   std::vector<uint32_t> instructionsOf(const CodeObject::Symbol& function, const Target& target) const;
   /// Mesa's objects do not record it, but nearly all code shows it in how it names EXEC and VCC.
   std::optional<unsigned> evidentWaveSize() const;
+  bool hasMatrixInstruction(const Kernel& kernel) const;
   bool isInImage(uint64_t address) const;
 
   /// Gives the variables their initial values.

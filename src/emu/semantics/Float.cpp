@@ -88,7 +88,7 @@ int exponentOf(double a) {
 /// The sine of an angle in whole turns, advanced by some quarter turns. Multiples of a quarter give exact results.
 double sineOfTurns(double turns, int quartersAhead) {
   if (!std::isfinite(turns))
-    return turns - turns;
+    return turns * 0; // a NaN, which keeps any payload
   if (turns == 0 && quartersAhead == 0)
     return turns;
   const double quarters = 4 * std::remainder(turns, 1.0);
