@@ -105,6 +105,7 @@ class Exposure:
 def with_undefined_exposed(ir: str) -> str:
     """For the reference: `undef` and `poison` become garbage, and some undefined behaviour faults."""
     # Mesa calls divergent addresses uniform too, and a range would let llc fold a guard away.
-    ir = re.sub(r", !(?:amdgpu\.uniform|range) !\d+", "", ir)
+    # Made-up sizes can lay arrays of two types over one another, and llc would then reorder their stores.
+    ir = re.sub(r", !(?:amdgpu\.uniform|range|tbaa) !\d+", "", ir)
     return re.sub(r"^(define [^\n]*\n)(.*?)^}", lambda function: function[1] + Exposure().rewrite(function[2]) + "}",
                   ir, flags=re.MULTILINE | re.DOTALL)

@@ -24,6 +24,10 @@ constexpr Allowance kRunAllowance{20'000, 8}, kTotalAllowance{200'000, 100};
 /// In all, while there is no verdict.
 constexpr uint64_t kUndecidedAllowance = 3'000'000;
 
+/// For a mutant that the comparison's own trials have missed.
+constexpr Allowance kPursuitAllowance{1'500'000, 100};
+constexpr unsigned kPursuitTrials = 600;
+
 /// A few runs may go on for this many times as long.
 constexpr unsigned kExtension = 16, kMaxExtensions = 3;
 
@@ -56,6 +60,14 @@ uint64_t digestOf(const Outputs& outputs) {
   for (const OutputWord& word : outputs)
     digest = scramble(digest + word.key) + word.value;
   return digest;
+}
+
+/// How much a valid run can show: the distinct values that it leaves, less if its stores land on one another.
+uint64_t worthOf(const Run& run) {
+  llvm::DenseSet<uint64_t> values;
+  for (const OutputWord& word : run.outputs)
+    values.insert(word.value);
+  return (1 + std::bit_width(values.size())) * (run.oddities.overwrote ? 1 : 4);
 }
 
 class Comparison {
@@ -99,6 +111,8 @@ private:
            8 * static_cast<uint64_t>(std::ranges::count_if(run.reached, isNew)) > code_;
   }
 
+  uint64_t appraise(Case& trial) { return judge_.isValid(trial) ? worthOf(trial.reference) : 0; }
+
   /// Runs the reference until it has been given the kinds of values that it expects.
   Case lead(const Trial& trial) {
     RunOptions options{.maxInstructions = kRunAllowance.of(code_),
@@ -130,13 +144,18 @@ private:
     if (!next.reference.fault.empty())
       return noteReferenceFault(next);
     hasEnded_ = true;
-    const Judgement judgement = judge_.judge(next, settings_.modelsCycles);
+    const Judgement judgement = judge_.judgeThoroughly(next, settings_.modelsCycles);
     if (judgement.kind == Judgement::Kind::Agrees)
       return noteAgreement(std::move(next), judgement.candidate);
+    if (judgement.kind == Judgement::Kind::Differs)
+      return noteDifference(next, judgement);
     finding_.reason = judgement.reason;
-    if (judgement.kind == Judgement::Kind::Undefined)
-      return noteUndefined(next);
+    noteUndefined(next);
+  }
+
+  void noteDifference(Case& next, const Judgement& judgement) {
     finding_.verdict = Verdict::Differ;
+    finding_.reason = judgement.reason;
     if (judgement.candidate.fault.empty())
       finding_.reason += findDivergence(a_, b_, next.inputs, judge_.optionsFor(next));
   }
@@ -201,7 +220,7 @@ private:
       digests_.insert(digestOf(next.reference.outputs));
     hasAgreed_ = true;
     if (settings_.mutants != 0)
-      cases_.push_back({std::move(next), candidate.reached});
+      cases_.push_back({std::move(next), candidate.reached, provenance_.hints()});
   }
 
   void conclude() {
@@ -216,7 +235,50 @@ private:
     }
   }
 
-  /// A mutant is caught if it differs on one of the trials that the comparison made.
+  void exchange(Mutant& mutant) {
+    std::ranges::swap_ranges(mutant.words, b_.side.code().subspan(mutant.position));
+    b_.forgetCode();
+  }
+
+  /// Varies the trials that reach a mutant, which is in place, and returns the first on which it differs.
+  std::optional<Case> pursue(const Mutant& mutant) {
+    Explorer explorer(seed_ + mutant.position, a_.kernel.target.generation());
+    for (Agreement& agreement : cases_)
+      if (llvm::is_contained(agreement.reached, mutant.position))
+        explorer.adopt(agreement.trial.inputs, agreement.hints, appraise(agreement.trial));
+    const uint64_t limit = spent_ + kPursuitAllowance.of(code_) * settings_.effort;
+    for (unsigned trials = 0; trials < kPursuitTrials * settings_.effort && spent_ < limit; ++trials) {
+      Case next = lead(explorer.nextVariation());
+      if (next.reference.rule() == "instruction-limit")
+        explorer.noteOverrun();
+      if (!next.reference.fault.empty())
+        continue;
+      const Judgement judgement = judge_.judgeThoroughly(next);
+      if (judgement.kind == Judgement::Kind::Differs)
+        return next;
+      if (judgement.kind == Judgement::Kind::Agrees && llvm::is_contained(judgement.candidate.reached, mutant.position))
+        explorer.adopt(next.inputs, provenance_.hints(), appraise(next));
+    }
+    return std::nullopt;
+  }
+
+  /// A mutant is caught if it differs on a trial on which B agrees.
+  bool isCaught(Mutant& mutant) {
+    exchange(mutant);
+    const bool isEvident = std::ranges::any_of(cases_, [&](Agreement& agreement) {
+      return llvm::is_contained(agreement.reached, mutant.position) &&
+             judge_.judge(agreement.trial).kind == Judgement::Kind::Differs;
+    });
+    std::optional<Case> witness = isEvident ? std::nullopt : pursue(mutant);
+    exchange(mutant);
+    if (!witness)
+      return isEvident;
+    const Judgement original = judge_.judge(*witness);
+    if (original.kind == Judgement::Kind::Differs)
+      noteDifference(*witness, original);
+    return original.kind == Judgement::Kind::Agrees;
+  }
+
   void tryMutants() {
     if (settings_.mutants == 0)
       return;
@@ -224,18 +286,8 @@ private:
     std::ranges::sort(positions);
     for (Mutant& mutant :
          makeMutants(b_.side, b_.kernel.target, std::move(positions), settings_.mutants, Dice(seed_, 1))) {
-      const auto exchange = [&] {
-        std::ranges::swap_ranges(mutant.words, b_.side.code().subspan(mutant.position));
-        b_.forgetCode();
-      };
-      exchange();
-      const bool isCaught = std::ranges::any_of(cases_, [&](Agreement& agreement) {
-        return llvm::is_contained(agreement.reached, mutant.position) &&
-               judge_.judge(agreement.trial).kind == Judgement::Kind::Differs;
-      });
-      exchange();
       ++finding_.mutants;
-      if (!isCaught)
+      if (!isCaught(mutant))
         finding_.survivors.push_back(std::string(mutant.kind) + " at " + b_.describe(mutant.position));
     }
   }
@@ -243,6 +295,7 @@ private:
   struct Agreement {
     Case trial;
     std::vector<uint32_t> reached; ///< by B
+    std::vector<Hint> hints;
   };
 
   const Settings& settings_;

@@ -5,7 +5,7 @@
 namespace swell::emu::diff {
 namespace {
 
-constexpr unsigned kFreshTrials = 6, kReshapings = 6;
+constexpr unsigned kFreshTrials = 6, kReshapings = 6, kRivals = 8;
 
 /// Arithmetic on larger integers makes long loops, and overflows where the program has promised not to.
 constexpr uint32_t kLargestHint = 4096;
@@ -45,6 +45,17 @@ Trial Explorer::fresh() {
   return trial;
 }
 
+/// Sizes and masks become small, so that loops end and indices stay in their buffers. The data mostly stay.
+void Explorer::tame(Trial& trial) {
+  trial.uniform.integers = dice_.oneIn(3) ? Integers::Small : dice_.oneIn(3) ? Integers::Equal : Integers::Tiny;
+  trial.uniform.fields = Fields::Integers;
+  trial.uniform.hasNegatives = trial.varying.hasNegatives = false;
+  if (dice_.oneIn(2))
+    trial.varying.integers = Integers::Tiny;
+  if (dice_.oneIn(2))
+    trial.shape = dice_.bits() >> 4;
+}
+
 Trial Explorer::varied(const Parent& parent) {
   Trial trial = parent.trial;
   if (dice_.oneIn(2) || parent.uniforms.empty())
@@ -75,6 +86,48 @@ Trial Explorer::next() {
   // Later parents have come further.
   const uint32_t first = dice_.below(parents_.size());
   return varied(parents_[std::max(first, dice_.below(parents_.size()))]);
+}
+
+void Explorer::adopt(const Inputs& inputs, std::span<const Hint> hints, uint64_t worth) {
+  parents_.push_back({inputs.trial(), inputs.uniforms(), {hints.begin(), hints.end()}, worth});
+}
+
+/// A bound that is near what it was compared with divides the lanes.
+void Explorer::followHint(Trial& trial, const Hint& hint) {
+  std::vector<uint32_t> values = valuesAround(hint);
+  if (!(hint.uses & use::Float) && hint.value < kLargestHint)
+    values.insert(values.end(), {dice_.below(hint.value + 1), 2 * hint.value + 1 + dice_.below(64)});
+  if (!values.empty())
+    trial.chosen.emplace_back(hint.key, dice_.pick(values));
+}
+
+Trial Explorer::nextVariation() {
+  if (parents_.empty() || dice_.oneIn(6))
+    return fresh();
+  const Parent* parent = &dice_.pick(parents_);
+  for (unsigned rivals = dice_.below(kRivals); rivals > 0; --rivals)
+    if (const Parent& rival = dice_.pick(parents_); rival.worth > parent->worth)
+      parent = &rival;
+  Trial trial = varied(*parent);
+  if (parent->worth == 0 && dice_.oneIn(2))
+    tame(trial);
+  if (dice_.oneIn(3))
+    trial.shape = dice_.bits();
+  if (dice_.oneIn(4))
+    trial.uniform.reals = rollPalette().reals;
+  if (dice_.oneIn(8))
+    trial.uniform = rollPalette();
+  if (dice_.oneIn(6))
+    (dice_.oneIn(3) ? trial.uniform : trial.varying).reals = Reals::Extreme;
+  if (!parent->uniforms.empty() && dice_.oneIn(3)) {
+    // One size grows, so that rows do not overlap and later groups have work, while the others keep loops short.
+    const Inputs::Uniform word = dice_.pick(parent->uniforms);
+    if (!(word.uses & (use::Real | use::Upper | use::Opaque | use::Records)))
+      trial.chosen.emplace_back(word.key, (16u << dice_.below(8)) - dice_.below(2) * dice_.below(16));
+  }
+  for (unsigned count = dice_.below(3); count > 0 && !parent->hints.empty(); --count)
+    followHint(trial, dice_.pick(parent->hints));
+  return trial;
 }
 
 void Explorer::reshapeLast() {

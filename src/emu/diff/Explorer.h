@@ -15,6 +15,10 @@ public:
   Trial next();
   /// Keeps a trial that reached new code.
   void keep(const Inputs& inputs, std::span<const Hint> hints);
+  /// Takes a trial from which to make variations, and prefers it by its worth: 0 if it is invalid.
+  void adopt(const Inputs& inputs, std::span<const Hint> hints, uint64_t worth);
+  /// A bold variation of an adopted trial.
+  Trial nextVariation();
   /// Tries the trial last kept in other launches.
   void reshapeLast();
   /// Makes small numbers and launches more likely, as a trial did not end in time.
@@ -26,6 +30,8 @@ private:
   struct Parent {
     Trial trial;
     std::vector<Inputs::Uniform> uniforms;
+    std::vector<Hint> hints;
+    uint64_t worth = 0;
   };
   struct Lead {
     size_t parent;
@@ -38,6 +44,9 @@ private:
   Palette rollPalette();
   Trial fresh();
   Trial varied(const Parent& parent);
+
+  void tame(Trial& trial);
+  void followHint(Trial& trial, const Hint& hint);
 
   Dice dice_;
   Generation generation_;

@@ -29,11 +29,14 @@ u32 makeInteger(const Palette& palette, Dice& dice) {
 
 double makeReal(const Palette& palette, Dice& dice) {
   constexpr double kRound[] = {0, 1, 1, -1, 0.5, 2};
+  constexpr double kExtremes[] = {0,          0,         1,     2,        3,         0x1.3p-130,
+                                  0x1.7p-100, 0x1.5p-30, 300.7, 0x1.9p30, 0x1.bp100, HUGE_VAL};
   const bool isMixed = palette.reals == Reals::Mixed;
   if (isMixed && dice.oneIn(6))
     return dice.pick(kRound);
   const double unit = (dice.bits() + 0.3) * 0x1p-32;
   switch (isMixed ? rollKind<Reals>(dice, 1) : palette.reals) {
+  case Reals::Extreme: return dice.oneIn(2) ? 4 * unit - 2 : dice.pick(kExtremes) * (dice.oneIn(2) ? 1 : -1);
   case Reals::Unit: return unit;
   case Reals::Signed: return 4 * unit - 2;
   case Reals::Wide: return std::ldexp(dice.oneIn(4) ? -1 - unit : 1 + unit, static_cast<int>(dice.below(20)) - 12);

@@ -48,7 +48,8 @@ constexpr bool isInSomeBuffer(uint64_t address) {
 }
 
 enum class Integers : uint8_t { Mixed, Tiny, Small, Large, Aligned, Powers, Equal, Count };
-enum class Reals : uint8_t { Mixed, Unit, Signed, Wide, Large, Count };
+/// Extreme is never rolled, as an infinity hides much else.
+enum class Reals : uint8_t { Mixed, Unit, Signed, Wide, Large, Count, Extreme };
 
 /// For words of which the code takes some bits.
 enum class Fields : uint8_t { Random, Integers, Ones };

@@ -15,6 +15,8 @@ constexpr std::string_view kInputRules[] = {"out-of-range",   "read-only",      
 constexpr uint64_t kSlowdown = 64, kSlack = 100'000;
 /// Half of all garbage, read as a float, is too small to change a sum.
 constexpr uint32_t kDisturbances = 12;
+/// Garbage seldom wins a maximum, so a difference is checked with more, for up to so many instructions.
+constexpr uint64_t kMaxDisturbances = 256, kConfirmationAllowance = 2'000'000;
 
 } // namespace
 
@@ -41,12 +43,12 @@ Latitude Judge::findInvalidity(Case& trial) {
   return latitude;
 }
 
-Latitude Judge::findLatitude(Case& trial) {
+Latitude Judge::findLatitude(Case& trial, uint64_t disturbances) {
   Latitude latitude = findInvalidity(trial);
   if (!latitude.whole.empty())
     return latitude;
   RunOptions options = optionsFor(trial);
-  for (options.disturbance = 1; options.disturbance <= kDisturbances; ++options.disturbance) {
+  for (options.disturbance = 1; options.disturbance <= disturbances; ++options.disturbance) {
     const Run other = a_.run(trial.inputs, options);
     // A wave may wait for those before it, and then cannot go first.
     if (other.rule() == "instruction-limit" && options.disturbance % 2 != 0)
@@ -65,7 +67,7 @@ Latitude Judge::findLatitude(Case& trial) {
 
 const Latitude& Judge::latitudeOf(Case& trial) {
   if (!trial.latitude)
-    trial.latitude = findLatitude(trial);
+    trial.latitude = findLatitude(trial, kDisturbances);
   return *trial.latitude;
 }
 
@@ -97,6 +99,9 @@ Judgement Judge::judge(Case& trial, bool modelsCycles) {
   Run candidate = b_.run(trial.inputs, options);
   if (!candidate.fault.empty())
     return judgeFault(trial, std::move(candidate));
+  // Memory is sequentially consistent here, so no value would show this.
+  if (b_.isStrict() && (candidate.openAtBarrier & ~trial.reference.openAtBarrier) && latitudeOf(trial).whole.empty())
+    return {Differs, "only B comes to a barrier without a wait for its stores", std::move(candidate)};
   std::vector<Mismatch> mismatches =
       findMismatches(trial.reference.outputs, candidate.outputs, trial.inputs, {a_.side, b_.side, tolerance_});
   if (mismatches.empty() || (trial.reference.oddities.brokenQuad && agreeWithoutDerivatives(trial)))
@@ -115,6 +120,15 @@ Judgement Judge::judge(Case& trial, bool modelsCycles) {
                           [&](const OutputWord& word) { return isOpen(&word) || latitude.races.contested(word.key); }))
     return {Undefined, "all that A writes depends on garbage or on a race", std::move(candidate)};
   return {Agrees, {}, std::move(candidate)};
+}
+
+Judgement Judge::judgeThoroughly(Case& trial, bool modelsCycles) {
+  Judgement first = judge(trial, modelsCycles);
+  const uint64_t disturbances = std::min(kMaxDisturbances, kConfirmationAllowance / (trial.reference.instructions + 1));
+  if (first.kind != Differs || !first.candidate.fault.empty() || disturbances <= kDisturbances)
+    return first;
+  trial.latitude = findLatitude(trial, disturbances);
+  return judge(trial, modelsCycles);
 }
 
 std::string Judge::describe(const Mismatch& mismatch, size_t count) const {

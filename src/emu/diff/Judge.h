@@ -41,6 +41,8 @@ public:
   Judge(Runner& a, Runner& b, double tolerance) : a_(a), b_(b), tolerance_(tolerance) {}
 
   Judgement judge(Case& trial, bool modelsCycles = false);
+  /// The same, but it tries much more garbage before it calls a mismatch a difference.
+  Judgement judgeThoroughly(Case& trial, bool modelsCycles = false);
 
   RunOptions optionsFor(const Case& trial) const;
   /// Whether a mismatch on these inputs would count.
@@ -48,7 +50,7 @@ public:
 
 private:
   Latitude findInvalidity(Case& trial);
-  Latitude findLatitude(Case& trial);
+  Latitude findLatitude(Case& trial, uint64_t disturbances);
   const Latitude& latitudeOf(Case& trial);
   Judgement judgeFault(Case& trial, Run candidate);
   bool agreeWithoutDerivatives(Case& trial);

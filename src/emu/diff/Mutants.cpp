@@ -1,5 +1,7 @@
 #include "emu/diff/Mutants.h"
 
+#include "emu/diff/Equivalence.h"
+
 #include <algorithm>
 
 namespace swell::emu::diff {
@@ -15,7 +17,7 @@ bool nameHasAny(const mc::Inst& inst, std::initializer_list<std::string_view> pa
 /// Exchanges two sources whose order matters.
 bool swapOperands(mc::Inst& inst) {
   const InstructionInfo& info = inst.info();
-  const bool commutes = info.has(trait::Commutes) && info.swapped == inst.opcode;
+  const bool commutes = (info.has(trait::Commutes) && info.swapped == inst.opcode) || inst.opcode == v_xad_u32;
   const size_t first = commutes ? 1 : 0;
   const bool isAlu = info.isValu() || info.unit == Unit::Salu;
   if ((!isAlu && info.format != Format::Ds && info.format != Format::Exp) || inst.sources().size() < first + 2 ||
@@ -83,6 +85,8 @@ std::optional<Mutant> damage(const Side& side, const Target& target, uint32_t po
   if (!decoded)
     return std::nullopt;
   mc::Inst& inst = decoded->insts[dice.below(decoded->count)];
+  if (how.apply == swapOperands && isUnsignedDifference(side, target, position, inst))
+    return std::nullopt;
   if (!how.apply(inst) || !mc::encodingObstacle(target, inst).empty() ||
       (decoded->count == 2 && !mc::pairingObstacle(target, decoded->insts[0], decoded->insts[1]).empty()))
     return std::nullopt;

@@ -15,6 +15,18 @@ bool isBarrier(const Instruction& instruction) {
   return instruction.info->unit == Unit::Control && instruction.info->name.starts_with("s_barrier");
 }
 
+/// Only stores that another wave can see.
+uint16_t queuesWithStores(const Wave& wave) {
+  const auto isSharedStore = [](const Instruction* operation) {
+    return operation->info->has(trait::Stores) && operation->writes.empty() &&
+           (operation->info->format == Format::Ds || operation->info->format == Format::Global);
+  };
+  uint16_t queues = 0;
+  for (Queue queue : {Queue::Lds, Queue::VectorStore})
+    queues |= std::ranges::any_of(wave.waits.inFlight(queue), isSharedStore) << static_cast<unsigned>(queue);
+  return queues;
+}
+
 } // namespace
 
 Runner::Runner(Side& side, Kernel kernel, std::span<const Launch> launches, bool strict)
@@ -86,8 +98,10 @@ void Runner::beforeInstruction(Wave& wave, const Instruction& instruction) {
   }
   if (kernel.stage)
     trackQuads(wave, instruction);
-  if (isBarrier(instruction))
+  if (isBarrier(instruction)) {
     current_->phase = ++phases_;
+    run_->openAtBarrier |= queuesWithStores(wave);
+  }
   side.world.startInstruction(instruction, position, current_->phase);
   if (options_.provenance)
     options_.provenance->trace(wave, instruction, *current_->origins);

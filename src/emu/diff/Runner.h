@@ -15,6 +15,7 @@ struct Run {
   uint64_t instructions = 0;
   uint64_t cycles = 0;
   Oddities oddities;
+  uint16_t openAtBarrier = 0;  ///< a bit for each Queue that held a store when a wave came to a barrier
   bool hasPartialWave = false; ///< its work-groups do not fill their last wave
 
   std::string_view rule() const { return std::string_view(fault).substr(0, fault.find(':')); }
@@ -28,6 +29,8 @@ public:
   /// Must be called when the code has been changed.
   void forgetCode() { program_.emplace(side.object, kernel, strict_); }
   std::string describe(uint32_t position) const { return program_->describe(side.addressOf(position)); }
+
+  bool isStrict() const { return strict_; }
 
   Side& side;
   const Kernel kernel;

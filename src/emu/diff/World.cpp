@@ -73,6 +73,7 @@ void World::write(Key key, uint32_t value, uint32_t bytes, unsigned dword) {
 
 void World::record(Key key, uint32_t value, uint32_t bytes, unsigned dword) {
   OutputWord& word = written_[key];
+  oddities_.overwrote |= word.site.instruction == position_ && ((word.value ^ value) & word.written & bytes) != 0;
   word = {key, (word.value & ~bytes) | (value & bytes), word.written | bytes, {position_, dword % Site::kDwords}};
 }
 

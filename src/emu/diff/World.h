@@ -43,6 +43,7 @@ struct Oddities {
   bool misaligned = false;
   bool leftBuffer = false;
   bool readAhead = false;  ///< the scalar unit read a word that the reference did not, and that so has no kind
+  bool overwrote = false;  ///< one instruction wrote different values to one byte
   bool brokenQuad = false; ///< it took derivatives with a lane that had not computed its coordinates
 };
 
