@@ -40,7 +40,7 @@ private:
     rest_ = rest_.ltrim();
     const llvm::StringRef word = rest_.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
     rest_ = rest_.drop_front(word.size());
-    return word;
+    return {word.data(), word.size()};
   }
 
   uint32_t number() {
