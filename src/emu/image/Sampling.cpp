@@ -173,7 +173,7 @@ private:
 
   /// Anticlockwise from the lower left.
   Dwords gather() {
-    const Footprint footprint = footprintIn(static_cast<u32>(viewLevel() + 0.5));
+    const Footprint footprint = footprintIn(static_cast<u32>(std::floor(viewLevel() + 0.5)));
     Dwords texels = {2, 3, 1, 0};
     for (u32& texel : texels)
       texel = channelsAt(footprint, texel)[operation_.component];

@@ -13,7 +13,6 @@ namespace {
 
 using ir::Op;
 using ir::Type;
-using ir::Value;
 using enum ir::Op;
 using enum Role;
 namespace id = llvm::Intrinsic;
