@@ -283,7 +283,10 @@ void HazardChecker::checkClause(const Instruction& instruction) {
   --clauseLeft_;
   if (target_.has(Feature::NsaClauseBug) && isNonSequential(instruction))
     fault("clause", "a non-sequential image instruction may not be in a clause");
-  if (instruction.opcode() == Opcode::s_waitcnt_vscnt && target_.has(Feature::LdsBranchVmemHazard)) {
+  const bool curesHazard =
+      (instruction.opcode() == Opcode::s_waitcnt_vscnt && target_.has(Feature::LdsBranchVmemHazard)) ||
+      (instruction.opcode() == Opcode::s_waitcnt_depctr && target_.has(Feature::VmemToScalarWriteHazard));
+  if (curesHazard) {
     program_.waive("wait-in-clause", "a clause may not hold a wait", instruction.address);
   } else if (!clauseLeader_) {
     if (!canLeadClause(instruction))

@@ -55,6 +55,13 @@ kernel wait_in_clause
   s_load_dword s4, s[0:1], 0
   s_endpgm
 
+// RUN: %rule(alu_wait_in_clause, wait-in-clause)
+kernel alu_wait_in_clause
+  cured_by "s_clause 1", "s_nop 0"
+  s_waitcnt_depctr depctr_vm_vsrc(0)
+  s_load_dword s4, s[0:1], 0
+  s_endpgm
+
 // RUN: %rule(far_branch, erratum)
 kernel far_branch
   cured_by "s_branch 0x3f", "s_branch 0x40"
