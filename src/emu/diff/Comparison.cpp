@@ -49,11 +49,7 @@ Usage coverageOf(const Side& side, std::span<const CodeObject::Symbol> functions
   return usage;
 }
 
-Usage coverageOf(const Runner& runner) {
-  const auto functions = runner.side.object.functions();
-  const auto own = std::ranges::find(functions, runner.kernel.entry, &CodeObject::Symbol::address);
-  return coverageOf(runner.side, {own, own != functions.end() ? 1u : 0u});
-}
+Usage coverageOf(const Runner& runner) { return coverageOf(runner.side, runner.side.functionOf(runner.kernel)); }
 
 uint64_t digestOf(const Outputs& outputs) {
   uint64_t digest = 0;

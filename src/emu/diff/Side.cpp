@@ -47,6 +47,12 @@ Side::Side(std::string name, std::span<const uint8_t> file)
   reached.resize(code().size());
 }
 
+std::span<const CodeObject::Symbol> Side::functionOf(const Kernel& kernel) const {
+  const auto functions = object.functions();
+  const auto own = std::ranges::find(functions, kernel.entry, &CodeObject::Symbol::address);
+  return {own, own != functions.end() ? 1u : 0u};
+}
+
 std::vector<uint32_t> Side::instructionsOf(const CodeObject::Symbol& function, const Target& target) const {
   std::vector<uint32_t> positions;
   if (!code_->holds(function.address, function.size))
@@ -70,12 +76,12 @@ std::optional<unsigned> Side::evidentWaveSize() const {
 }
 
 bool Side::hasMatrixInstruction(const Kernel& kernel) const {
-  const auto function = std::ranges::find(object.functions(), kernel.entry, &CodeObject::Symbol::address);
-  return function != object.functions().end() &&
-         std::ranges::any_of(instructionsOf(*function, kernel.target), [&](uint32_t position) {
-           const std::optional<mc::Decoded> decoded = mc::decode(kernel.target, code().subspan(position));
-           return decoded && decoded->insts[0].info().unit == Unit::Matrix;
-         });
+  for (const CodeObject::Symbol& function : functionOf(kernel))
+    for (uint32_t position : instructionsOf(function, kernel.target))
+      if (const std::optional<mc::Decoded> decoded = mc::decode(kernel.target, code().subspan(position)))
+        if (decoded->insts[0].info().unit == Unit::Matrix)
+          return true;
+  return false;
 }
 
 bool Side::isInImage(uint64_t address) const {

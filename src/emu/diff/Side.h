@@ -19,6 +19,8 @@ public:
     return {reinterpret_cast<uint32_t*>(code_->bytes.data()), code_->bytes.size() / 4};
   }
 
+  /// The symbol at a kernel's entry, or none.
+  std::span<const CodeObject::Symbol> functionOf(const Kernel& kernel) const;
   /// The positions of a function's instructions.
   std::vector<uint32_t> instructionsOf(const CodeObject::Symbol& function, const Target& target) const;
   /// Mesa's objects do not record it, but nearly all code shows it in how it names EXEC and VCC.
