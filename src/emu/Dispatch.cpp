@@ -112,11 +112,22 @@ private:
         break;
       releaseBarriers(group);
     }
-    for (const Wave& wave : group.waves)
-      outcome_.cycles += wave.cycleModel ? wave.cycleModel->cycles() : 0;
+    if (options_.modelCycles)
+      countCycles(group);
     if (options_.monitor)
       options_.monitor->endGroup(group.lds);
     return true;
+  }
+
+  void countCycles(const WorkGroup& group) {
+    const Target& target = kernel_.target;
+    const unsigned residents = std::min({target.wavesWithVgprs(target.combinedVgprs(kernel_.vgprs, kernel_.agprs)),
+                                         target.wavesWithSgprs(kernel_.sgprs.value_or(0)),
+                                         target.wavesWithLds(grid_.ldsBytes, grid_.groupLanes())});
+    for (const Wave& wave : group.waves) {
+      outcome_.cycles += wave.cycleModel->cycles(residents);
+      outcome_.loneCycles += wave.cycleModel->cycles(1);
+    }
   }
 
   void runWave(WorkGroup& group, unsigned index) {

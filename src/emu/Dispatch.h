@@ -23,7 +23,8 @@ struct Options {
 struct Outcome {
   uint64_t waves = 0;
   uint64_t instructions = 0;
-  uint64_t cycles = 0;
+  uint64_t cycles = 0;     ///< with as many waves on each SIMD as fit
+  uint64_t loneCycles = 0; ///< with one
   std::vector<std::string> warnings;
 };
 

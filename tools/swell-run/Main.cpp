@@ -97,7 +97,8 @@ private:
 std::string statisticsJson(const emu::Outcome& outcome) {
   return "{\n  \"waves\": " + std::to_string(outcome.waves) +
          ",\n  \"instructions\": " + std::to_string(outcome.instructions) +
-         ",\n  \"cycles\": " + std::to_string(outcome.cycles) + "\n}\n";
+         ",\n  \"cycles\": " + std::to_string(outcome.cycles) +
+         ",\n  \"lone_cycles\": " + std::to_string(outcome.loneCycles) + "\n}\n";
 }
 
 /// Names the code object in the errors of a step.
