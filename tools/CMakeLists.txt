@@ -10,6 +10,9 @@ function(swell_program name component)
 endfunction()
 
 swell_program(swell driver)
+if(SWELL_STATIC)
+  set_source_files_properties(swell/SmallBlocks.cpp PROPERTIES COMPILE_DEFINITIONS SWELL_STATIC)
+endif()
 
 add_library(swell_tool STATIC common/Tool.cpp)
 target_include_directories(swell_tool PUBLIC .)

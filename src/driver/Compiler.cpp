@@ -2,6 +2,7 @@
 
 #include "driver/Diagnostics.h"
 #include "driver/Resources.h"
+#include "driver/Threads.h"
 #include "support/Error.h"
 
 #include <llvm/IR/Module.h>
@@ -9,37 +10,68 @@
 namespace swell {
 namespace {
 
+/// A thread starts with cold caches and fresh memory, which takes about this many instructions to pay for.
+constexpr size_t kInstructionsPerThread = 5000;
+
+unsigned chooseThreads(const llvm::Module& input, unsigned functions, const CompileOptions& options) {
+  // Dumps come in the module's order.
+  if (functions < 2 || options.threads == 1 || options.pipeline.printAfter.any())
+    return 1;
+  const size_t worthwhile = std::min<size_t>(input.getInstructionCount() / kInstructionsPerThread, functions);
+  if (worthwhile < 2)
+    return 1;
+  return std::min<size_t>(worthwhile, options.threads != 0 ? options.threads : availableCores());
+}
+
 void compileFunctions(const llvm::Module& input, const CompileOptions& options, StageTimes& times, ir::Module& module) {
   const Importer importer(input, options.import, module);
-  module.functions.reserve(importer.numFunctions());
-  for (unsigned index = 0; index < importer.numFunctions(); ++index) {
+  module.functions.resize(importer.numFunctions());
+  const unsigned threads = chooseThreads(input, importer.numFunctions(), options);
+  times.charge(Stage::Import);
+
+  std::vector<StageTimes> threadTimes(threads);
+  forEachInParallel(importer.numFunctions(), threads, [&](unsigned index, unsigned thread) {
     try {
       ir::Function fn;
       importer.importFunction(index, fn);
-      times.charge(Stage::Import);
-      module.functions.push_back(compileFunction(fn, options.pipeline, times));
+      threadTimes[thread].charge(Stage::Import);
+      module.functions[index] = compileFunction(fn, options.pipeline, threadTimes[thread]);
     } catch (const Error& error) {
       fail(inFunction(importer.functionName(index), error.what()));
     }
+  });
+  for (const StageTimes& spent : threadTimes)
+    times.absorb(spent);
+}
+
+template <class Step>
+auto namingModule(const llvm::Module& input, Step step) {
+  try {
+    return step();
+  } catch (const Error& error) {
+    fail(input.getModuleIdentifier() + ": " + error.what());
   }
 }
 
 } // namespace
 
-std::string compileModule(const llvm::Module& input, const CompileOptions& options, StageTimes& times) {
-  try {
+ir::Module buildModule(const llvm::Module& input, const CompileOptions& options, StageTimes& times) {
+  return namingModule(input, [&] {
     ir::Module module;
     // Before import does it for each function, and blames the first.
     if (!options.import.cpu.empty())
       module.target = Target::parse(options.import.cpu, options.import.attributes);
     compileFunctions(input, options, times, module);
     addCalleeResources(module);
-    std::string output = writeModule(module, options.fileType);
-    times.charge(Stage::Object);
-    return output;
-  } catch (const Error& error) {
-    fail(input.getModuleIdentifier() + ": " + error.what());
-  }
+    return module;
+  });
+}
+
+std::string compileModule(const llvm::Module& input, const CompileOptions& options, StageTimes& times) {
+  const ir::Module module = buildModule(input, options, times);
+  std::string output = namingModule(input, [&] { return writeModule(module, options.fileType); });
+  times.charge(Stage::Object);
+  return output;
 }
 
 } // namespace swell

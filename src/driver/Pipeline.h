@@ -30,6 +30,12 @@ public:
     const Clock::time_point now = Clock::now();
     spent_[static_cast<size_t>(stage)] += now - std::exchange(last_, now);
   }
+  /// Adds the times of a thread that has worked since the last call, in place of the time that has passed.
+  void absorb(const StageTimes& other) {
+    for (size_t stage = 0; stage < kNumStages; ++stage)
+      spent_[stage] += other.spent_[stage];
+    last_ = Clock::now();
+  }
   Clock::duration spent(Stage stage) const { return spent_[static_cast<size_t>(stage)]; }
 
 private:

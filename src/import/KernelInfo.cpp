@@ -39,6 +39,10 @@ std::optional<std::array<uint32_t, N>> numbers(const llvm::Function& function, S
   return values;
 }
 
+constexpr StringRef kKernelMetadataKinds[] = {"kernel_arg_name",        "kernel_arg_type",      "kernel_arg_base_type",
+                                              "kernel_arg_access_qual", "kernel_arg_type_qual", "reqd_work_group_size",
+                                              "work_group_size_hint",   "vec_type_hint"};
+
 /// A metadata node that is a list of N numbers.
 template <size_t N>
 std::optional<std::array<uint32_t, N>> numbers(const llvm::MDNode* node) {
@@ -271,6 +275,11 @@ void describeLaunch(const llvm::Function& function, ir::Kernel& kernel) {
 }
 
 } // namespace
+
+void registerKernelMetadataKinds(const llvm::Module& module) {
+  for (const StringRef kind : kKernelMetadataKinds)
+    module.getMDKindID(kind);
+}
 
 KernargLayout KernargLayout::of(const llvm::Function& kernel, ir::Abi abi) {
   constexpr uint64_t kMostBytes = std::numeric_limits<int32_t>::max();

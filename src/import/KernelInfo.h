@@ -9,6 +9,7 @@
 
 namespace llvm {
 class Function;
+class Module;
 } // namespace llvm
 
 namespace swell {
@@ -32,6 +33,9 @@ struct KernargLayout {
 
   static KernargLayout of(const llvm::Function& kernel, ir::Abi abi);
 };
+
+/// Asking for metadata by a new name writes to the LLVM context. After this, threads may call `describeKernel`.
+void registerKernelMetadataKinds(const llvm::Module& module);
 
 /// `inputs` is what the kernel and its callees read. ImplicitArgPtr among them implies KernargPtr, which the caller
 /// must have added. `usesDynamicLds` says whether any of them uses an LDS variable of unknown size.

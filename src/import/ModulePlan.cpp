@@ -150,6 +150,7 @@ ModulePlan::ModulePlan(const llvm::Module& source, const ImportOptions& options,
       symbolTable(output.symbols) {
   metadataKinds = {source.getMDKindID("amdgpu.no.fine.grained.memory"), source.getMDKindID("amdgpu.no.remote.memory"),
                    source.getMDKindID("amdgpu.ignore.denormal.mode"), source.getMDKindID("amdgpu.noclobber")};
+  registerKernelMetadataKinds(source);
   if (abi == ir::Abi::Unknown) {
     scratchSymbol = output.symbols.size();
     for (const char* name : {"SCRATCH_RSRC_DWORD0", "SCRATCH_RSRC_DWORD1"})

@@ -2,8 +2,10 @@
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -29,9 +31,10 @@ enum class Contraction : uint8_t { Off, On, Fast };
 
 struct Options {
   cl::OptionCategory main{"Compilation options"};
-  cl::opt<std::string> input{cl::Positional, cl::desc("IN.ll|IN.bc|-"), cl::cat(main)};
-  cl::opt<std::string> output{"o", cl::desc("The output, or - (default: the input's name with another extension)"),
-                              cl::value_desc("file"), cl::cat(main)};
+  cl::list<std::string> inputs{cl::Positional, cl::desc("IN.ll|IN.bc|-..."), cl::cat(main)};
+  cl::opt<std::string> output{
+      "o", cl::desc("The output, -, or a directory/ (default: the input's name with another extension)"),
+      cl::value_desc("file"), cl::cat(main)};
   cl::opt<FileType> fileType{
       "filetype", cl::desc("What to write (default: by the output's extension, or else assembly)"),
       cl::values(clEnumValN(FileType::Assembly, "asm", "Assembly for llvm-mc (.s)"),
@@ -59,6 +62,8 @@ struct Options {
   cl::opt<unsigned> codeObjectVersion{"amdhsa-code-object-version",
                                       cl::desc("5 or 6 (the default), for a module that names none"),
                                       cl::value_desc("n"), cl::cat(main)};
+  cl::opt<unsigned> threads{"j", cl::desc("How many files or functions to compile at once (default: one per core)"),
+                            cl::value_desc("n"), cl::Prefix, cl::cat(main)};
 
   cl::OptionCategory inspection{"Inspection options"};
   cl::list<std::string> printAfter{"print-after",
@@ -80,8 +85,8 @@ struct UsageError {
 
 unsigned inRange(const cl::opt<unsigned>& option, unsigned least, unsigned most) {
   if (option.getNumOccurrences() != 0 && (option < least || option > most))
-    throw UsageError{"--" + option.ArgStr.str() + " must be from " + std::to_string(least) + " to " +
-                     std::to_string(most)};
+    throw UsageError{(option.ArgStr.size() == 1 ? "-" : "--") + option.ArgStr.str() + " must be from " +
+                     std::to_string(least) + " to " + std::to_string(most)};
   return option;
 }
 
@@ -117,15 +122,38 @@ std::string defaultOutput(llvm::StringRef input, FileType type) {
   return input.str().append(std::ranges::find(kExtensions, type, &Extension::type)->text);
 }
 
+std::vector<Job> planJobs(const Options& options, FileType type) {
+  const std::string& output = options.output;
+  const bool isBatch = options.inputs.size() > 1;
+  const bool intoDirectory = output.ends_with('/') || (isBatch && llvm::sys::fs::is_directory(output));
+  if (isBatch && !output.empty() && !intoDirectory)
+    throw UsageError{"with several inputs, -o must name a directory"};
+  if ((isBatch || intoDirectory) && llvm::is_contained(options.inputs, "-"))
+    throw UsageError{"standard input must be the only input, and its output a file"};
+
+  std::vector<Job> jobs;
+  llvm::StringMap<llvm::StringRef> writers;
+  for (const std::string& input : options.inputs) {
+    llvm::SmallString<128> path(output.empty() ? defaultOutput(input, type) : output);
+    if (intoDirectory)
+      llvm::sys::path::append(path, defaultOutput(llvm::sys::path::filename(input), type));
+    if (const auto [writer, isNew] = writers.try_emplace(path, input); !isNew)
+      throw UsageError{("'" + writer->second + "' and '" + input + "' would both be written to '" + path + "'").str()};
+    jobs.push_back({input, std::string(path)});
+  }
+  return jobs;
+}
+
 CommandLine interpret(const Options& options) {
   constexpr unsigned kMostVgprs = 256;
   constexpr unsigned kMostSgprs = 106;
-  if (options.input.empty())
+  constexpr unsigned kMostThreads = 1024;
+  if (options.inputs.empty())
     throw UsageError{"no input file (use - for standard input)"};
   if (options.level.size() != 1 || options.level[0] < '0' || options.level[0] > '3')
     throw UsageError{"-O" + options.level + " is not one of -O0, -O1, -O2 and -O3"};
 
-  CommandLine line{.input = options.input, .triple = options.triple, .timeStages = options.timeStages};
+  CommandLine line{.triple = options.triple, .timeStages = options.timeStages};
   line.compile = {.import = {.cpu = options.cpu,
                              .attributes = llvm::join(options.attributes, ","),
                              .contractAll = options.contraction == Contraction::Fast,
@@ -134,8 +162,9 @@ CommandLine interpret(const Options& options) {
                                .printAfter = parseStages(options.printAfter),
                                .maxVgprs = static_cast<uint16_t>(inRange(options.maxVgprs, 1, kMostVgprs)),
                                .maxSgprs = static_cast<uint16_t>(inRange(options.maxSgprs, 1, kMostSgprs))},
-                  .fileType = chooseFileType(options)};
-  line.output = options.output.empty() ? defaultOutput(line.input, line.compile.fileType) : options.output.getValue();
+                  .fileType = chooseFileType(options),
+                  .threads = inRange(options.threads, 1, kMostThreads)};
+  line.jobs = planJobs(options, line.compile.fileType);
   return line;
 }
 

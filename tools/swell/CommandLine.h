@@ -5,12 +5,17 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace swell {
 
-struct CommandLine {
+struct Job {
   std::string input;  ///< "-" is standard input
   std::string output; ///< "-" is standard output
+};
+
+struct CommandLine {
+  std::vector<Job> jobs; ///< at least one
   std::string triple;
   CompileOptions compile;
   bool timeStages = false;

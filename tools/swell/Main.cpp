@@ -1,9 +1,11 @@
 // The `swell` program.
+#include "Batch.h"
 #include "CommandLine.h"
 #include "Files.h"
 #include "Heap.h"
 #include "ReaderGuard.h"
 #include "driver/Reader.h"
+#include "driver/Threads.h"
 #include "support/Error.h"
 #include "target/Target.h"
 
@@ -37,41 +39,53 @@ void printTimes(const StageTimes& times, unsigned instructions) {
   printRow("total", total);
 }
 
-[[noreturn]] void run(const CommandLine& line) {
-  if (isSameFile(line.input, line.output))
-    fail(line.output + ": the output would replace the input");
+[[noreturn]] void compileOrThrow(const CommandLine& line, const Job& job) {
+  if (isSameFile(job.input, job.output))
+    fail(job.output + ": the output would replace the input");
   preferHugePages();
-  for (const std::string_view attribute : unknownAttributes(line.compile.import.attributes))
-    llvm::errs() << "swell: warning: ignoring '" << attribute << "' in -mattr, which names no feature\n";
   llvm::LLVMContext context;
   StageTimes times;
-  const std::unique_ptr<llvm::MemoryBuffer> contents = readFile(line.input);
+  const std::unique_ptr<llvm::MemoryBuffer> contents = readFile(job.input);
   const std::unique_ptr<llvm::Module> module = [&] {
     const ReaderGuard guard(contents->getBufferIdentifier());
     return readModule(*contents, context, line.triple);
   }();
   times.charge(Stage::Read);
 
-  writeFile(line.output, compileModule(*module, line.compile, times));
+  writeFile(job.output, compileModule(*module, line.compile, times));
   if (line.timeStages)
     printTimes(times, module->getInstructionCount());
   // The system frees the module faster than its destructor would.
   std::_Exit(EXIT_SUCCESS);
 }
 
+[[noreturn]] void compileAndExit(const CommandLine& line, const Job& job) {
+  try {
+    compileOrThrow(line, job);
+  } catch (const Error& error) {
+    llvm::errs() << "swell: error: " << error.what() << '\n';
+  } catch (const std::bad_alloc&) {
+    llvm::errs() << "swell: error: " << job.input << ": out of memory\n";
+  }
+  std::_Exit(kBadInput);
+}
+
+int run(CommandLine line) {
+  for (const std::string_view attribute : unknownAttributes(line.compile.import.attributes))
+    llvm::errs() << "swell: warning: ignoring '" << attribute << "' in -mattr, which names no feature\n";
+  if (line.jobs.size() == 1)
+    compileAndExit(line, line.jobs.front());
+
+  const unsigned cores = line.compile.threads != 0 ? line.compile.threads : availableCores();
+  const unsigned processes = std::min<size_t>(cores, line.jobs.size());
+  line.compile.threads = cores / processes;
+  return runBatch(line.jobs, processes, [&](const Job& job) { compileAndExit(line, job); }) ? EXIT_SUCCESS : kBadInput;
+}
+
 } // namespace
 } // namespace swell
 
 int main(int argc, char** argv) {
-  const std::optional<swell::CommandLine> line = swell::CommandLine::parse(argc, argv);
-  if (!line)
-    return swell::kBadUsage;
-  try {
-    swell::run(*line);
-  } catch (const swell::Error& error) {
-    llvm::errs() << "swell: error: " << error.what() << '\n';
-  } catch (const std::bad_alloc&) {
-    llvm::errs() << "swell: error: " << line->input << ": out of memory\n";
-  }
-  return swell::kBadInput;
+  std::optional<swell::CommandLine> line = swell::CommandLine::parse(argc, argv);
+  return line ? swell::run(std::move(*line)) : swell::kBadUsage;
 }
