@@ -1,5 +1,6 @@
 #include "regalloc/Allocate.h"
 
+#include "regalloc/EarlyReloads.h"
 #include "regalloc/Frame.h"
 #include "regalloc/Prepare.h"
 #include "regalloc/State.h"
@@ -47,9 +48,12 @@ void allocateBlock(State& state, BlockId id, DenseSet& scratch) {
   state.advanceTo(id, state.lives.startOf(id));
   if (id != 0)
     enterBlock(state, scratch);
+  EarlyReloads reloads(state, block.insts);
   const auto allocate = [&](unsigned first, unsigned end) {
     for (unsigned index = first; index < end; ++index) {
       if (const Time time = state.lives.timeOf(id, index); state.lives.demandAt(time) != Lifetimes::Demand::None) {
+        if (state.reloadsEarly())
+          reloads.runBefore(index);
         state.advanceTo(id, time);
         allocateInstruction(state, *block.insts[index], index);
       }
@@ -186,14 +190,13 @@ unsigned allocateAccumulators(Function& fn) {
 }
 
 /// AGPRs that are left over make faster spill slots than scratch does. A call would clobber them, or have to keep them.
-void spillToAccumulators(Function& fn, unsigned vgprs, unsigned agprs) {
+unsigned slotAgprsBeside(const Function& fn, unsigned vgprs, unsigned agprs) {
   if (!fn.target.has(Feature::Agprs) || followsConvention(fn))
-    return;
+    return 0;
   const unsigned beside = fn.budget.vgprs - std::min<unsigned>(fn.budget.vgprs, llvm::alignTo(vgprs, 4));
   const unsigned available =
       std::min(fn.target.has(Feature::UnifiedVgprFile) ? beside : fn.budget.vgprs, kMaxRegisters);
-  fn.allocation.firstSlotAgpr = reg::agpr(agprs);
-  fn.allocation.slotAgprs = available - std::min(available, agprs);
+  return available - std::min(available, agprs);
 }
 
 void allocateVectors(Function& fn) {
@@ -211,7 +214,8 @@ void allocateVectors(Function& fn) {
   Limits limits{.hard = less(fn.budget.vgprs),
                 .ceiling = kMaxRegisters - addedLanes,
                 .free = less(fn.budget.freeVgprs),
-                .addedLater = addedLanes + shared};
+                .addedLater = addedLanes + shared,
+                .slowSlots = slotAgprsBeside(fn, less(fn.budget.vgprs) + addedLanes, agprs) == 0};
   limits.reserved = reserveVgprs(fn, agprs != 0, laneVgprs - addedLanes);
 
   Index top = std::max(allocateClass(fn, Bank::Vgpr, limits, allocation.vectorSlots), limits.reserved.top());
@@ -220,7 +224,8 @@ void allocateVectors(Function& fn) {
     top = std::max(top, 1U);
     allocation.laneVgprs.push_back(reg::vgpr(top++));
   }
-  spillToAccumulators(fn, top, agprs);
+  allocation.firstSlotAgpr = reg::agpr(agprs);
+  allocation.slotAgprs = slotAgprsBeside(fn, top, agprs);
   fn.budget.vgprs = std::max<unsigned>({fn.budget.vgprs, top, agprs});
 }
 

@@ -58,6 +58,15 @@ public:
     commit();
   }
 
+  /// For an instruction that only stands for a use to come.
+  bool tryAheadOf(Time use) {
+    protectedUntil_ = use;
+    if (!placeWindows(false) || !findHomes())
+      return false;
+    commit();
+    return true;
+  }
+
 private:
   /// A value that lives on in another register than it had, or in none.
   struct Relocation {
@@ -95,6 +104,8 @@ private:
     forEachTuple(results, [&](std::span<Value> tuple) { addWindow({}, tuple); });
   }
 
+  bool isEarly() const { return protectedUntil_ != 0; }
+
   bool holds(Index reg, const Value& value) const { return value.isTemp() && file_.ownerOf(reg) == value.id(); }
 
   bool hasCopy(Index reg, const Value& value) const { return value.isTemp() && file_.hasCopy(reg, value.id()); }
@@ -114,6 +125,8 @@ private:
   /// In moves. When registers are scarce, a value that is displaced will be spilled; otherwise it may have to move
   /// back.
   double costToDisplace(ValueId id) {
+    if (isEarly() && state_.costs.isNeededBy(id, protectedUntil_))
+      return kImpossible;
     if (scarce_)
       return 1 + 8 * state_.costs.urgency(id);
     return state_.chooser.isInWideGroup(id) ? 2.5 : 1.01;
@@ -134,6 +147,8 @@ private:
       const bool fills = content != nullptr && !present && !read_.has(reg) && !hasCopy(reg, *content);
       if (fills)
         cost += dying_.has(reg) ? 1.5 : 1;
+      if (fills && isEarly() && state_.chooser.nextClaim(reg) < protectedUntil_)
+        return kImpossible;
       if (const ValueId displaced = fills || writes ? survivorIn(reg) : kNone; displaced != kNone)
         cost += costToDisplace(displaced);
     }
@@ -199,7 +214,7 @@ private:
         best = first, least = cost;
     };
 
-    if (!window.results.empty() && request.group != nullptr &&
+    if ((!window.results.empty() || isEarly()) && request.group != nullptr &&
         (inWideGroup ? request.settled : !window.operands.empty()))
       consider(request.properPlace());
     for (unsigned n = 0; n < window.operands.size(); ++n)
@@ -222,7 +237,7 @@ private:
     }
     for (Index first : state_.chooser.onGrid(request, supply.usable()))
       consider(first);
-    for (Index first = supply.usable().next(0); best == kNoReg && first != kNoReg;
+    for (Index first = supply.usable().next(0); best == kNoReg && first != kNoReg && !isEarly();
          first = supply.usable().next(first + 1))
       consider(first);
     return best;
@@ -432,6 +447,7 @@ private:
   llvm::SmallVector<Window, 8> windows_;
   llvm::SmallVector<Relocation, 8> relocations_;
   bool scarce_ = false;
+  Time protectedUntil_ = 0;                          ///< values that are read by then must stay
   RegSet dying_;                                     ///< hold operands that die here
   RegSet read_, written_, late_;                     ///< by the windows placed so far
   std::array<const Value*, kMaxRegisters> contents_; ///< of those that are read
@@ -440,5 +456,14 @@ private:
 } // namespace
 
 void rearrangeFor(State& state, Inst& inst) { Rearrangement(state, inst).run(); }
+
+bool gatherEarly(State& state, std::span<const Value> tuple, Time use) {
+  if (!Rearrangement(state, state.fn.create(Op::Opaque, {}, tuple)).tryAheadOf(use))
+    return false;
+  const ValueId member = std::ranges::find_if(tuple, &Value::isTemp)->id();
+  if (const Index reg = state.file.regOf(member); reg != kNoReg)
+    state.chooser.settle(member, reg);
+  return true;
+}
 
 } // namespace swell::regalloc

@@ -25,6 +25,7 @@ public:
     return carriers_[id];
   }
   bool areNeededTogether(ir::ValueId a, ir::ValueId b) { return distance(a) == distance(b); }
+  bool isNeededBy(ir::ValueId id, Time time) { return now_ + distance(id) <= time; }
   bool isUsedInCurrentLoop(ir::ValueId id) { return distance(id) < kLoopExit; }
 
 private:

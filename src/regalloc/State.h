@@ -21,6 +21,7 @@ struct Limits {
   unsigned ceiling;    ///< what an instruction that needs more than `hard` may raise that to
   unsigned free;       ///< up to here, registers cost nothing
   unsigned addedLater; ///< registers that will be put on top, and count towards occupancy
+  bool slowSlots;      ///< spilled values go to scratch memory
 };
 
 class State {
@@ -76,6 +77,7 @@ public:
   void spill(ir::ValueId id);
   /// Takes it at the start of a block, whose incoming edges will store the value.
   void spillOnEdges(ir::ValueId id);
+  bool reloadsEarly() const { return hasSpilled() && limits_.slowSlots && !isConfined(fn, fn.blocks[block]); }
   bool hasSpilled() const { return !storedBeforeLoop_.empty(); }
   /// Whether the value's slot is known to be filled before a loop around the block.
   bool isStoredAround(ir::ValueId id, ir::BlockId where) const {
@@ -118,6 +120,9 @@ private:
 void allocateInstruction(State& state, ir::Inst& inst, unsigned index);
 /// The part of that which moves values. Sets each slot's `reg`, and leaves the results to be defined.
 void rearrangeFor(State& state, ir::Inst& inst);
+/// Brings the values of a tuple that is read at `use` into consecutive registers, with the current parallel move, if
+/// that displaces only values which are needed later. Changes nothing otherwise.
+bool gatherEarly(State& state, std::span<const ir::Value> tuple, Time use);
 /// Sets up the registers at the start of the current block, and gives its phis their places.
 void enterBlock(State& state, DenseSet& scratch);
 /// Adds the moves that take each edge from the end of its source to the start of its target.
