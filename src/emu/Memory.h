@@ -72,6 +72,8 @@ public:
 
   unsigned lane = 0; ///< that is making a vector access
 
+  /// The region that holds this byte, if any does.
+  Region* find(uint64_t address);
   bool isMapped(uint64_t address) { return find(address) != nullptr; }
 
   /// If set, it answers image instructions, and no texel is touched.
@@ -83,7 +85,6 @@ protected:
   virtual bool storeUnmapped(uint64_t /*address*/, std::span<const uint8_t> /*bytes*/) { return false; }
 
 private:
-  Region* find(uint64_t address);
   void loadInPieces(uint64_t address, std::span<uint8_t> bytes, unsigned granule);
   void storeInPieces(uint64_t address, std::span<const uint8_t> bytes);
   std::string describe(std::string_view access, uint64_t address, size_t size) const;

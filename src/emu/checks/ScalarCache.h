@@ -33,6 +33,7 @@ public:
   /// Whether the scalar cache may hold an old copy of this dword.
   bool isStale(uint64_t address) const { return address != 0 && stored_[address / 4 % stored_.size()] == address / 4; }
 
+  bool isLoading() const { return !loadsInFlight_.empty(); }
   void finishLoads() { loadsInFlight_.clear(); }
   void invalidate() { stored_ = {}; }
 

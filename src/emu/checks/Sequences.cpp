@@ -40,7 +40,7 @@ bool isCallOrReturn(const Instruction& instruction) {
 SequenceChecker::SequenceChecker(const Target& target, Program& program) : target_(target), program_(program) {}
 
 void SequenceChecker::issue(const Instruction& instruction, const WaitChecker& waits) {
-  if (!starts_.empty())
+  if (started_ & (instruction.hazards.ends | instruction.hazards.cures))
     checkPairs(instruction);
   if (target_.has(Feature::Xnack))
     checkReplay(instruction);
@@ -57,16 +57,23 @@ void SequenceChecker::issue(const Instruction& instruction, const WaitChecker& w
   previous_ = &instruction;
 }
 
+bool SequenceChecker::isOver(const Start& start) const {
+  return start.rules == 0 || now_ - start.time >= start.instruction->hazards.reach;
+}
+
 void SequenceChecker::checkPairs(const Instruction& instruction) {
   size_t kept = 0;
+  started_ = 0;
   for (Start start : starts_) {
     // An instruction that both ends and cures a hazard is in time, unless it is a VALU's own write that cures.
     const uint64_t open = start.rules & ~(instruction.isValu() ? 0 : instruction.hazards.cures);
     for (uint64_t rules = open & instruction.hazards.ends; rules != 0; rules &= rules - 1)
       checkPair(start, instruction, std::countr_zero(rules));
     start.rules &= ~instruction.hazards.cures;
-    if (start.rules != 0 && now_ - start.time + 1 < start.instruction->hazards.reach)
-      starts_[kept++] = start;
+    if (isOver(start))
+      continue;
+    starts_[kept++] = start;
+    started_ |= start.rules;
   }
   starts_.resize(kept);
 }
@@ -91,9 +98,10 @@ void SequenceChecker::checkPair(const Start& start, const Instruction& instructi
 }
 
 void SequenceChecker::start(const Instruction& instruction) {
-  if (starts_.size() == kMaxRemembered)
+  if (starts_.size() == kMaxRemembered && std::erase_if(starts_, [&](const Start& old) { return isOver(old); }) == 0)
     starts_.erase(starts_.begin());
   starts_.push_back({&instruction, instruction.hazards.starts, now_});
+  started_ |= instruction.hazards.starts;
 }
 
 /// After a page fault, a whole run of memory instructions starts again, so all of their sources must survive it.

@@ -28,6 +28,7 @@ private:
 
   void checkPairs(const Instruction& instruction);
   void checkPair(const Start& start, const Instruction& instruction, unsigned rule);
+  bool isOver(const Start& start) const;
   void start(const Instruction& instruction);
   void checkReplay(const Instruction& instruction);
   void trackVccz(const Instruction& instruction, const WaitChecker& waits);
@@ -39,6 +40,7 @@ private:
   uint64_t now_ = 0; ///< in wait states
   uint64_t lastCall_ = 0;
   std::vector<Start> starts_;
+  uint64_t started_ = 0;                ///< all of their rules
   std::vector<const Instruction*> run_; ///< of scalar or of vector memory instructions, up to the last
   const Instruction* spoiledVccz_ = nullptr;
   const Instruction* lastAccess_ = nullptr; ///< to LDS or vector memory

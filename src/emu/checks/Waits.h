@@ -35,8 +35,9 @@ public:
 
   /// The instruction just issued fills these bytes of LDS.
   void noteLoadIntoLds(uint32_t address, unsigned bytes);
+  bool isFillingLds() const { return !ldsFills_.empty(); }
   void checkLdsAccess(uint32_t address, unsigned bytes) const {
-    if (!ldsFills_.empty())
+    if (isFillingLds())
       checkLdsFills(address, bytes);
   }
   /// Faults if any operation is in flight.

@@ -7,6 +7,7 @@
 // AMD's matrix instruction calculator.
 
 #include "emu/Wave.h"
+#include "emu/semantics/MatrixProduct.h"
 #include "emu/semantics/SmallFloat.h"
 #include "mc/Immediates.h"
 
@@ -22,6 +23,14 @@ struct Place {
   unsigned item;
 };
 
+/// The most elements that a factor or a result has.
+constexpr size_t kMaxElements = 2048;
+using Elements = std::array<double, kMaxElements>;
+
+/// Every measure of a shape is a power of two, and a shift costs much less than a division.
+unsigned over(unsigned value, unsigned powerOfTwo) { return value >> std::countr_zero(powerOfTwo); }
+unsigned modulo(unsigned value, unsigned powerOfTwo) { return value & (powerOfTwo - 1); }
+
 bool isInteger(MatrixElement element) { return element == I32 || element == I8 || element == I4; }
 
 class Product {
@@ -31,22 +40,28 @@ public:
         isMfma_(instruction.info->isMfma()), isSparse_(isSparse(*instruction.info)), side_(shape_.m) {}
 
   void run() {
-    const std::vector<double> a = readFactor(kA), b = readFactor(kB);
-    std::vector<double> sums(size_t{shape_.blocks} * side_ * side_);
-    forEachResult([&](size_t index, Place place) { sums[index] = readAddend(place); });
-    for (size_t row = 0; row < size_t{shape_.blocks} * side_; ++row) {
-      const size_t block = row / side_ * shape_.k * side_;
-      for (size_t k = 0; k < shape_.k; ++k)
-        addMultiple(&sums[row * side_], a[block + k * side_ + row % side_], &b[block + k * side_]);
+    alignas(32) Elements a, b, sums;
+    readFactor(kA, a);
+    readFactor(kB, b);
+    forEachRow(sums, [&](double* row, Place place) { readAddends(place, row); });
+    for (size_t block = 0; block < shape_.blocks; ++block) {
+      const size_t first = block * shape_.k * side_;
+      (side_ == 4 ? addProduct<4> : addProduct<8>)(&sums[block * side_ * side_], &a[first], &b[first], side_, shape_.k);
     }
-    forEachResult([&](size_t index, Place place) { writeResult(place, sums[index]); });
+    forEachRow(sums, [&](double* row, Place place) { writeResults(place, row); });
   }
 
 private:
-  void addMultiple(double* __restrict sums, double factor, const double* __restrict row) const {
-    for (size_t first = 0; first < side_; first += 4)
-      for (size_t i = 0; i < 4; ++i)
-        sums[first + i] = std::fma(factor, row[first + i], sums[first + i]);
+  /// Visits the rows of A, or the columns of B or C, in loops of a fixed length, which become vector code.
+  template <class Visit>
+  void forEachLine(Visit visit) const {
+    const auto loop = [&]<size_t Side>() {
+      for (size_t line = 0; line < Side; ++line)
+        visit(line);
+    };
+    side_ == 4    ? loop.template operator()<4>()
+    : side_ == 16 ? loop.template operator()<16>()
+                  : loop.template operator()<32>();
   }
 
   unsigned control(const mc::ImmediateField& field) const { return field.in(mods_.imm); }
@@ -69,15 +84,16 @@ private:
   }
   Place spreadOverWave(Place place, unsigned depth, unsigned bits) const {
     const unsigned items = itemsInWmmaLane(depth, bits);
-    return {place.lane + 32 * (place.item / items), place.item % items};
+    return {place.lane + 32 * over(place.item, items), modulo(place.item, items)};
   }
 
   /// Of the first row or column.
   Place placeOfFactor(unsigned factor, unsigned bits, unsigned block, unsigned k) const {
-    const unsigned depth = storedDepth(factor), groups = isMfma_ ? 64 / (side_ * shape_.blocks) : 2;
-    const unsigned runBits = isMfma_ ? (bits == 6 ? 192 : 128) : isSparse_ && factor == kB ? 128 : 64;
-    const unsigned run = std::min(depth / groups, runBits / bits);
-    const Place place{side_ * (block + shape_.blocks * (k / run % groups)), k % run + k / (run * groups) * run};
+    const unsigned depth = storedDepth(factor), groups = isMfma_ ? over(64, side_ * shape_.blocks) : 2;
+    const unsigned runBits = isMfma_ || (isSparse_ && factor == kB) ? 128 : 64;
+    const unsigned run = std::min(over(depth, groups), bits == 6 ? 32 : over(runBits, bits));
+    const Place place{side_ * (block + shape_.blocks * modulo(over(k, run), groups)),
+                      modulo(k, run) + over(k, run * groups) * run};
     return isMfma_ ? place : spreadOverWave(place, depth, bits);
   }
 
@@ -85,26 +101,32 @@ private:
     if (!isMfma_)
       return spreadOverWave({16 * (row / 8), row % 8}, 16, 32);
     const unsigned height = shape_.c == F64 ? 1 : 4;
-    const unsigned blocksInItem = std::max(64 * height / (side_ * side_), 1u), rowsInItem = 64 / blocksInItem / side_;
-    const unsigned rowGroups = side_ / (height * rowsInItem);
+    const unsigned blocksInItem = std::max(over(64 * height, side_ * side_), 1u),
+                   rowsInItem = over(64, blocksInItem * side_);
+    const unsigned rowGroups = over(side_, height * rowsInItem);
     // The four blocks of f64 lie side by side, as in A and B.
-    const unsigned group = shape_.c == F64 ? block + shape_.blocks * (row % rowsInItem)
-                                           : row / height % rowsInItem + rowsInItem * (block % blocksInItem);
-    return {side_ * group, row % height + height * (row / (height * rowsInItem) + rowGroups * (block / blocksInItem))};
+    const unsigned group = shape_.c == F64
+                               ? block + shape_.blocks * modulo(row, rowsInItem)
+                               : modulo(over(row, height), rowsInItem) + rowsInItem * modulo(block, blocksInItem);
+    return {side_ * group,
+            modulo(row, height) + height * (over(row, height * rowsInItem) + rowGroups * over(block, blocksInItem))};
   }
 
+  /// Visits each row of each block, with the place of its first column.
   template <class Visit>
-  void forEachResult(Visit visit) const {
-    for (unsigned row = 0; row < shape_.blocks * side_; ++row) {
-      const Place place = placeOfResult(row / side_, row % side_);
-      for (unsigned column = 0; column < side_; ++column)
-        visit(row * side_ + column, Place{place.lane + column, place.item});
-    }
+  void forEachRow(Elements& sums, Visit visit) const {
+    for (unsigned row = 0; row < shape_.blocks * side_; ++row)
+      visit(&sums[row * side_], placeOfResult(over(row, side_), modulo(row, side_)));
+  }
+
+  bool broadcasts(unsigned factor) const {
+    return isMfma_ && !isSparse_ && shape_.a != Chosen && shape_.a != F64 &&
+           control(factor == kA ? mc::mfma::kCbsz : mc::mfma::kBlgp) != 0;
   }
 
   /// cbsz and abid broadcast a block of A, and blgp rearranges B.
   unsigned broadcast(unsigned factor, unsigned lane) const {
-    if (!isMfma_ || isSparse_ || shape_.a == Chosen || shape_.a == F64)
+    if (!broadcasts(factor))
       return lane;
     if (factor == kA) {
       // Among each 2^cbsz blocks, as the calculator has it. CDNA 4's manual agrees only if that is all of them.
@@ -112,8 +134,7 @@ private:
       return lane + side_ * (control(mc::mfma::kAbid) % blocks - lane / side_ % blocks);
     }
     const unsigned pattern = control(mc::mfma::kBlgp);
-    return pattern == 0   ? lane
-           : pattern < 3  ? lane % 32 + 32 * (pattern - 1)
+    return pattern < 3    ? lane % 32 + 32 * (pattern - 1)
            : pattern == 3 ? (lane + 16) % 64
                           : lane % 16 + 16 * (pattern - 4);
   }
@@ -127,19 +148,36 @@ private:
                             u64{readBits(source, place.lane, 64 * place.item + 32, 32)} << 32);
   }
 
-  double readElement(unsigned factor, MatrixElement element, const SmallFloat& format, Place place) const {
+  /// One element of each row of A or column of B.
+  void readElements(unsigned factor, MatrixElement element, const SmallFloat format, Place first,
+                    double* __restrict values) const {
     const Source& source = instruction_.sources[factor];
-    const bool hasNeg = (bitsOf(element) == 16 && place.item % 2 ? mods_.abs : mods_.neg) >> factor & 1;
+    const unsigned width = bitsOf(element), offset = first.item * width;
+    const bool hasNeg = (width == 16 && first.item % 2 ? mods_.abs : mods_.neg) >> factor & 1;
+    const double sign = hasNeg ? -1 : 1;
     if (element == F64)
-      return hasNeg ? -readDouble(source, place) : readDouble(source, place);
-    u32 bits = readBits(source, place.lane, place.item * bitsOf(element), bitsOf(element));
-    if (isInteger(element))
-      return isMfma_ || hasNeg ? extractField(static_cast<i32>(bits), 0, bitsOf(element)) : static_cast<i32>(bits);
+      return forEachLine(
+          [&](unsigned line) { values[line] = sign * readDouble(source, {first.lane + line, first.item}); });
+    std::array<u32, 32> bits;
+    if (broadcasts(factor) || width == 6) {
+      for (unsigned line = 0; line < side_; ++line)
+        bits[line] = readBits(source, broadcast(factor, first.lane + line), offset, width);
+    } else {
+      const u32* words = wave_.lanes(source.reg + offset / 32) + first.lane;
+      const u32 mask = ~0u >> (32 - width);
+      forEachLine([&](size_t line) { bits[line] = words[line] >> offset % 32 & mask; });
+    }
     if (element == Xf32)
-      bits &= 0xffff'e000;
+      forEachLine([&](size_t line) { bits[line] &= 0xffff'e000; });
     if (element == F32 && !wave_.mode.keepsInputDenormals(true))
-      bits = toBits(flushed(fromBits<float>(bits)));
-    return hasNeg ? -format.decode(bits) : format.decode(bits);
+      forEachLine([&](size_t line) { bits[line] = toBits(flushed(fromBits<float>(bits[line]))); });
+    const unsigned unused = isMfma_ || hasNeg ? 32 - width : 0;
+    if (isInteger(element))
+      forEachLine([&](size_t line) { values[line] = static_cast<i32>(bits[line] << unused) >> unused; });
+    else if (hasNeg)
+      forEachLine([&](size_t line) { values[line] = -format.decode(bits[line]); });
+    else
+      forEachLine([&](size_t line) { values[line] = format.decode(bits[line]); });
   }
 
   /// Which of its four places a stored element of a sparse A is in. Its lane has two bits for each item, in several
@@ -160,27 +198,50 @@ private:
   }
 
   /// By block, then k, and then the row of A or the column of B.
-  std::vector<double> readFactor(unsigned factor) const {
+  void readFactor(unsigned factor, Elements& values) const {
     const MatrixElement element = elementOf(factor);
     const SmallFloat format = SmallFloat::of(element, wave_.target.has(Feature::OcpFp8));
     const bool expands = isSparse_ && factor == kA, scales = isScaled(*instruction_.info);
-    std::vector<double> values(size_t{shape_.blocks} * shape_.k * side_);
+    std::fill_n(values.begin(), shape_.blocks * shape_.k * side_, 0);
     for (unsigned block = 0; block < shape_.blocks; ++block) {
       for (unsigned k = 0; k < storedDepth(factor); ++k) {
         const Place first = placeOfFactor(factor, bitsOf(element), block, k);
-        for (unsigned line = 0; line < side_; ++line) {
-          const Place place{broadcast(factor, first.lane + line), first.item};
-          const unsigned depth = expands ? k / 2 * 4 + sparseIndex(place, bitsOf(element)) : k;
-          values[(block * shape_.k + depth) * side_ + line] +=
-              readElement(factor, element, format, place) * (scales ? scaleOf(factor, line, k) : 1);
-        }
+        std::array<double, 32> stored;
+        readElements(factor, element, format, first, stored.data());
+        for (unsigned line = 0; scales && line < side_; ++line)
+          stored[line] *= scaleOf(factor, line, k);
+        double* lines = &values[(block * shape_.k + (expands ? k / 2 * 4 : k)) * side_];
+        if (expands)
+          for (unsigned line = 0; line < side_; ++line)
+            lines[sparseIndex({first.lane + line, first.item}, bitsOf(element)) * side_ + line] += stored[line];
+        else
+          forEachLine([&](size_t line) { lines[line] += stored[line]; });
       }
     }
-    return values;
+  }
+
+  const Source& addend() const { return instruction_.sources[isSparse_ ? 3 : 2]; }
+
+  void readAddends(Place first, double* row) const {
+    if (shape_.c == F32 && addend().kind == Source::Kind::Vgpr && !((mods_.abs | mods_.neg) & 4)) {
+      const u32* words = wave_.lanes(addend().reg + first.item) + first.lane;
+      return forEachLine([&](size_t column) { row[column] = fromBits<float>(words[column]); });
+    }
+    for (unsigned column = 0; column < side_; ++column)
+      row[column] = readAddend({first.lane + column, first.item});
+  }
+
+  void writeResults(Place first, const double* row) const {
+    if (shape_.c == F32) {
+      u32* words = wave_.lanes(instruction_.def(0).code + first.item) + first.lane;
+      return forEachLine([&](size_t column) { words[column] = toBits(static_cast<float>(row[column])); });
+    }
+    for (unsigned column = 0; column < side_; ++column)
+      writeResult({first.lane + column, first.item}, row[column]);
   }
 
   double readAddend(Place place) const {
-    const Source& source = instruction_.sources[isSparse_ ? 3 : 2];
+    const Source& source = addend();
     const unsigned width = bitsOf(shape_.c);
     const u64 bits = source.kind != Source::Kind::Vgpr ? wave_.read(source)
                      : shape_.c == F64                 ? toBits(readDouble(source, place))
@@ -200,8 +261,6 @@ private:
     if (shape_.c == F64) {
       word[0] = static_cast<u32>(toBits(sum));
       word[wave_.size] = static_cast<u32>(toBits(sum) >> 32);
-    } else if (shape_.c == F32) {
-      *word = toBits(static_cast<float>(sum));
     } else if (shape_.c == I32) {
       *word = mods_.clamp ? saturate<i32>(static_cast<i64>(sum)) : static_cast<u32>(static_cast<i64>(sum));
     } else {

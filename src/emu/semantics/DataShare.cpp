@@ -1,13 +1,13 @@
 // LDS instructions, other than those that only move values between lanes.
 // Source: "RDNA 3 Instruction Set Architecture", chapter 12, and CDNA 4's, chapter 11.
 
-#include "emu/semantics/LaneAccess.h"
+#include "emu/semantics/BulkTransfer.h"
 #include "emu/semantics/MemoryOperation.h"
 
 namespace swell::emu {
 namespace {
 
-Location inLds(const LaneAccess& access, u64 base, i64 offset) {
+[[gnu::always_inline]] inline Location inLds(const LaneAccess& access, u64 base, i64 offset) {
   const Wave& wave = access.wave;
   const unsigned bytes = std::max<unsigned>(access.operation.bytes, 1);
   const auto address = static_cast<u32>(base + offset);
@@ -27,11 +27,20 @@ Dwords concatenate(const Dwords& first, const Dwords& second, unsigned bytes) {
   return bytes == 4 ? Dwords{first[0], second[0]} : Dwords{first[0], first[1], second[0], second[1]};
 }
 
+[[gnu::always_inline]] inline Location locateOne(const LaneAccess& access, unsigned /*part*/ = 0) {
+  const u64 base =
+      access.operation.addsLane ? (access.wave.sgprs[reg::kM0] & 0xffff) + 4 * access.lane : access.vectorAddress();
+  return inLds(access, base, access.immediateOffset());
+}
+
+[[gnu::always_inline]] inline Location locateOfTwo(const LaneAccess& access, unsigned part) {
+  return inLds(access, access.vectorAddress(),
+               (access.immediateOffset() >> 8 * part & 0xff) * access.operation.pairStride);
+}
+
 void accessLds(const LaneAccess& access) {
   const MemoryOperation& operation = access.operation;
-  const u64 base =
-      operation.addsLane ? (access.wave.sgprs[reg::kM0] & 0xffff) + 4 * access.lane : access.vectorAddress();
-  const Location location = inLds(access, base, access.immediateOffset());
+  const Location location = locateOne(access);
   if (operation.access != Access::Atomic)
     return access.transfer(location);
   const Dwords operands = concatenate(access.source(kData), access.source(kSecondData), operation.bytes);
@@ -41,8 +50,7 @@ void accessLds(const LaneAccess& access) {
 void accessLdsTwice(const LaneAccess& access) {
   const MemoryOperation& operation = access.operation;
   const auto perform = [&](unsigned which) {
-    const u64 offset = (access.immediateOffset() >> 8 * which & 0xff) * operation.pairStride;
-    return access.perform(inLds(access, access.vectorAddress(), offset), operation.bytes, access.source(kData + which));
+    return access.perform(locateOfTwo(access, which), operation.bytes, access.source(kData + which));
   };
   const Dwords first = perform(0);
   access.setResult(concatenate(first, perform(1), operation.bytes));
@@ -85,12 +93,19 @@ void countActiveLanes(Wave& wave, const Instruction& instruction) {
   forEachLane(wave.exec(), [&](unsigned lane) { LaneAccess(wave, instruction, lane).setResult(old); });
 }
 
+template <unsigned Parts, auto Locate, auto Access>
+void transfer(Wave& wave, const Instruction& instruction) {
+  const auto locate = [](const LaneAccess& access, unsigned part) { return Locate(access, part); };
+  if (!BulkTransfer(wave, instruction).run<Parts>(locate))
+    forActiveLanes<Access>(wave, instruction);
+}
+
 Executor executorFor(const MemoryOperation& operation) {
   if (operation.transposedBits != 0)
     return loadTransposed;
   if (operation.readsSecondPlace)
     return forActiveLanes<combineTwoPlaces>;
-  return operation.pairStride ? forActiveLanes<accessLdsTwice> : forActiveLanes<accessLds>;
+  return operation.pairStride ? transfer<2, locateOfTwo, accessLdsTwice> : transfer<1, locateOne, accessLds>;
 }
 
 constexpr Semantics kCounterRows[] = {{Opcode::ds_append, countActiveLanes<+1>},

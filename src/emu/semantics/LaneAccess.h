@@ -59,6 +59,8 @@ public:
     return (ecc == Setting::On ? 0 : ecc == Setting::Any ? Garbage(old).next() : old) & ~(0xffffu << halfShift());
   }
 
+  u32 withHalf(u32 old, u32 loaded) const { return otherHalf(old) | (loaded & 0xffff) << halfShift(); }
+
   void setResult(const Dwords& data) const {
     if (instruction.info->has(trait::LdsTransfer))
       return deliverToLds(data);
@@ -71,7 +73,7 @@ public:
         vgpr(result, i) = data[i];
       return;
     }
-    vgpr(result) = otherHalf(vgpr(result)) | (data[0] & 0xffff) << halfShift();
+    vgpr(result) = withHalf(vgpr(result), data[0]);
   }
 
   unsigned halfShift() const { return operation.half == MemoryOperation::Half::High ? 16 : 0; }

@@ -5,6 +5,7 @@
 // Source: "RDNA 3 Instruction Set Architecture", 7.9.
 
 #include "emu/Wave.h"
+#include "emu/semantics/MatrixProduct.h"
 #include "emu/semantics/Values.h"
 
 namespace swell::emu {
@@ -14,16 +15,14 @@ using enum Opcode;
 
 constexpr unsigned kSide = 16;
 
-/// By element, then by lane.
-template <class Number>
-using Factor = std::array<std::array<Number, kSide>, kSide>;
+/// By element or row, then by lane. Sums of small integers are exact in it too.
+using Square = std::array<double, kSide * kSide>;
 
 template <class Element>
 struct FloatInputs {
-  using Number = double;
   static constexpr unsigned kBits = 16;
 
-  static Number element(u32 dword, unsigned shift, const mc::Modifiers& mods, unsigned source) {
+  static double element(u32 dword, unsigned shift, const mc::Modifiers& mods, unsigned source) {
     const u32 isNegated = (shift == 0 ? mods.neg : mods.abs) >> source & 1;
     return fromBits<Element>(dword >> shift ^ isNegated << 15);
   }
@@ -31,33 +30,44 @@ struct FloatInputs {
 
 template <unsigned Width>
 struct IntegerInputs {
-  using Number = i64;
   static constexpr unsigned kBits = Width;
 
-  static Number element(u32 dword, unsigned shift, const mc::Modifiers& mods, unsigned source) {
+  static i32 element(u32 dword, unsigned shift, const mc::Modifiers& mods, unsigned source) {
     const bool isSigned = mods.neg >> source & 1;
-    return isSigned ? i64{extractField(static_cast<i32>(dword), shift, Width)} : extractField(dword, shift, Width);
+    return isSigned ? extractField(static_cast<i32>(dword), shift, Width)
+                    : static_cast<i32>(extractField(dword, shift, Width));
   }
 };
 
 template <class Inputs>
-Factor<typename Inputs::Number> readFactor(Wave& wave, const Instruction& instruction, unsigned source,
-                                           unsigned firstLane) {
-  Factor<typename Inputs::Number> factor;
+Square readFactor(Wave& wave, const Instruction& instruction, unsigned source, unsigned firstLane) {
+  Square factor;
   const mc::Modifiers mods = instruction.mods();
   for (unsigned k = 0; k < kSide; ++k) {
     const u32* lanes = wave.lanes(instruction.source(source).code + k * Inputs::kBits / 32) + firstLane;
     for (unsigned lane = 0; lane < kSide; ++lane)
-      factor[k][lane] = Inputs::element(lanes[lane], k * Inputs::kBits % 32, mods, source);
+      factor[k * kSide + lane] = Inputs::element(lanes[lane], k * Inputs::kBits % 32, mods, source);
   }
   return factor;
 }
 
+/// Whether a run's copies of A and B equal those of the run before, as they should, and no result has overwritten them.
+bool repeatsFactors(Wave& wave, const Instruction& instruction, unsigned firstLane) {
+  for (const mc::Operand factor : {instruction.source(0), instruction.source(1)}) {
+    for (unsigned dword = 0; dword < factor.dwords; ++dword) {
+      const u32* lanes = wave.lanes(factor.code + dword) + firstLane;
+      if (factor.overlaps(instruction.def(0)) || std::memcmp(lanes, lanes - kSide, kSide * sizeof(u32)) != 0)
+        return false;
+    }
+  }
+  return true;
+}
+
 /// A 16-bit accumulator is in the half that op_sel chooses, and the other half of the result is kept.
-template <class Accumulator, class Number>
-u32 accumulate(Number product, u32 addendBits, u32 old, const mc::Modifiers& mods) {
+template <class Accumulator>
+u32 accumulate(double product, u32 addendBits, u32 old, const mc::Modifiers& mods) {
   if constexpr (std::is_integral_v<Accumulator>) {
-    const i64 sum = product + static_cast<i32>(addendBits);
+    const i64 sum = static_cast<i64>(product) + static_cast<i32>(addendBits);
     return mods.clamp ? saturate<i32>(sum) : static_cast<i32>(sum);
   } else {
     constexpr u32 kField = sizeof(Accumulator) == 2 ? 0xffff : ~0u;
@@ -75,20 +85,20 @@ void multiply(Wave& wave, const Instruction& instruction) {
   const Source& c = instruction.sources[2];
   const auto constant = static_cast<u32>(sizeof(Accumulator) == 2 ? (wave.read(c) & 0xffff) * 0x1'0001 : wave.read(c));
   const unsigned runs = wave.size / kSide;
+  Square products;
   for (unsigned run = 0; run < runs; ++run) {
-    const auto a = readFactor<Inputs>(wave, instruction, 0, kSide * run);
-    const auto b = readFactor<Inputs>(wave, instruction, 1, kSide * run);
+    if (run == 0 || !repeatsFactors(wave, instruction, kSide * run)) {
+      products = {};
+      addProduct<8>(products.data(), readFactor<Inputs>(wave, instruction, 0, kSide * run).data(),
+                    readFactor<Inputs>(wave, instruction, 1, kSide * run).data(), kSide, kSide);
+    }
     for (unsigned vgpr = 0; vgpr < kSide / runs; ++vgpr) {
-      std::array<typename Inputs::Number, kSide> products{};
-      for (unsigned k = 0; k < kSide; ++k)
-        for (unsigned column = 0; column < kSide; ++column)
-          products[column] += a[k][vgpr * runs + run] * b[k][column];
-
+      const double* row = &products[(vgpr * runs + run) * kSide];
       const u32* addends = c.kind == Source::Kind::Vgpr ? wave.lanes(c.reg + vgpr) + kSide * run : nullptr;
       u32* results = wave.lanes(instruction.def(0).code + vgpr) + kSide * run;
       for (unsigned column = 0; column < kSide; ++column)
         results[column] =
-            accumulate<Accumulator>(products[column], addends ? addends[column] : constant, results[column], mods);
+            accumulate<Accumulator>(row[column], addends ? addends[column] : constant, results[column], mods);
     }
   }
 }

@@ -22,23 +22,10 @@ SmallFloat SmallFloat::of(MatrixElement element, bool isOcp) {
   }
 }
 
-u32 SmallFloat::largest() const {
-  return signBit() - 1 - (specials == Ieee ? 1 << mantissaBits : specials == LastIsNan);
-}
-
 u32 SmallFloat::nan(u32 sign) const {
   if (specials == Ieee)
     return sign | (largest() + 1) | 1 << (mantissaBits - 1);
   return specials == NegativeZeroIsNan ? signBit() : sign | (signBit() - 1);
-}
-
-double SmallFloat::decode(u32 code) const {
-  const u32 magnitude = code & (signBit() - 1);
-  const double sign = code & signBit() ? -1 : 1;
-  if (magnitude > largest() || (specials == NegativeZeroIsNan && magnitude == 0 && sign < 0))
-    return std::copysign(specials == Ieee && magnitude == largest() + 1 ? INFINITY : NAN, sign);
-  const int field = std::max(static_cast<int>(magnitude >> mantissaBits), 1);
-  return sign * (magnitude - ((field - 1) << mantissaBits)) * powerOfTwo(field - bias - mantissaBits);
 }
 
 u32 SmallFloat::encode(double value, Rounding rounding) const {

@@ -25,7 +25,16 @@ struct SmallFloat {
   static SmallFloat of(MatrixElement element, bool isOcp);
 
   unsigned bits() const { return 1 + exponentBits + mantissaBits; }
-  double decode(u32 code) const;
+  /// It has no branches, so that a loop over lanes becomes vector code.
+  double decode(u32 code) const {
+    const u32 magnitude = code & (signBit() - 1), sign = code << (32 - bits()) & FloatLayout<float>::kSign;
+    const u32 number = toBits(fromBits<float>(magnitude << (23 - mantissaBits)) * fromBits<float>((254u - bias) << 23));
+    const bool isSpecial =
+        (magnitude > largest()) | ((specials == Specials::NegativeZeroIsNan) & (magnitude == 0) & (sign != 0));
+    const bool isInfinity = (specials == Specials::Ieee) & (magnitude == largest() + 1);
+    const u32 special = FloatLayout<float>::kExponent | (isInfinity ? 0 : FloatLayout<float>::kQuiet);
+    return fromBits<float>(sign | (isSpecial ? special : number));
+  }
 
   struct Rounding {
     std::optional<u32> noise; ///< its top bits are added below the last place, and the sum truncated; else to nearest
@@ -35,7 +44,9 @@ struct SmallFloat {
 
 private:
   u32 signBit() const { return 1u << (bits() - 1); }
-  u32 largest() const;
+  u32 largest() const {
+    return signBit() - 1 - (specials == Specials::Ieee ? 1 << mantissaBits : specials == Specials::LastIsNan);
+  }
   u32 nan(u32 sign) const;
 };
 

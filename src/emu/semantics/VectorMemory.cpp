@@ -3,7 +3,7 @@
 
 #include "emu/Scratch.h"
 #include "emu/semantics/Buffer.h"
-#include "emu/semantics/LaneAccess.h"
+#include "emu/semantics/BulkTransfer.h"
 #include "emu/semantics/MemoryOperation.h"
 
 namespace swell::emu {
@@ -38,7 +38,7 @@ Location inAnySpace(const LaneAccess& access) {
 }
 
 /// From gfx12, the addresses in registers have a sign.
-Location inScratch(const LaneAccess& access) {
+[[gnu::always_inline]] inline Location inScratch(const LaneAccess& access) {
   const Instruction& instruction = access.instruction;
   const Target& target = access.wave.target;
   const auto widened = [&](u64 bits) -> u64 {
@@ -58,6 +58,12 @@ using Locate = Location (*)(const LaneAccess&);
 template <Locate Find>
 void transferAt(const LaneAccess& access) {
   access.transfer(Find(access));
+}
+
+template <Locate Find>
+void transfer(Wave& wave, const Instruction& instruction) {
+  if (!BulkTransfer(wave, instruction).run([](const LaneAccess& access, unsigned) { return Find(access); }))
+    forActiveLanes<transferAt<Find>>(wave, instruction);
 }
 
 template <Locate Find>
@@ -84,12 +90,13 @@ void loadTransposed(Wave& wave, const Instruction& instruction) {
 
 class BufferAccess {
 public:
-  explicit BufferAccess(const LaneAccess& access)
+  [[gnu::always_inline]] explicit BufferAccess(const LaneAccess& access)
       : access_(access), buffer_(access.wave.target, access.wave.descriptor(access.instruction.source(kDescriptor))) {
     if (!buffer_.isBuffer())
       fault("bad-descriptor", "the descriptor's type is not that of a buffer");
     const mc::Modifiers& mods = access.instruction.mods();
-    const Dwords address = access.source(kAddress);
+    const u64 both = access.vectorAddress();
+    const std::array address{static_cast<u32>(both), static_cast<u32>(both >> 32)};
     position_ = {.index = (mods.idxen ? address[0] : 0) + (buffer_.addsLane() ? access.lane : 0),
                  .offset = (mods.offen ? address[mods.idxen] : 0) + mods.imm,
                  .scalarOffset = static_cast<u32>(access.wave.read(access.instruction.sources[kScalarOffset])),
@@ -99,15 +106,25 @@ public:
       fault("out-of-range", "a scratch address in a VGPR is negative, which fails the range check");
   }
 
+  /// Nothing if the dwords are apart, or only some are in range.
+  [[gnu::always_inline]] std::optional<Location> locateWhole() const {
+    const unsigned bytes = access_.operation.bytes;
+    if (!isBound() || bytes <= 4)
+      return isBound() ? locate(0, bytes) : Location{};
+    const Location first = locate(0, 4), last = locate(bytes - 4, 4);
+    const bool isWhole = first.space == last.space && position_.offset + bytes > position_.offset &&
+                         !buffer_.isSwizzled() && !buffer_.addsLane();
+    return isWhole ? std::optional(first) : std::nullopt;
+  }
+
   /// Each dword of a wide load or store is checked by itself.
   void transferRaw() const {
     const MemoryOperation& operation = access_.operation;
-    const bool isBound = buffer_.format() != 0 || buffer_.addsLane();
     if (operation.bytes <= 4 || operation.access == Access::Atomic)
-      return access_.transfer(isBound ? locate(0, operation.bytes) : Location{});
+      return access_.transfer(isBound() ? locate(0, operation.bytes) : Location{});
     Dwords data = access_.source(kData);
     for (unsigned i = 0; i < operation.bytes / 4u; ++i)
-      data[i] = access_.perform(isBound ? locate(4 * i, 4) : Location{}, 4, {data[i]})[0];
+      data[i] = access_.perform(isBound() ? locate(4 * i, 4) : Location{}, 4, {data[i]})[0];
     access_.setResult(data);
   }
 
@@ -128,12 +145,13 @@ public:
   }
 
 private:
+  bool isBound() const { return buffer_.format() != 0 || buffer_.addsLane(); }
   bool isTyped() const { return access_.instruction.info->format == Format::Mtbuf; }
   bool hasHalves() const { return access_.operation.half != MemoryOperation::Half::None; }
   bool packsHalves() const { return hasHalves() && !access_.wave.target.has(Feature::UnpackedD16); }
   Swizzle selectors() const { return isTyped() ? Swizzle{} : buffer_.selectors(); }
 
-  Location locate(u32 displacement, unsigned bytes) const {
+  [[gnu::always_inline]] Location locate(u32 displacement, unsigned bytes) const {
     const Target& target = access_.wave.target;
     BufferDescriptor::Position position = position_;
     position.offset += displacement;
@@ -206,19 +224,22 @@ private:
 void accessRawBuffer(const LaneAccess& access) { BufferAccess(access).transferRaw(); }
 void accessFormattedBuffer(const LaneAccess& access) { BufferAccess(access).transferFormatted(); }
 
+void transferRawBuffer(Wave& wave, const Instruction& instruction) {
+  const auto locate = [](const LaneAccess& access, unsigned) { return BufferAccess(access).locateWhole(); };
+  if (!BulkTransfer(wave, instruction).run(locate))
+    forActiveLanes<accessRawBuffer>(wave, instruction);
+}
+
 Executor executorFor(Format format, const MemoryOperation& operation) {
   switch (format) {
-  case Format::Flat: return forActiveLanes<transferAt<inAnySpace>>;
+  case Format::Flat: return transfer<inAnySpace>;
   case Format::Global:
     if (operation.transposedBits != 0)
       return loadTransposed;
-    return operation.isBlock ? forActiveLanes<transferBlockAt<inGlobalMemory>>
-                             : forActiveLanes<transferAt<inGlobalMemory>>;
-  case Format::Scratch:
-    return operation.isBlock ? forActiveLanes<transferBlockAt<inScratch>> : forActiveLanes<transferAt<inScratch>>;
+    return operation.isBlock ? forActiveLanes<transferBlockAt<inGlobalMemory>> : transfer<inGlobalMemory>;
+  case Format::Scratch: return operation.isBlock ? forActiveLanes<transferBlockAt<inScratch>> : transfer<inScratch>;
   case Format::Mubuf:
-  case Format::Mtbuf:
-    return operation.components ? forActiveLanes<accessFormattedBuffer> : forActiveLanes<accessRawBuffer>;
+  case Format::Mtbuf: return operation.components ? forActiveLanes<accessFormattedBuffer> : transferRawBuffer;
   default: return nullptr;
   }
 }
