@@ -72,6 +72,10 @@ Program::Program(const CodeObject& object, const Kernel& kernel, bool strict)
     : object_(object), code_(*object.codeAt(kernel.entry)), limits_(limitsOf(kernel)), strict_(strict),
       decoded_(code_.bytes.size() / 4) {}
 
+void Program::reportBadJump(uint64_t address) {
+  fault("bad-jump", "control passes to " + hex(address) + ", where there is no code");
+}
+
 const Instruction& Program::decode(uint64_t address) {
   const std::optional<mc::Decoded> decoded = decodeAt(limits_.target, code_, address);
   if (!decoded)

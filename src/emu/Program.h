@@ -17,13 +17,17 @@ public:
 
   void requireCodeAt(uint64_t address) const {
     if (address % 4 != 0 || (address - code_.address) / 4 >= decoded_.size())
-      fault("bad-jump", "control passes to " + hex(address) + ", where there is no code");
+      reportBadJump(address);
   }
 
   /// There must be code at `address`. Faults if it is not a valid instruction.
   const Instruction& at(uint64_t address) {
-    const Instruction* known = decoded_[(address - code_.address) / 4];
-    return known ? *known : decode(address);
+    const size_t position = (address - code_.address) / 4;
+    const Instruction* known = decoded_[position];
+    if (!known)
+      return decode(address);
+    prefetch(decoded_[std::min<size_t>(position + known->bytes / 4, decoded_.size() - 1)]);
+    return *known;
   }
 
   /// The instruction as it acts in this wave's state: with its registers displaced by M0 or, for a flat instruction of
@@ -41,6 +45,14 @@ public:
   const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
+  /// A long loop does not fit in the host's nearest cache.
+  static void prefetch(const Instruction* next) {
+    constexpr size_t kLineBytes = 64;
+    for (size_t offset = 0; next && offset < sizeof *next; offset += kLineBytes)
+      __builtin_prefetch(reinterpret_cast<const char*>(next) + offset);
+  }
+
+  [[noreturn]] static void reportBadJump(uint64_t address);
   const Instruction& decode(uint64_t address);
   const Instruction& displaced(const Instruction& relative, uint32_t m0);
   const Instruction& asGlobal(const Instruction& flat);

@@ -77,7 +77,7 @@ inline bool BufferDescriptor::isInRangeOnGcn(const Position& position, u64 end) 
   return position.index < records();
 }
 
-inline bool BufferDescriptor::isInRange(const Position& position, unsigned bytes) const {
+[[gnu::always_inline]] inline bool BufferDescriptor::isInRange(const Position& position, unsigned bytes) const {
   const u64 end = u64{position.offset} + bytes;
   if (target_.isIn(isa::Gcn))
     return isInRangeOnGcn(position, end);

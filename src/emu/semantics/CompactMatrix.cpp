@@ -174,10 +174,12 @@ private:
     const unsigned unused = isMfma_ || hasNeg ? 32 - width : 0;
     if (isInteger(element))
       forEachLine([&](size_t line) { values[line] = static_cast<i32>(bits[line] << unused) >> unused; });
-    else if (hasNeg)
-      forEachLine([&](size_t line) { values[line] = -format.decode(bits[line]); });
+    else if (element == F16)
+      forEachLine([&](size_t line) { values[line] = sign * fromBits<Half>(bits[line]); });
+    else if (element == Bf16 || width == 32)
+      forEachLine([&](size_t line) { values[line] = sign * fromBits<float>(bits[line] << (32 - width)); });
     else
-      forEachLine([&](size_t line) { values[line] = format.decode(bits[line]); });
+      forEachLine([&](size_t line) { values[line] = sign * format.decode(bits[line]); });
   }
 
   /// Which of its four places a stored element of a sparse A is in. Its lane has two bits for each item, in several

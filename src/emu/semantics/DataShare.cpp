@@ -7,10 +7,18 @@
 namespace swell::emu {
 namespace {
 
-[[gnu::always_inline]] inline Location inLds(const LaneAccess& access, u64 base, i64 offset) {
+bool hasAddressRules(const LaneAccess& access) {
+  const Target& target = access.wave.target;
+  return target.has(Feature::DsOffsetBug) || target.has(Feature::LdsNeedsM0) || !target.has(Feature::UnalignedLds) ||
+         access.splitsWideLds();
+}
+
+Location inLds(const LaneAccess& access, u64 base, i64 offset) {
   const Wave& wave = access.wave;
   const unsigned bytes = std::max<unsigned>(access.operation.bytes, 1);
   const auto address = static_cast<u32>(base + offset);
+  if (!hasAddressRules(access))
+    return {Space::Lds, address};
   if (wave.target.has(Feature::DsOffsetBug) && static_cast<i32>(base) < 0 && offset != 0)
     fault("lds-offset", "an offset is added to a negative LDS address");
   if (wave.target.has(Feature::LdsNeedsM0) && !access.instruction.info->has(trait::ReadsM0) &&
@@ -27,20 +35,16 @@ Dwords concatenate(const Dwords& first, const Dwords& second, unsigned bytes) {
   return bytes == 4 ? Dwords{first[0], second[0]} : Dwords{first[0], first[1], second[0], second[1]};
 }
 
-[[gnu::always_inline]] inline Location locateOne(const LaneAccess& access, unsigned /*part*/ = 0) {
-  const u64 base =
-      access.operation.addsLane ? (access.wave.sgprs[reg::kM0] & 0xffff) + 4 * access.lane : access.vectorAddress();
-  return inLds(access, base, access.immediateOffset());
-}
-
-[[gnu::always_inline]] inline Location locateOfTwo(const LaneAccess& access, unsigned part) {
-  return inLds(access, access.vectorAddress(),
-               (access.immediateOffset() >> 8 * part & 0xff) * access.operation.pairStride);
+i64 offsetOfPart(const Instruction& instruction, unsigned part) {
+  const unsigned stride = instruction.semantics->memory.pairStride;
+  return stride ? (instruction.mods().imm >> 8 * part & 0xff) * stride : instruction.mods().imm;
 }
 
 void accessLds(const LaneAccess& access) {
   const MemoryOperation& operation = access.operation;
-  const Location location = locateOne(access);
+  const u64 base =
+      operation.addsLane ? (access.wave.sgprs[reg::kM0] & 0xffff) + 4 * access.lane : access.vectorAddress();
+  const Location location = inLds(access, base, access.immediateOffset());
   if (operation.access != Access::Atomic)
     return access.transfer(location);
   const Dwords operands = concatenate(access.source(kData), access.source(kSecondData), operation.bytes);
@@ -50,7 +54,8 @@ void accessLds(const LaneAccess& access) {
 void accessLdsTwice(const LaneAccess& access) {
   const MemoryOperation& operation = access.operation;
   const auto perform = [&](unsigned which) {
-    return access.perform(locateOfTwo(access, which), operation.bytes, access.source(kData + which));
+    const Location location = inLds(access, access.vectorAddress(), offsetOfPart(access.instruction, which));
+    return access.perform(location, operation.bytes, access.source(kData + which));
   };
   const Dwords first = perform(0);
   access.setResult(concatenate(first, perform(1), operation.bytes));
@@ -93,11 +98,18 @@ void countActiveLanes(Wave& wave, const Instruction& instruction) {
   forEachLane(wave.exec(), [&](unsigned lane) { LaneAccess(wave, instruction, lane).setResult(old); });
 }
 
-template <unsigned Parts, auto Locate, auto Access>
+template <unsigned Parts, auto Access>
 void transfer(Wave& wave, const Instruction& instruction) {
-  const auto locate = [](const LaneAccess& access, unsigned part) { return Locate(access, part); };
-  if (!BulkTransfer(wave, instruction).run<Parts>(locate))
-    forActiveLanes<Access>(wave, instruction);
+  if (instruction.source(kAddress).present() && !hasAddressRules(LaneAccess(wave, instruction, 0))) {
+    const u32* bases = wave.lanes(instruction.source(kAddress).code);
+    const std::array offsets{offsetOfPart(instruction, 0), offsetOfPart(instruction, Parts - 1)};
+    const auto locate = [=](const LaneAccess& access, unsigned part) {
+      return Location{Space::Lds, static_cast<u32>(bases[access.lane] + offsets[part])};
+    };
+    if (BulkTransfer(wave, instruction).run<Parts>(locate))
+      return;
+  }
+  forActiveLanes<Access>(wave, instruction);
 }
 
 Executor executorFor(const MemoryOperation& operation) {
@@ -105,7 +117,7 @@ Executor executorFor(const MemoryOperation& operation) {
     return loadTransposed;
   if (operation.readsSecondPlace)
     return forActiveLanes<combineTwoPlaces>;
-  return operation.pairStride ? transfer<2, locateOfTwo, accessLdsTwice> : transfer<1, locateOne, accessLds>;
+  return operation.pairStride ? transfer<2, accessLdsTwice> : transfer<1, accessLds>;
 }
 
 constexpr Semantics kCounterRows[] = {{Opcode::ds_append, countActiveLanes<+1>},

@@ -45,7 +45,7 @@ Square readFactor(Wave& wave, const Instruction& instruction, unsigned source, u
   const mc::Modifiers mods = instruction.mods();
   for (unsigned k = 0; k < kSide; ++k) {
     const u32* lanes = wave.lanes(instruction.source(source).code + k * Inputs::kBits / 32) + firstLane;
-    for (unsigned lane = 0; lane < kSide; ++lane)
+    for (size_t lane = 0; lane < kSide; ++lane)
       factor[k * kSide + lane] = Inputs::element(lanes[lane], k * Inputs::kBits % 32, mods, source);
   }
   return factor;
@@ -94,11 +94,13 @@ void multiply(Wave& wave, const Instruction& instruction) {
     }
     for (unsigned vgpr = 0; vgpr < kSide / runs; ++vgpr) {
       const double* row = &products[(vgpr * runs + run) * kSide];
-      const u32* addends = c.kind == Source::Kind::Vgpr ? wave.lanes(c.reg + vgpr) + kSide * run : nullptr;
-      u32* results = wave.lanes(instruction.def(0).code + vgpr) + kSide * run;
-      for (unsigned column = 0; column < kSide; ++column)
-        results[column] =
-            accumulate<Accumulator>(row[column], addends ? addends[column] : constant, results[column], mods);
+      std::array<u32, kSide> addends;
+      addends.fill(constant);
+      if (c.kind == Source::Kind::Vgpr)
+        std::memcpy(addends.data(), wave.lanes(c.reg + vgpr) + kSide * run, sizeof addends);
+      u32* __restrict results = wave.lanes(instruction.def(0).code + vgpr) + kSide * run;
+      for (size_t column = 0; column < kSide; ++column)
+        results[column] = accumulate<Accumulator>(row[column], addends[column], results[column], mods);
     }
   }
 }

@@ -142,6 +142,7 @@ std::optional<unsigned> dppSourceLane(const Target& target, const mc::Modifiers&
 using Sources = std::array<Source, kMaxSources>;
 
 /// One execution of one instruction. Nothing is written before `commit`, so sources and results may overlap.
+/// What few instructions need is kept out of line, so that the others run straight through.
 class Operation {
 public:
   Operation(Wave& wave, const Instruction& instruction)
@@ -164,7 +165,7 @@ public:
 
     const HostRounding rounding(roundingOf(semantics_, wave.mode));
     compute(results_);
-    if (followsDenormalMode(semantics_.result))
+    if (followsDenormalMode(semantics_.result) && (flushesOutputs() || mods.clamp || wave.mode.saturatesHalf()))
       finishFloats();
   }
 
@@ -217,8 +218,16 @@ private:
     if (followsDenormalMode(source.type) && flushesInputs(source.type))
       transformSource(index, [](auto x) { return flushed(x); });
     if (source.type != semantics_.sources[index])
-      inputs_.low[index] = transform(wave_, inputs_.low[index], low_[index],
-                                     [](u32 x) { return toBits(static_cast<float>(fromBits<Half>(x))); });
+      widenHalves(index);
+  }
+
+  [[gnu::noinline]] void widenHalves(unsigned index) {
+    inputs_.low[index] = transform(wave_, inputs_.low[index], low_[index],
+                                   [](u32 x) { return toBits(static_cast<float>(fromBits<Half>(x))); });
+  }
+
+  bool flushesOutputs() const {
+    return semantics_.has(quirk::FlushesDenormals) || !wave_.mode.keepsOutputDenormals(semantics_.result == Type::F32);
   }
 
   bool flushesInputs(Type type) const {
@@ -227,7 +236,7 @@ private:
   }
 
   template <class Function>
-  void transformSource(unsigned index, Function function) {
+  [[gnu::noinline]] void transformSource(unsigned index, Function function) {
     transformFloats(wave_, sources_[index].type, inputs_.low[index], inputs_.high[index], low_[index], high_[index],
                     function);
     inputs_.low[index] = low_[index].data();
@@ -235,9 +244,16 @@ private:
   }
 
   void fetchVector(unsigned index) {
+    const Source& source = sources_[index];
+    inputs_.low[index] = wave_.lanes(source.reg);
+    inputs_.high[index] = inputs_.low[index] + wave_.size;
+    if (source.isModified() || instruction_.mods().dpp != mc::Dpp::None)
+      adjustVector(index);
+  }
+
+  [[gnu::noinline]] void adjustVector(unsigned index) {
     const Source source = sources_[index];
-    const u32*& low = inputs_.low[index] = wave_.lanes(source.reg);
-    const u32*& high = inputs_.high[index] = low + wave_.size;
+    const u32 *&low = inputs_.low[index], *&high = inputs_.high[index];
     if (source.isField()) {
       low = transform(wave_, low, low_[index], [source](u32 x) { return source.field(x); });
     } else if (const mc::Dpp dpp = instruction_.mods().dpp;
@@ -255,7 +271,7 @@ private:
       low = transform(wave_, low, low_[index], modify);
   }
 
-  void fetchScalar(unsigned index) {
+  [[gnu::noinline]] void fetchScalar(unsigned index) {
     const Source& source = sources_[index];
     const u64 value = wave_.read(source);
     const auto broadcast = [&](LaneArray& lanes, u32 bits) {
@@ -267,7 +283,7 @@ private:
     inputs_.high[index] = isWide(source.type) ? broadcast(high_[index], source.modify(value >> 32)) : nullptr;
   }
 
-  void fetchMask(unsigned index) {
+  [[gnu::noinline]] void fetchMask(unsigned index) {
     const u64 mask = wave_.read(sources_[index]);
     for (size_t first = 0; first < wave_.size; first += kPassLanes)
       for (size_t i = 0; i < kPassLanes; ++i)
@@ -311,11 +327,10 @@ private:
     });
   }
 
-  void finishFloats() {
+  [[gnu::noinline]] void finishFloats() {
     const Mode mode = wave_.mode;
     const mc::Modifiers& mods = instruction_.mods();
-    const bool flushes =
-        semantics_.has(quirk::FlushesDenormals) || !mode.keepsOutputDenormals(semantics_.result == Type::F32);
+    const bool flushes = flushesOutputs();
     if (mode.saturatesHalf() && (semantics_.result == Type::F16 || semantics_.result == Type::PairF16))
       saturateHalves();
     // The output modifier is silently ignored in the other modes.
@@ -347,7 +362,7 @@ private:
     return flags;
   }
 
-  void mergeHalf(const u32* old) {
+  [[gnu::noinline]] void mergeHalf(const u32* old) {
     const bool isHigh = semantics_.has(quirk::HighResult) || instruction_.mods().opSel >> 3;
     const unsigned shift = isHigh ? 16 : 0;
     const u32 kept = !isHigh && semantics_.has(quirk::ClearsHighHalf) ? 0 : 0xffff'0000 >> shift;
@@ -355,7 +370,7 @@ private:
                 [&](size_t lane) { results_.low[lane] = (results_.low[lane] & 0xffff) << shift | (old[lane] & kept); });
   }
 
-  void placeField(const u32* old) {
+  [[gnu::noinline]] void placeField(const u32* old) {
     const unsigned unused = mc::sdwa::kUnused.in(instruction_.mods().imm);
     const SdwaField field = sdwaField(mc::sdwa::kResult.in(instruction_.mods().imm));
     const u32 computed = isHalf(semantics_.result) ? 0xffff : ~0u;

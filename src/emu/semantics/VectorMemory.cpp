@@ -9,7 +9,7 @@
 namespace swell::emu {
 namespace {
 
-Location inGlobalMemory(const LaneAccess& access) {
+[[gnu::always_inline]] inline Location inGlobalMemory(const LaneAccess& access) {
   const u64 base = access.wave.read(access.instruction.sources[kScalarAddress]);
   const u64 offset = access.operation.addsLane ? 4 * access.lane : access.vectorAddress();
   return {Space::Global, base + offset + access.immediateOffset()};
@@ -90,7 +90,7 @@ void loadTransposed(Wave& wave, const Instruction& instruction) {
 
 class BufferAccess {
 public:
-  [[gnu::always_inline]] explicit BufferAccess(const LaneAccess& access)
+  explicit BufferAccess(const LaneAccess& access)
       : access_(access), buffer_(access.wave.target, access.wave.descriptor(access.instruction.source(kDescriptor))) {
     if (!buffer_.isBuffer())
       fault("bad-descriptor", "the descriptor's type is not that of a buffer");
@@ -104,17 +104,6 @@ public:
     if (buffer_.addsLane() && mods.offen && static_cast<i32>(address[mods.idxen]) < 0 &&
         access.wave.target.generation() < Generation::Gfx9)
       fault("out-of-range", "a scratch address in a VGPR is negative, which fails the range check");
-  }
-
-  /// Nothing if the dwords are apart, or only some are in range.
-  [[gnu::always_inline]] std::optional<Location> locateWhole() const {
-    const unsigned bytes = access_.operation.bytes;
-    if (!isBound() || bytes <= 4)
-      return isBound() ? locate(0, bytes) : Location{};
-    const Location first = locate(0, 4), last = locate(bytes - 4, 4);
-    const bool isWhole = first.space == last.space && position_.offset + bytes > position_.offset &&
-                         !buffer_.isSwizzled() && !buffer_.addsLane();
-    return isWhole ? std::optional(first) : std::nullopt;
   }
 
   /// Each dword of a wide load or store is checked by itself.
@@ -151,7 +140,7 @@ private:
   bool packsHalves() const { return hasHalves() && !access_.wave.target.has(Feature::UnpackedD16); }
   Swizzle selectors() const { return isTyped() ? Swizzle{} : buffer_.selectors(); }
 
-  [[gnu::always_inline]] Location locate(u32 displacement, unsigned bytes) const {
+  Location locate(u32 displacement, unsigned bytes) const {
     const Target& target = access_.wave.target;
     BufferDescriptor::Position position = position_;
     position.offset += displacement;
@@ -224,9 +213,29 @@ private:
 void accessRawBuffer(const LaneAccess& access) { BufferAccess(access).transferRaw(); }
 void accessFormattedBuffer(const LaneAccess& access) { BufferAccess(access).transferFormatted(); }
 
+/// Takes only a plain array of bytes, in which each lane's access is wholly in range or wholly out of it.
+bool transferInBulk(Wave& wave, const Instruction& instruction) {
+  const mc::Modifiers& mods = instruction.mods();
+  const BufferDescriptor buffer(wave.target, wave.descriptor(instruction.source(kDescriptor)));
+  if (!buffer.isBuffer() || buffer.format() == 0 || buffer.addsLane() || buffer.isSwizzled() || mods.idxen ||
+      mods.addr64() || !wave.target.has(Feature::UnalignedBuffers) || wave.target.has(Feature::BufferClampBug))
+    return false;
+  const u32* offsets = mods.offen ? wave.lanes(instruction.source(kAddress).code) : nullptr;
+  const u32 bytes = instruction.semantics->memory.bytes, immediate = mods.imm;
+  const auto scalarOffset = static_cast<u32>(wave.read(instruction.sources[kScalarOffset]));
+  const u64 start = buffer.address({.scalarOffset = scalarOffset});
+  return BulkTransfer(wave, instruction).run([=](const LaneAccess& access, unsigned) -> std::optional<Location> {
+    const BufferDescriptor::Position position{0, (offsets ? offsets[access.lane] : 0) + immediate, scalarOffset};
+    if (position.offset + bytes < bytes)
+      return std::nullopt;
+    if (buffer.isInRange(position, bytes))
+      return Location{Space::Global, start + position.offset};
+    return buffer.isInRange(position, std::min(bytes, 4u)) ? std::nullopt : std::optional(Location{});
+  });
+}
+
 void transferRawBuffer(Wave& wave, const Instruction& instruction) {
-  const auto locate = [](const LaneAccess& access, unsigned) { return BufferAccess(access).locateWhole(); };
-  if (!BulkTransfer(wave, instruction).run(locate))
+  if (wave.exec() == 0 || !transferInBulk(wave, instruction))
     forActiveLanes<accessRawBuffer>(wave, instruction);
 }
 
