@@ -32,6 +32,7 @@ public:
     const InstructionInfo& info = infoOf(ir::toOpcode(op));
     if (!hasInstruction(state.fn.target, ir::toOpcode(op)))
       refuse();
+    checkStatusWord(state.fn.target, mods);
     unsigned next = info.has(trait::Stores) ? 1 : 0;
     const llvm::Value* resource = call.getArgOperand(next++);
     Tuple address;

@@ -52,9 +52,12 @@ constexpr unsigned kResourceDwords = 8;
 
 /// Cuts the address into the operands that an instruction takes: as many as it can, so that nothing is copied.
 void appendAddress(const Target& target, const mc::Inst& model, Values dwords, Operands& operands) {
-  for (unsigned next = 0; const unsigned width : mc::imageAddressDwords(target, model, true)) {
+  for (unsigned next = 0; unsigned width : mc::imageAddressDwords(target, model, true)) {
     if (width == 0)
       return;
+    // Even a lone address must be aligned, and only a tuple is.
+    if (target.has(Feature::AlignedVgprTuples))
+      width = std::max(width, 2U);
     dwords.resize(std::max<size_t>(dwords.size(), next + width), Value::undef());
     operands.emplace_back(std::span<const Value>(dwords).subspan(next, width));
     next += width;
@@ -260,6 +263,7 @@ private:
     const uint32_t failure = call_.getType()->isStructTy() ? immediateOperand(call_, call_.arg_size() - 2) : 0;
     mods_.tfe = (failure & kTfe) != 0;
     mods_.lwe = (failure & kLwe) != 0;
+    checkStatusWord(target_, mods_);
     mods_.d16 = texel.isD16();
     if (mods_.d16 && (info().imageTraits & image_trait::NoD16) != 0)
       refuse(call_);

@@ -88,6 +88,11 @@ void Texel::define(const llvm::CallInst& load, std::span<const Value> dwords, un
   cx_.defineComponents(load, components);
 }
 
+void checkStatusWord(const Target& target, const mc::Modifiers& mods) {
+  if (mods.tfe && target.has(Feature::UnifiedVgprFile))
+    unsupported("on this processor, a load with a status word (tfe)");
+}
+
 ir::Tuple zeroedResult(unsigned dwords) {
   Value zero = Value::constant(0);
   zero.tied = true;

@@ -43,4 +43,7 @@ private:
 /// The old value of a load's result. A load that fails writes only its status word, and one that works only the rest.
 ir::Tuple zeroedResult(unsigned dwords);
 
+/// Fails if `mods` ask for `tfe` on a processor that has given its bit to data in AGPRs.
+void checkStatusWord(const Target& target, const mc::Modifiers& mods);
+
 } // namespace swell::import

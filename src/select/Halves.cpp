@@ -12,11 +12,11 @@ namespace {
 
 constexpr unsigned kResultIsHigh = 1 << 3;
 
-/// A load in this block that has no reader but the Pack, and can fill either half.
+/// A vector load in this block that has no reader but the Pack, and can fill either half.
 Inst* narrowLoadOf(const Selection& s, Half half) {
   Inst* def = s.sole(half.dword);
   return def != nullptr && def->op == Op::Load && def->block == s.block && def->access.bytes <= 2 && !half.high &&
-                 !s.halfLoads.contains(half.dword.id())
+                 s.isVgpr(half.dword) && !s.halfLoads.contains(half.dword.id())
              ? def
              : nullptr;
 }
