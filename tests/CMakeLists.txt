@@ -13,6 +13,8 @@ target_compile_definitions(mc_test PRIVATE SWELL_LLVM_TOOLS="${LLVM_TOOLS_BINARY
 target_compile_definitions(target_test PRIVATE SWELL_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 target_link_libraries(regalloc_test PRIVATE swell_flow)
 
+add_subdirectory(fuzz)
+
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}
                           --param llvm_tools=${LLVM_TOOLS_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/lit)
