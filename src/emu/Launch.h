@@ -26,6 +26,7 @@ struct Launch {
   uint32_t dynamicLdsBytes = 0;
   uint32_t dynamicStackBytes = 16384; ///< added to each lane's scratch if the kernel cannot bound its stack
   std::vector<Argument> arguments;
+  uint64_t printfBuffer = 0; ///< its address
 };
 
 /// What the hardware is given.

@@ -7,7 +7,8 @@
 //
 // A processor with no 16-bit arithmetic packs nothing, and takes halves and bfloats as floats.
 //
-// amdgpu_gfx has no hidden inputs, so its arguments fill v0 to v31 and s4 to s29.
+// amdgpu_gfx has no hidden inputs, so its arguments fill v0 to v31 and s4 to s29, and its result v0 to v135. So do
+// those of amdgpu_gfx_whole_wave, whose first argument is EXEC.
 #pragma once
 
 #include "import/Context.h"
@@ -53,7 +54,7 @@ struct Signature {
     uint32_t stackBytes = 0;
   };
 
-  llvm::SmallVector<Argument, 8> arguments;
+  llvm::SmallVector<Argument, 8> arguments; ///< with one more, a flat pointer, for any that have no names
   uint32_t stackBytes = 0;
   unsigned resultDwords = 0;
   bool returnsInMemory = false; ///< at the address in v0

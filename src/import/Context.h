@@ -54,6 +54,11 @@ public:
   bool isPacked(const llvm::Value* value);
   /// The components as they are. The view lasts until the next call that reads or defines a value.
   std::span<const Component> components(const llvm::Value* value);
+  /// The same, or none if the value has not been defined.
+  std::span<const Component> knownComponents(const llvm::Value& value) const {
+    const Range range = ranges_.lookup(&value);
+    return std::span(pool_).subspan(range.first, range.count);
+  }
 
   // Each is the reverse of a reader. Use whichever form is at hand.
   void define(const llvm::Value& value, ir::Value scalar);

@@ -44,7 +44,8 @@ void describeFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Fu
   fn.budget = plan.budget;
   fn.ldsBytes = plan.ldsBytes;
   if (plan.isKernel)
-    fn.kernel = describeKernel(*plan.source, plan.target, plan.kernargs, plan.inputs, plan.usesDynamicLds);
+    fn.kernel = describeKernel(*plan.source, plan.target, plan.kernargs, plan.inputs, plan.usesDynamicLds,
+                               module.codeObjectVersion);
 }
 
 void lowerAnyCall(FunctionState& state, const llvm::CallInst& call) {

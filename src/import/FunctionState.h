@@ -20,6 +20,14 @@ struct FunctionState : Context {
   ir::Pair implicitBuffer;
   /// Where a result goes that is too large for registers.
   ir::Value resultAddress;
+  /// Where the caller has put the arguments that follow the named ones.
+  ir::Pair variableArguments;
+  /// The lanes that were active at the start, in a function that turns the others on.
+  ir::Value entryLanes;
+  /// What a chained shader must hand on unchanged, unless it passes something else: the VGPRs from v8.
+  Values preservedVgprs;
+  /// By argument number, where in the frame a chained shader keeps all lanes of an argument.
+  llvm::SmallDenseMap<unsigned, ir::Value, 1> wholeArguments;
 
   bool isGroupOneWave() const { return plan.bounds.maxGroupLanes <= fn.target.waveSize; }
 };

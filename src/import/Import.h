@@ -16,6 +16,7 @@ struct ImportOptions {
   std::string attributes;         ///< -mattr
   bool contractAll = false;       ///< -fp-contract=fast
   unsigned codeObjectVersion = 0; ///< for a module that does not say; 0 is the default
+  bool keepNames = false;         ///< fill in SourceMap::valueNames
 };
 
 class Importer {

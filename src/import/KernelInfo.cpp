@@ -19,7 +19,7 @@ namespace {
 using llvm::StringRef;
 
 constexpr unsigned kMostGroupLanes = 1024;
-constexpr uint32_t kHiddenBytes = 256;
+constexpr uint32_t kHiddenBytes = 256, kVersion4HiddenBytes = 56;
 constexpr uint32_t kHiddenAlignment = 8;
 
 /// An attribute that is a list of `required` to N numbers. Those left out are 0.
@@ -194,12 +194,31 @@ constexpr HiddenArgument kHiddenArguments[] = {
     {"hidden_queue_ptr", hidden_argument::kQueuePointer, 8, "amdgpu-no-queue-ptr"},
 };
 
+bool usesPrintf(const llvm::Function& function) {
+  return function.getParent()->getNamedMetadata("llvm.printf.fmts") != nullptr;
+}
+
+/// In code object version 4, each has eight bytes, and one that is not read is listed as none.
+void addVersion4Arguments(const llvm::Function& function, uint32_t base, uint32_t bytes, ir::Kernel& kernel) {
+  constexpr uint32_t kSize = 8;
+  const std::string_view kinds[] = {
+      "hidden_global_offset_x",   "hidden_global_offset_y",
+      "hidden_global_offset_z",   usesPrintf(function) ? "hidden_printf_buffer" : "hidden_hostcall_buffer",
+      "hidden_default_queue",     "hidden_completion_action",
+      "hidden_multigrid_sync_arg"};
+  for (uint32_t i = 0; i < std::size(kinds) && kSize * (i + 1) <= bytes; ++i) {
+    const std::string_view unless = std::ranges::find(kHiddenArguments, kinds[i], &HiddenArgument::kind)->unless;
+    const bool isRead = unless.empty() || !function.hasFnAttribute(unless);
+    kernel.arguments.push_back(
+        {.offset = base + kSize * i, .size = kSize, .valueKind = isRead ? kinds[i] : "hidden_none"});
+  }
+}
+
 void addHiddenArguments(const llvm::Function& function, const Target& target, uint32_t base, bool usesDynamicLds,
                         ir::Kernel& kernel) {
   using enum HiddenArgument::Needs;
-  const bool usesPrintf = function.getParent()->getNamedMetadata("llvm.printf.fmts") != nullptr;
   for (const HiddenArgument& hidden : kHiddenArguments) {
-    if ((hidden.needs == Printf && !usesPrintf) || (hidden.needs == DynamicLds && !usesDynamicLds) ||
+    if ((hidden.needs == Printf && !usesPrintf(function)) || (hidden.needs == DynamicLds && !usesDynamicLds) ||
         (hidden.needs == NoApertureRegisters && target.has(Feature::ApertureRegisters)))
       continue;
     if (hidden.unless.empty() || !function.hasFnAttribute(hidden.unless))
@@ -208,10 +227,11 @@ void addHiddenArguments(const llvm::Function& function, const Target& target, ui
 }
 
 /// Offline tools and the runtime expect the hidden block unless an attribute rules it out, even if no code reads it.
-uint32_t hiddenBytes(const llvm::Function& function, ir::HiddenInputs inputs) {
+uint32_t hiddenBytes(const llvm::Function& function, ir::HiddenInputs inputs, unsigned codeObjectVersion) {
   if (function.hasFnAttribute("amdgpu-no-implicitarg-ptr") && !inputs.has(ir::HiddenInput::ImplicitArgPtr))
     return 0;
-  return numbers<1>(function, "amdgpu-implicitarg-num-bytes").value_or(std::array{kHiddenBytes})[0];
+  const uint32_t usual = codeObjectVersion == 4 ? kVersion4HiddenBytes : kHiddenBytes;
+  return numbers<1>(function, "amdgpu-implicitarg-num-bytes").value_or(std::array{usual})[0];
 }
 
 std::string openClScalarName(const llvm::Type& type, bool isSigned) {
@@ -311,11 +331,11 @@ KernargLayout KernargLayout::of(const llvm::Function& kernel, ir::Abi abi) {
 }
 
 ir::Kernel describeKernel(const llvm::Function& function, const Target& target, const KernargLayout& layout,
-                          ir::HiddenInputs inputs, bool usesDynamicLds) {
+                          ir::HiddenInputs inputs, bool usesDynamicLds, unsigned codeObjectVersion) {
   ir::Kernel kernel{.inputs = inputs,
                     .kernargBytes = static_cast<uint32_t>(llvm::alignTo<4>(layout.explicitBytes)),
                     .kernargAlignment = layout.alignment};
-  const uint32_t hidden = hiddenBytes(function, inputs);
+  const uint32_t hidden = hiddenBytes(function, inputs, codeObjectVersion);
   kernel.arguments.reserve(function.arg_size() + (hidden != 0 ? std::size(kHiddenArguments) : 0));
 
   const OpenClSignature signature(function);
@@ -324,7 +344,10 @@ ir::Kernel describeKernel(const llvm::Function& function, const Target& target, 
     usesDynamicLds |= kernel.arguments.back().pointeeAlignment != 0;
   }
   if (hidden != 0) {
-    addHiddenArguments(function, target, layout.hiddenOffset, usesDynamicLds, kernel);
+    if (codeObjectVersion == 4)
+      addVersion4Arguments(function, layout.hiddenOffset, hidden, kernel);
+    else
+      addHiddenArguments(function, target, layout.hiddenOffset, usesDynamicLds, kernel);
     kernel.kernargBytes = llvm::alignTo<4>(layout.hiddenOffset + hidden);
     kernel.kernargAlignment = std::max(layout.alignment, kHiddenAlignment);
   }

@@ -40,7 +40,7 @@ void registerKernelMetadataKinds(const llvm::Module& module);
 /// `inputs` is what the kernel and its callees read. ImplicitArgPtr among them implies KernargPtr, which the caller
 /// must have added. `usesDynamicLds` says whether any of them uses an LDS variable of unknown size.
 ir::Kernel describeKernel(const llvm::Function& function, const Target& target, const KernargLayout& layout,
-                          ir::HiddenInputs inputs, bool usesDynamicLds);
+                          ir::HiddenInputs inputs, bool usesDynamicLds, unsigned codeObjectVersion);
 
 /// What the attributes of a kernel, or of any other function, promise and ask for. Values that contradict each other
 /// or the hardware are ignored, as llc ignores them.

@@ -146,8 +146,8 @@ void failIn(const FunctionPlan& function, const std::string& message) {
 }
 
 ModulePlan::ModulePlan(const llvm::Module& source, const ImportOptions& options, ir::Module& output)
-    : source(source), options(options), abi(output.abi), symbols(GlobalSymbols::import(source, output)),
-      symbolTable(output.symbols) {
+    : source(source), options(options), abi(output.abi), codeObjectVersion(output.codeObjectVersion),
+      symbols(GlobalSymbols::import(source, output)), symbolTable(output.symbols) {
   metadataKinds = {source.getMDKindID("amdgpu.no.fine.grained.memory"), source.getMDKindID("amdgpu.no.remote.memory"),
                    source.getMDKindID("amdgpu.ignore.denormal.mode"), source.getMDKindID("amdgpu.noclobber")};
   registerKernelMetadataKinds(source);

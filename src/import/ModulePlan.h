@@ -32,6 +32,7 @@ struct FunctionPlan {
   std::optional<ir::ShaderStage> stage; ///< of a shader
   bool isLive = false;
   bool isAddressTaken = false;
+  bool movesStack = false;                ///< it has a dynamic alloca, and then is among its own callees
   bool callsIndirectly = false;           ///< then all functions whose address is taken are among its callees
   std::vector<unsigned> callees, callers; ///< indices into ModulePlan::functions
   ir::HiddenInputs inputs;
@@ -51,7 +52,8 @@ struct FunctionPlan {
   llvm::SmallDenseMap<const llvm::GlobalVariable*, uint32_t, 2> ldsOffsets;
 
   bool isEntryPoint() const { return isKernel || stage; }
-  bool hasGraphicsConvention() const { return convention == llvm::CallingConv::AMDGPU_Gfx; }
+  bool runsWholeWave() const { return convention == llvm::CallingConv::AMDGPU_Gfx_WholeWave; }
+  bool hasGraphicsConvention() const { return convention == llvm::CallingConv::AMDGPU_Gfx || runsWholeWave(); }
   /// Shaders and amdgpu_gfx functions have only their arguments.
   bool takesHiddenInputs() const { return !stage && !hasGraphicsConvention(); }
 };
@@ -63,6 +65,7 @@ public:
   const llvm::Module& source;
   const ImportOptions options;
   const ir::Abi abi;
+  const unsigned codeObjectVersion;
   const GlobalSymbols symbols;
   const std::vector<ir::Symbol>& symbolTable;
   /// All but intrinsics, in the module's order.

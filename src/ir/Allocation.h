@@ -27,6 +27,7 @@ constexpr bool isVectorSlot(Reg where) { return where >= kVector0; }
 namespace convention {
 
 constexpr Reg kReturnAddress = reg::sgpr(30); ///< a pair
+constexpr Reg kTailCallee = reg::sgpr(16);    ///< a pair: where a function jumps instead of returning
 constexpr Reg kStackPointer = reg::sgpr(32);
 constexpr Reg kFramePointer = reg::sgpr(33);
 constexpr unsigned kStackAlignment = 16;

@@ -18,7 +18,11 @@ struct Assembly {
   };
 
   std::vector<Piece> pieces;
+  uint32_t addedLines = 0;        ///< that Swell has put before the program's own
   std::vector<Bank> operandBanks; ///< that each operand slot must be in; results have theirs from import on
 };
+
+/// SGPRs, VGPRs, AGPRs, VCC, M0, EXEC or SCC, as assembly spells them.
+std::string registerName(Reg first, unsigned dwords);
 
 } // namespace swell::ir

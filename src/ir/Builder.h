@@ -37,6 +37,8 @@ public:
   /// Empties a block and starts on it. A pass hands back each instruction to `append`, or emits others in its place.
   std::vector<Inst*> rebuild(BlockId block);
   void append(Inst& inst) { fn_.append(block_, inst); }
+  /// The same for a new instruction, which gets the current location.
+  void place(Inst& inst);
 
   /// Any pure generic operation. The second is for one whose result has two slots.
   Value op(Op op, Type type, std::initializer_list<Value> operands, uint8_t flags = 0, int32_t imm = 0);
@@ -105,7 +107,6 @@ private:
   /// The instruction for an expression that has no simpler form: an earlier one, or a new one.
   Pair intern(const Expression& expression);
   void addResult(Inst& inst, unsigned index, ValueInfo info);
-  void place(Inst& inst);
 
   Function& fn_;
   BlockId block_ = 0;

@@ -80,6 +80,7 @@ struct ScratchSource {
     Base,        ///< `pointer` is a pair that holds its first half
     BaseAddress, ///< `pointer` is a pair that points to its first half
     Table,       ///< it is at `offset` in PAL's global table, whose address has its low half in `pointer`
+    Passed,      ///< it is complete, in the four SGPRs from `pointer`
     Symbols,     ///< the loader puts its first half in `symbol` and the one after it
   };
 
@@ -102,7 +103,12 @@ public:
   std::optional<Shader> shader;
   bool hasGraphicsConvention = false;   ///< it is callable, as amdgpu_gfx
   bool callsGraphicsConvention = false; ///< so is one of its callees
-  std::vector<SymbolId> callees;        ///< of all its Calls
+  bool runsWholeWave = false;           ///< it turns all lanes on, and must give back those that were off unchanged
+  uint8_t resultVgprs = 0;              ///< which it need not preserve
+  /// Of all its Calls. A function that moves the stack pointer is among its own, since it needs what recursion needs: a
+  /// frame pointer, and a stack of unknown size.
+  std::vector<SymbolId> callees;
+  std::optional<SymbolId> tailCallee; ///< to which its Return jumps
   RegisterBudget budget;
   ScratchSource scratchSource;
   Allocation allocation; ///< set by `allocateRegisters`
@@ -119,6 +125,7 @@ public:
   std::vector<Loop> loops;
   std::vector<ValueInfo> values;
   std::vector<Assembly> assemblies;
+  SourceMap source;
 
   /// Whether the hardware starts it, rather than a call.
   bool isEntryPoint() const { return kernel || shader; }
@@ -134,6 +141,8 @@ public:
 
   /// Whether its caller expects to keep the register.
   bool mustPreserve(Reg where) const {
+    if (where >= reg::kVgpr0 && where < reg::vgpr(resultVgprs))
+      return false;
     return hasGraphicsConvention ? convention::survivesGraphicsCall(where) : convention::survivesCall(where);
   }
   /// Whether the register survives all calls that it makes.

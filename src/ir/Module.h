@@ -3,6 +3,7 @@
 
 #include "ir/Kernel.h"
 #include "ir/Shader.h"
+#include "ir/Source.h"
 #include "mc/Inst.h"
 
 #include <cstdint>
@@ -27,6 +28,7 @@ struct Symbol {
   Binding binding = Binding::Local;
   Visibility visibility = Visibility::Default;
   bool defined = false;
+  uint32_t alignment = 1; ///< that a function asks for
 
   /// Whether code must find its address in the global offset table.
   bool isPreemptible() const { return binding != Binding::Local && visibility == Visibility::Default; }
@@ -47,6 +49,7 @@ struct DataObject {
   bool writable = false;
   std::vector<uint8_t> bytes; ///< empty if all are zero
   std::vector<Pointer> pointers;
+  std::string section; ///< empty for the usual one
 };
 
 /// A variable in LDS that the loader places.
@@ -107,9 +110,10 @@ struct MachineFunction {
   /// Of a kernel with preloaded arguments: finished code that loads them, for firmware that does not. The blocks start
   /// 256 bytes after it does.
   std::vector<mc::Inst> preloadFallback;
+  SourceMap source;
 
-  /// Whether the hardware starts it, rather than a call.
-  bool isEntryPoint() const { return kernel || shader; }
+  /// Whether the hardware starts it, rather than a call or a jump.
+  bool isEntryPoint() const { return kernel || (shader && !shader->isChained); }
 };
 
 struct Module {
@@ -124,6 +128,7 @@ struct Module {
   std::vector<std::string> printfFormats; ///< the metadata's `amdhsa.printf`
   std::string palMetadata;                ///< the front end's MsgPack document, to which the object writer adds
   std::vector<uint32_t> palRegisters;     ///< its older form: pairs of a register and a value
+  SourceFile mainFile;                    ///< of the debug information, if there is any
 };
 
 } // namespace swell::ir

@@ -16,6 +16,11 @@ struct Shader {
   bool hasEpilog = false; ///< it returns values, and so runs on into the code that the driver puts after it
   uint32_t maxGroupLanes = 64;
 
+  // Of compute shaders that hand the wave on to each other.
+  bool isChained = false;          ///< another shader jumps to it, and the hardware does not start it
+  bool chains = false;             ///< it may jump to another
+  bool keepsInactiveLanes = false; ///< the next shader may read lanes that were off when this one began
+
   // Of a pixel shader. Bit i of a mask is about its i-th argument in VGPRs.
   uint16_t addressedInputs = 0; ///< SPI_PS_INPUT_ADDR: those that have registers
   uint16_t enabledInputs = 0;   ///< SPI_PS_INPUT_ENA: those that the hardware computes
