@@ -93,8 +93,9 @@ enum : uint8_t {
   Contract = 1 << 2, ///< may fuse with a neighbour that has it too
   NoNaNs = 1 << 3,
   NoSignedZeros = 1 << 4,
-  Scalar = 1 << 5, ///< a generic operation that `regbank` gave to the scalar unit
-  Glued = 1 << 6,  ///< stays right after the instruction before it, from which it may take SCC or M0
+  Scalar = 1 << 5,      ///< a generic operation that `regbank` gave to the scalar unit
+  Glued = 1 << 6,       ///< stays right after the instruction before it, from which it may take SCC or M0
+  Reassociate = 1 << 7, ///< may be regrouped with a neighbour that has it too
 };
 } // namespace flag
 

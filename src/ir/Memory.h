@@ -46,7 +46,8 @@ struct Fence {
   bool release : 1 = false;
   bool global : 1 = false; ///< orders global memory, buffers and images
   bool lds : 1 = false;
-  uint8_t reserved : 4 = 0;
+  bool ofLdsAtomic : 1 = false; ///< orders only that atomic with other LDS accesses, which LDS does in order anyway
+  uint8_t reserved : 3 = 0;
   uint16_t padding = 0;
 
   int32_t pack() const { return std::bit_cast<int32_t>(*this); }
