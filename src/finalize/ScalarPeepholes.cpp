@@ -63,12 +63,13 @@ struct Computation {
 
 /// What is known of the scalar registers at a point.
 struct Facts {
-  Computation scc;         ///< running this again would leave SCC as it is
-  ScalarSet sccInputs = 0; ///< with SCC itself
-  Operand nonZero;         ///< SCC tells whether this is not zero
-  Operand execCopy;        ///< equal to EXEC
-  Operand m0Copy;          ///< equal to M0
-  Operand constantHolder;  ///< the latest SGPR that was given a constant
+  Computation scc;          ///< running this again would leave SCC as it is
+  ScalarSet sccInputs = 0;  ///< with SCC itself
+  Operand nonZero;          ///< SCC tells whether this is not zero
+  Operand execCopy;         ///< equal to EXEC
+  bool execWasUsed = false; ///< since it was copied, so that the copy must stay
+  Operand m0Copy;           ///< equal to M0
+  Operand constantHolder;   ///< the latest SGPR that was given a constant
   uint32_t constant = 0;
   ScalarSet withinExec = 0; ///< masks that are clear for inactive lanes
 };
@@ -153,7 +154,7 @@ private:
     if (inst.numDefs != 0 && facts_.execCopy.present()) {
       if (inst.operands[0] == facts_.execCopy)
         skipSaving(inst);
-      else if (inst.info().format == Format::Sop2 && inst.operands[0] == exec_)
+      if (inst.info().format == Format::Sop2 && inst.operands[0] == exec_ && !facts_.execWasUsed)
         std::ranges::replace(inst.sources(), exec_, facts_.execCopy);
     }
     if ((inst.opcode == s_cbranch_scc0 || inst.opcode == s_cbranch_scc1) && sccTellsVcc() && vcczIsReliable()) {
@@ -169,7 +170,7 @@ private:
       if (inst.opcode == saving) {
         inst.opcode = plain;
         inst.operands[inst.numOperands++] = inst.operands[1];
-        inst.operands[1] = std::exchange(inst.operands[0], exec_);
+        inst.operands[0] = inst.operands[1] = exec_;
       }
     }
   }
@@ -221,6 +222,7 @@ private:
   }
 
   void learnFromVector(const Inst& inst, const InstructionInfo& info) {
+    facts_.execWasUsed = true;
     for (Operand def : inst.defs())
       if (def.isScalarReg())
         forget(scalarsOf(def));
@@ -256,7 +258,7 @@ private:
     if (kFlagsNonZero.has(inst.opcode) || copiesScc)
       facts_.nonZero = result;
     else if (isScalarMove(inst) && result == exec_ && (source.isScalarReg() || source.isInlineConstant()))
-      facts_.execCopy = source;
+      std::tie(facts_.execCopy, facts_.execWasUsed) = std::pair(source, false);
     else if (isScalarMove(inst) && result == kM0 && (source.isScalarReg() || source.isInlineConstant()))
       facts_.m0Copy = source;
   }

@@ -3,7 +3,10 @@
 #include "analysis/WaitingBlocks.h"
 #include "flow/Joins.h"
 #include "flow/MaskCode.h"
+#include "flow/SkipCosts.h"
 #include "flow/WaveGraph.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
 
@@ -16,7 +19,7 @@ using namespace flow;
 class Lowering {
 public:
   explicit Lowering(Function& fn)
-      : fn_(fn), joins_(planJoins(fn)), firstExits_(firstExits(fn)), anchored_(joins_.size()),
+      : fn_(fn), costs_(fn), joins_(planJoins(fn)), firstExits_(firstExits(fn)), anchored_(joins_.size()),
         mayBeEmpty_(joins_.size()), predIndices_(joins_.size()), graph_(fn) {
     for (BlockId id = 0; id < joins_.size(); ++id) {
       if (joins_[id].kind != Join::Kind::None)
@@ -37,9 +40,6 @@ public:
   }
 
 private:
-  /// Running this many instructions for no lane costs about as much as a branch around them.
-  static constexpr size_t kMaxUnskipped = 10;
-
   /// A boolean that is used after its loop is a mask in which each round updates only its own lanes.
   void lowerLoopValues() {
     BlockId loweredUpTo = 0;
@@ -74,27 +74,21 @@ private:
     return allLanesStayInLoop && !fn_.loops[loop].contains(target) ? kNone : target;
   }
 
-  /// Whether a block is cheap and safe to run with no lane active, and leaves it to its successors to notice.
-  bool canRunEmpty(BlockId id) const {
-    const Block& block = fn_.blocks[id];
-    if (block.succs.empty() ||
-        (block.deferredEdges == 0 && (block.succs.size() == 2 || !fn_.blocks[block.succs[0]].masked)))
-      return false;
-    const auto body = std::span(block.insts).subspan(block.phis().size());
-    const auto isHarmless = [](const Inst* inst) {
-      if (inst->isMachine() && inst->info().unit == Unit::Lds)
-        return !inst->hasEffect(effect::SideEffects);
-      const bool expensive = inst->isMachine() && inst->info().unit > Unit::Trans;
-      return !expensive && !inst->hasEffect(effect::Loads | effect::Stores | effect::SideEffects);
-    };
-    return body.size() <= kMaxUnskipped && std::ranges::all_of(body, isHarmless);
+  /// Whether a block may run with no lane active, and leaves it to its successors to notice.
+  bool canRunEmpty(const Block& block) const {
+    return !block.succs.empty() &&
+           (block.deferredEdges != 0 || (block.succs.size() == 1 && fn_.blocks[block.succs[0]].masked));
   }
 
   /// For a block that the wave is about to enter with EXEC perhaps zero: where to skip to, or kNone to enter all the
-  /// same.
-  BlockId decideSkip(BlockId id) {
-    const BlockId target = fn_.blocks[id].neverEmpty ? kNone : skipTarget(id);
-    if (target == kNone || !canRunEmpty(id))
+  /// same. The first of two tests that skip to one place leaves the skipping to the second.
+  BlockId decideSkip(BlockId id, bool wasUnchecked) {
+    const Block& block = fn_.blocks[id];
+    const BlockId target = block.neverEmpty ? kNone : skipTarget(id);
+    if (target == kNone || !canRunEmpty(block))
+      return target;
+    const bool onlyTests = !wasUnchecked && llvm::is_contained(block.succs, target) && costs_.isOnlyTest(id);
+    if (!onlyTests && costs_.isWorthSkipping(id, target))
       return target;
     mayBeEmpty_[id] = true;
     return kNone;
@@ -110,7 +104,7 @@ private:
     const Join& join = joins_[id];
     if (join.mask.present()) {
       const bool mayBeEmpty = join.kind == Join::Kind::Collect || mayBeEmpty_[join.anchor];
-      if (const BlockId skip = mayBeEmpty ? decideSkip(id) : kNone; skip != kNone) {
+      if (const BlockId skip = mayBeEmpty ? decideSkip(id, mayBeEmpty_[join.anchor]) : kNone; skip != kNone) {
         const BlockId gate = graph_.addGate(id);
         MaskCode(fn_, gate).setExec(join.mask);
         graph_.branch(gate, Op::s_cbranch_execz, skip, id);
@@ -228,13 +222,14 @@ private:
     const BlockId to = fn_.blocks[id].succs[*followed];
     if (to <= id)
       graph_.branch(id, Op::s_cbranch_execnz, to, waiting_.first());
-    else if (const BlockId skip = decideSkip(to); skip != kNone)
+    else if (const BlockId skip = decideSkip(to, mayBeEmpty_[id]); skip != kNone)
       graph_.branch(id, Op::s_cbranch_execz, skip, to);
     else
       graph_.jump(id, to);
   }
 
   Function& fn_;
+  SkipCosts costs_;
   std::vector<Join> joins_;
   std::vector<BlockId> firstExits_;
   std::vector<BlockList> anchored_;

@@ -11,6 +11,15 @@ bool combineAtomics(ir::Function& fn);
 /// Splits addresses into the uniform base, the lane offset and the constant that the hardware adds for nothing.
 void splitAddresses(ir::Function& fn);
 
+/// Derives each of a series of products from the one before it.
+void reduceStrides(ir::Function& fn);
+
+/// Has loops test their counters' new values, and count where they multiplied.
+void simplifyCounters(ir::Function& fn);
+
+/// Replaces short divergent branches by selects. If it says that it did, control flow must be analyzed again.
+bool convertBranchesToSelects(ir::Function& fn);
+
 /// Deletes dead code, and moves computations into the branch that needs them.
 void sinkAndSweep(ir::Function& fn);
 

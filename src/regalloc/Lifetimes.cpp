@@ -9,7 +9,7 @@ using namespace ir;
 const Value* donorOf(const Inst& inst, unsigned resultIndex) {
   if (inst.op == Op::Copy || inst.op == Op::Opaque)
     return &inst.operands()[resultIndex];
-  if (inst.op == Op::v_fma_f32 || inst.op == Op::v_fma_f16 || inst.op == Op::v_dot2_f32_f16)
+  if (inst.op == Op::v_fma_f32 || inst.op == Op::v_mad_f32 || inst.op == Op::v_fma_f16 || inst.op == Op::v_dot2_f32_f16)
     return &inst.operands()[2];
   return nullptr;
 }

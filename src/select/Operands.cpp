@@ -39,7 +39,6 @@ public:
 
   void run() {
     for (block_ = 0; block_ < fn_.blocks.size(); ++block_) {
-
       out_.clear();
       for (Inst* inst : fn_.blocks[block_].insts) {
         ++clock_;
@@ -71,11 +70,25 @@ private:
       markLateSources(inst);
     } else if (inst.op == Op::Branch && !inst.operand(0).isRegister()) {
       requireMask(inst.operands()[0]);
+    } else if (inst.op == Op::Copy && inst.numResults == 1 && fn_.bankOf(inst.result()) == Bank::Vgpr) {
+      readFromVgprCopy(inst.operands()[0]);
     } else if (inst.op == Op::Call) {
       moveTo(Bank::Sgpr, inst.operands().first(2));
     } else if (isAssembly(inst.op)) {
       legalizeAssembly(inst.operands(), fn_.assemblies[inst.mods.imm].operandBanks);
     }
+  }
+
+  /// A scalar that has just been copied to a VGPR, as for a store, need not be copied again for a phi.
+  void readFromVgprCopy(Value& source) const {
+    constexpr size_t kLookBack = 12;
+    if (fn_.bankOf(source) != Bank::Sgpr)
+      return;
+    for (const Inst* earlier : std::span(out_).last(std::min(out_.size(), kLookBack)))
+      if (earlier->op == Op::Copy && earlier->numResults > 1 && fn_.bankOf(earlier->result()) == Bank::Vgpr)
+        for (unsigned i = 0; i < earlier->numOperands; ++i)
+          if (earlier->operand(i) == source)
+            return source.set(earlier->result(i));
   }
 
   void legalizeAssembly(std::span<Value> slots, std::span<const Bank> banks) {
@@ -250,14 +263,18 @@ private:
     Inst& copy = *entry.copy;
     if (copy.block == block_ || isLiveInLoop(entry))
       return true;
-    if (!isWholeTuple || fn_.usesQuads || fn_.blocks[block_].wholeWave || fn_.blocks[copy.block].wholeWave)
+    const bool isScalar = fn_.bankOf(copy.result()) == Bank::Sgpr;
+    if (!isScalar && (!isWholeTuple || fn_.usesQuads))
+      return false;
+    if (fn_.blocks[block_].wholeWave || fn_.blocks[copy.block].wholeWave)
       return false;
     const BlockId home = commonDominator(fn_, copy.block, block_);
     if (!fn_.loopContains(home, block_) || !fn_.loopContains(home, copy.block))
       return false;
     if (home == copy.block)
       return true;
-    if (!isAllConstant(copy.operands()) || clock_ - endClocks_[home] > kMaxIdle || fn_.blocks[home].wholeWave)
+    if (!isWholeTuple || fn_.usesQuads || !isAllConstant(copy.operands()) || clock_ - endClocks_[home] > kMaxIdle ||
+        fn_.blocks[home].wholeWave)
       return false;
     std::erase(fn_.blocks[copy.block].insts, &copy);
     moveToEndOf(home, copy);

@@ -40,6 +40,14 @@ Form shiftAddForm(const Selection& s, const Inst& inst) {
   return {};
 }
 
+Form wideCountForm(const Selection& s, const Inst& sum) {
+  const Inst *low = s.sole(sum.operand(0), Op::CountOnes), *high = s.sole(sum.operand(1), Op::CountOnes);
+  const Inst* source = low != nullptr && high != nullptr ? s.visible(low->operand(0)) : nullptr;
+  const bool isPair = source != nullptr && source->numResults == 2 && !s.isVgpr(source->result()) &&
+                      source->resultPair() == Pair{low->operand(0), high->operand(0)};
+  return isPair ? Form(Op::s_bcnt1_i32_b64, {source->resultPair()}) : Form{};
+}
+
 bool addBoolean(Selection& s, Inst& inst) {
   for (unsigned i = 0; i < 2; ++i) {
     const Inst* select = s.sole(inst.operand(i), Op::Select);
@@ -71,6 +79,8 @@ Form signForm(const Inst& inst) {
 Form scalarForm(const Selection& s, const Inst& inst) {
   switch (inst.op) {
   case Op::Add: {
+    if (const Form count = wideCountForm(s, inst))
+      return count;
     const Form form = shiftAddForm(s, inst);
     return form ? form : plainForm(inst);
   }

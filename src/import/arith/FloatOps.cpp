@@ -14,8 +14,8 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 
-/// How far `isCanonical` looks through selects and changes of sign.
-constexpr unsigned kMaxDepth = 3;
+/// How far `isCanonical` looks through selects, minima, maxima and changes of sign.
+constexpr unsigned kMaxDepth = 6;
 
 uint8_t flagsOf(llvm::FastMathFlags fast) {
   return (fast.allowContract() ? ir::flag::Contract : 0) | (fast.noNaNs() ? ir::flag::NoNaNs : 0) |
@@ -152,7 +152,10 @@ bool FloatOps::isCanonical(Float a, unsigned depth) const {
     const FloatOps half(b_, Type::F16);
     return half.isCanonical(operand(0), depth + 1) && half.isCanonical(operand(1), depth + 1);
   }
-  return computes(*def, type_) && (minMaxCanonicalizes() || (def->op != Op::FMin && def->op != Op::FMax));
+  if ((def->op == Op::FMin || def->op == Op::FMax) && !minMaxCanonicalizes())
+    return def->type == type_ && isCanonical(operand(0), depth + 1) &&
+           isCanonical(operand(ir::slotsOf(type_)), depth + 1);
+  return computes(*def, type_);
 }
 
 bool FloatOps::minMaxCanonicalizes() const {
