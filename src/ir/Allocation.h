@@ -47,6 +47,10 @@ constexpr bool survivesGraphicsCall(Reg where) {
          (where >= reg::sgpr(64) && where < reg::kVcc);
 }
 
+/// A private function is one whose callers are all known, and compiled after it. Of the VGPRs that it uses it keeps
+/// only these, whose lanes may be a caller's scalar slots.
+constexpr bool survivesPrivateCall(Reg where) { return where == reg::vgpr(40) || where == reg::vgpr(41); }
+
 } // namespace convention
 
 /// The room that the allocator set aside.

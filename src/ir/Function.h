@@ -109,6 +109,9 @@ public:
   /// frame pointer, and a stack of unknown size.
   std::vector<SymbolId> callees;
   std::optional<SymbolId> tailCallee; ///< to which its Return jumps
+  bool isPrivate = false;             ///< see convention::survivesPrivateCall
+  bool callsOnlyPrivate = false;      ///< so are all its callees
+  uint16_t privateCalleeVgprs = 0;    ///< the most that a private callee uses, with its own callees
   RegisterBudget budget;
   ScratchSource scratchSource;
   Allocation allocation; ///< set by `allocateRegisters`
@@ -141,12 +144,18 @@ public:
 
   /// Whether its caller expects to keep the register.
   bool mustPreserve(Reg where) const {
+    if (isPrivate && reg::isVector(where))
+      return convention::survivesPrivateCall(where);
     if (where >= reg::kVgpr0 && where < reg::vgpr(resultVgprs))
       return false;
     return hasGraphicsConvention ? convention::survivesGraphicsCall(where) : convention::survivesCall(where);
   }
   /// Whether the register survives all calls that it makes.
   bool keepsAcrossCalls(Reg where) const {
+    if (fileOf(where) == Bank::Vgpr && where < reg::vgpr(privateCalleeVgprs))
+      return convention::survivesPrivateCall(where);
+    if (fileOf(where) == Bank::Vgpr && callsOnlyPrivate)
+      return true;
     return convention::survivesCall(where) && (!callsGraphicsConvention || convention::survivesGraphicsCall(where));
   }
 
