@@ -116,6 +116,7 @@ public:
   ScratchSource scratchSource;
   Allocation allocation; ///< set by `allocateRegisters`
   uint32_t ldsBytes = 0;
+  uint32_t gdsBytes = 0;   ///< bounds its accesses to GDS, which are in Space::Lds and have `Modifiers::gds`
   uint32_t frameBytes = 0; ///< incoming stack arguments and allocas; spill slots come after them
   const std::vector<Symbol>* symbols = nullptr;
   bool usesQuads = false;     ///< has a Kill, Demote, IsLive or WholeQuad, or takes derivatives with helper lanes

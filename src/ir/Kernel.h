@@ -23,6 +23,7 @@ enum class HiddenInput : uint8_t {
   GroupIdX, GroupIdY, GroupIdZ,
   ItemIdX, ItemIdY, ItemIdZ,
   ImplicitArgPtr, ///< an input of other functions only: a kernel derives it from KernargPtr
+  LdsKernelId,    ///< likewise: a kernel has it in its metadata
   Count
   // clang-format on
 };

@@ -9,7 +9,7 @@ namespace swell::mc {
 namespace {
 
 bool isOperandCode(uint16_t code) {
-  return code <= inline_constant::kMinusSixteen || (code >= reg::kSharedBase && code <= reg::kPrivateLimit) ||
+  return code <= inline_constant::kMinusSixteen || (code >= reg::kSharedBase && code <= reg::kPopsExitingWaveId) ||
          inline_constant::isFloat(code) || (code >= reg::kVccz && code <= reg::kScc) || code >= Operand::kLiteral;
 }
 

@@ -70,7 +70,8 @@ constexpr ImmediateField kFirst{"instid0", 0, 4}, kSkip{"instskip", 4, 3}, kSeco
 
 namespace hwreg {
 constexpr ImmediateField kId{"id", 0, 6}, kOffset{"offset", 6, 5}, kSizeMinusOne{"size", 11, 5};
-constexpr unsigned kMode = 1, kStatus = 2, kApertureBases = 15, kFlatScratchLo = 20, kFlatScratchHi = 21;
+constexpr unsigned kMode = 1, kStatus = 2, kTrapStatus = 3, kApertureBases = 15, kFlatScratchLo = 20,
+                   kFlatScratchHi = 21;
 constexpr unsigned kShaderCycles = 29, kShaderCyclesHi = 30;
 
 constexpr unsigned bits(unsigned id, unsigned offset = 0, unsigned size = 32) {

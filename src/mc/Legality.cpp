@@ -16,6 +16,8 @@ constexpr bool isSingleWait(Opcode opcode) {
 bool hasValueCode(const Target& target, uint16_t code) {
   if (code >= reg::kSharedBase && code <= reg::kPrivateLimit)
     return target.has(Feature::ApertureRegisters);
+  if (code == reg::kPopsExitingWaveId)
+    return target.has(Feature::PopsExitingWaveId);
   if (code == reg::kVccz || code == reg::kExecz)
     return target.isIn(isa::Before11);
   if (code == inline_constant::kLastFloat)

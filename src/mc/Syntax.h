@@ -41,7 +41,8 @@ inline constexpr NamedRange kSingleRegisters[] = {named(reg::kNull, "null"),
                                                   named(reg::kSharedBase, "src_shared_base"),
                                                   named(reg::kSharedLimit, "src_shared_limit"),
                                                   named(reg::kPrivateBase, "src_private_base"),
-                                                  named(reg::kPrivateLimit, "src_private_limit")};
+                                                  named(reg::kPrivateLimit, "src_private_limit"),
+                                                  named(reg::kPopsExitingWaveId, "src_pops_exiting_wave_id")};
 
 /// Indexed by SymbolRef.
 inline constexpr std::string_view kSymbolSuffixes[] = {
@@ -82,7 +83,7 @@ inline constexpr NamedRange kExportTargets[] = {{0, 7, 0, "mrt"},
 inline constexpr NamedRange kHardwareRegisters[] = {
     named(hwreg::kMode, "HW_REG_MODE"),
     named(hwreg::kStatus, "HW_REG_STATUS"),
-    named(3, "HW_REG_TRAPSTS", ~isa::Gfx12),
+    named(hwreg::kTrapStatus, "HW_REG_TRAPSTS", ~isa::Gfx12),
     named(4, "HW_REG_HW_ID", isa::Gcn),
     named(5, "HW_REG_GPR_ALLOC"),
     named(6, "HW_REG_LDS_ALLOC"),

@@ -14,7 +14,8 @@ constexpr FeatureSet with(auto... features) { return {features...}; }
 
 constexpr FeatureSet kFastDouble = with(FastFma, HalfRateDouble);
 constexpr FeatureSet kGcn = with(CuMode, IeeeMode, InOrderVgprWrites, NullExport, GcnWaitStates, StaleVcczBug);
-constexpr FeatureSet kBeforeGfx9 = kGcn | with(Gds, LdsNeedsM0, MinMaxKeepsDenormals, TrapNeedsQueue, TrigNeedsFract);
+constexpr FeatureSet kBeforeGfx9 =
+    kGcn | with(Gds, GwsNeedsRetry, LdsNeedsM0, MinMaxKeepsDenormals, TrapNeedsQueue, TrigNeedsFract);
 constexpr FeatureSet kGfx67 = kBeforeGfx9 | with(Addr64, BufferClampBug, ScalarLoadVcczBug);
 constexpr FeatureSet kGfx6 = kGfx67 | with(DivScaleConditionBug, DsOffsetBug, FrexpBug, InterpReadLaneHazard,
                                            ScalarLoadSgprHazard, StoreDataExportCount);
@@ -26,10 +27,10 @@ constexpr FeatureSet kGfx80x = kBeforeGfx9 | kGcn3 | with(UnpackedD16);
 constexpr FeatureSet kGfx810 =
     kBeforeGfx9 | kGcn3 | with(Lds16Banks, XnackSetting, ImageGatherD16Bug, ImageStoreD16Bug);
 
-constexpr FeatureSet kSinceGfx9 =
-    kSinceGfx8 | with(ApertureRegisters, FastFma, ImageA16, ScalarMulHi, UnalignedLds, UnalignedScratch);
-constexpr FeatureSet kGcn5 =
-    kGcn | kGcn3 | kSinceGfx9 | with(SdwaScalars, XnackSetting, M0ReadHazard, NegativeScratchOffsetBug);
+constexpr FeatureSet kSinceGfx9 = kSinceGfx8 | with(ApertureRegisters, FastFma, HalfOverflowMode, ImageA16, ScalarMulHi,
+                                                    UnalignedLds, UnalignedScratch);
+constexpr FeatureSet kGcn5 = kGcn | kGcn3 | kSinceGfx9 |
+                             with(PopsExitingWaveId, SdwaScalars, XnackSetting, M0ReadHazard, NegativeScratchOffsetBug);
 constexpr FeatureSet kGfx900 = kGcn5 | with(Gds, ImageGatherD16Bug);
 constexpr FeatureSet kGfx906 = kGfx900 | with(HalfRateDouble, SramEccSetting);
 constexpr FeatureSet kGfx908 = kGfx906 | with(Agprs, MfmaInlineConstantBug);
@@ -43,10 +44,10 @@ constexpr FeatureSet kGfx94x = kCdna2 | with(ArchitectedScratch, AtomicAddDenorm
 
 constexpr FeatureSet kRdna =
     kSinceGfx9 | with(Dpp8, DppRowShare, NullRegister, StoreCounter, TwoConstantBusSlots, Vop3Literal, Wave32);
-constexpr FeatureSet kBeforeGfx12 = with(Gds, HalfWavePermute, IeeeMode, InOrderVgprWrites);
-constexpr FeatureSet kGfx10 =
-    kRdna | kBeforeGfx12 |
-    with(BackOffBarrier, LongClauses, NullExport, SdwaScalars, FloatAtomicDenormModeHazard, NsaExecHazard);
+constexpr FeatureSet kBeforeGfx12 = with(Gds, HalfWavePermute, IeeeMode, InOrderVgprWrites, OrderedCountDwords);
+constexpr FeatureSet kGfx10 = kRdna | kBeforeGfx12 |
+                              with(BackOffBarrier, LongClauses, NullExport, PopsExitingWaveId, SdwaScalars,
+                                   FloatAtomicDenormModeHazard, NsaExecHazard);
 constexpr FeatureSet kGfx101x =
     kGfx10 | with(XnackSetting, BranchOffset3fBug, FlatOffsetBug, InstPrefetchBug, LdsBranchVmemHazard,
                   LdsMisalignedBug, NegativeUnalignedScratchOffsetBug, NsaClauseBug, NsaToVmemBug,

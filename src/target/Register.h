@@ -17,6 +17,7 @@ constexpr Reg kNull = 124;
 constexpr Reg kM0 = 125;
 constexpr Reg kExec = 126, kExecHi = 127;
 constexpr Reg kSharedBase = 235, kSharedLimit = 236, kPrivateBase = 237, kPrivateLimit = 238;
+constexpr Reg kPopsExitingWaveId = 239;
 constexpr Reg kVccz = 251, kExecz = 252; ///< before gfx11
 constexpr Reg kScc = 253;
 constexpr Reg kVgpr0 = 256;
