@@ -79,6 +79,8 @@ QueueSet queuesDrainedBy(const Target& target, ir::Fence fence) {
   if (fence.scope < Scope::Workgroup)
     return 0;
   QueueSet queues = 0;
+  if (fence.ofLdsAtomic)
+    return queueSet(Queue::FlatAccess);
   if (fence.lds)
     queues |= queueSet(Queue::Lds, Queue::FlatAccess) | (target.has(Feature::Gds) ? queueSet(Queue::Scalar) : 0);
   if (fence.global) {

@@ -233,6 +233,14 @@ bool addsBySpace(const FunctionState& state, const Rmw& inst, const Address& add
          isTrusted(state, inst, Needs::CoarseMemory, address.access.scope);
 }
 
+/// Programs spell an atomic load so. One that releases must stay a write, for others to synchronize with.
+bool onlyReads(const Rmw& inst, const Values& operand) {
+  constexpr Rmw::BinOp kZeroIsNeutral[] = {Rmw::Add, Rmw::Sub, Rmw::Or, Rmw::Xor};
+  return !inst.isVolatile() && !llvm::isReleaseOrStronger(inst.getOrdering()) &&
+         llvm::is_contained(kZeroIsNeutral, inst.getOperation()) &&
+         llvm::all_of(operand, [](Value dword) { return dword.isConstant(0); });
+}
+
 /// The hardware drops a flat atomic of this size in scratch memory.
 constexpr unsigned kBytesThatMissScratch = 8;
 
@@ -264,14 +272,16 @@ void lowerAtomicUpdate(FunctionState& state, const Rmw& inst) {
   const OrderedAccess ordered(state, inst, address);
   const bool bySpace = addsBySpace(state, inst, address);
   const auto in = [&](Space space) { return *updateByInstruction(state, inst, narrowedTo(space, address), operand); };
-  const Values old =
-      updateAnywhere(state, inst, address, bytes, bySpace || bytes >= kBytesThatMissScratch, update, [&] {
-        if (bySpace)
-          return byAperture(
-              state, address, Space::Lds, [&] { return in(Space::Lds); }, [&] { return in(Space::Global); });
-        const std::optional<Values> result = updateByInstruction(state, inst, address, operand);
-        return result ? *result : updateInLoop(state, address, bytes, update);
-      });
+  const auto atomically = [&] {
+    if (bySpace)
+      return byAperture(state, address, Space::Lds, [&] { return in(Space::Lds); }, [&] { return in(Space::Global); });
+    const std::optional<Values> result = updateByInstruction(state, inst, address, operand);
+    return result ? *result : updateInLoop(state, address, bytes, update);
+  };
+  const bool missesScratch = bySpace || bytes >= kBytesThatMissScratch;
+  const Values old = onlyReads(inst, operand)
+                         ? loadBytes(state, address, bytes)
+                         : updateAnywhere(state, inst, address, bytes, missesScratch, update, atomically);
   ordered.finish();
   state.definePacked(inst, old);
 }

@@ -87,7 +87,8 @@ void OrderedAccess::begin(const llvm::Instruction& inst, Address& address) {
 
   const ir::Fence fence{.scope = address.access.scope,
                         .global = !isOneSpace || space != Space::Lds,
-                        .lds = !isOneSpace || space == Space::Lds || space == Space::Flat};
+                        .lds = !isOneSpace || space == Space::Lds || space == Space::Flat,
+                        .ofLdsAtomic = isOneSpace && space == Space::Lds};
   const llvm::AtomicOrdering ordering = orderingOf(inst);
   // A sequentially consistent load counts as a release here, so that it waits for earlier stores.
   if (llvm::isReleaseOrStronger(ordering)) {

@@ -21,8 +21,12 @@ Inst* narrowLoadOf(const Selection& s, Half half) {
              : nullptr;
 }
 
-bool isDefinedBefore(const Selection& s, Value value, Value later) {
-  return !value.isTemp() || s.fn.defOf(value)->block != s.block || s.uses.position(value) < s.uses.position(later);
+/// Whether a load can take the value as its other half without waiting for it: arithmetic on loads would put this one
+/// behind their results.
+bool isThereBefore(const Selection& s, Value value, Value loaded) {
+  const Inst* def = s.fn.defOf(value);
+  return def == nullptr || def->block != s.block ||
+         ((def->op == Op::Load || def->op == Op::Phi) && s.uses.position(value) < s.uses.position(loaded));
 }
 
 /// The load stays where it is, and becomes the definition of the Pack's result.
@@ -41,12 +45,12 @@ bool packByLoad(Selection& s, Inst& inst, Half low, Half high) {
   // A half that came through a mask or an extension has that as its reader, which other values may need.
   Inst* lowLoad = low.dword == inst.operand(0) ? narrowLoadOf(s, low) : nullptr;
   Inst* highLoad = high.dword == inst.operand(1) ? narrowLoadOf(s, high) : nullptr;
-  if (highLoad != nullptr && !low.high && isDefinedBefore(s, low.dword, high.dword) &&
+  if (highLoad != nullptr && !low.high && isThereBefore(s, low.dword, high.dword) &&
       (s.isVgpr(low.dword) || low.dword.isUndef())) {
     loadInto(s, inst, *highLoad, low.dword, true);
     return true;
   }
-  if (lowLoad == nullptr || !isDefinedBefore(s, high.dword, low.dword))
+  if (lowLoad == nullptr || !isThereBefore(s, high.dword, low.dword))
     return false;
   if (highLoad != nullptr) {
     s.halfLoads[high.dword.id()] = {Value::undef(), true};

@@ -19,7 +19,7 @@ constexpr unsigned kMaxDepth = 6;
 
 uint8_t flagsOf(llvm::FastMathFlags fast) {
   return (fast.allowContract() ? ir::flag::Contract : 0) | (fast.noNaNs() ? ir::flag::NoNaNs : 0) |
-         (fast.noSignedZeros() ? ir::flag::NoSignedZeros : 0);
+         (fast.noSignedZeros() ? ir::flag::NoSignedZeros : 0) | (fast.allowReassoc() ? ir::flag::Reassociate : 0);
 }
 
 /// In the dword that holds them.
@@ -90,7 +90,25 @@ Float FloatOps::generic(Op op, Float a, Float b) const {
                             : Float{b_.op(op, type_, {a.lo, b.lo}, flags_)};
 }
 
+/// (x * c) * d becomes x * (c * d), where both products allow that and the new constant is a normal number.
+void FloatOps::gatherConstants(Float& a, Float& b) const {
+  const ir::Inst* inner = type_ == Type::F32 && latitude_.fast.allowReassoc() && b.lo.isConstant()
+                              ? b_.function().match(a.lo, Op::FMul, b_.block())
+                              : nullptr;
+  if (inner == nullptr || inner->type != type_ || !inner->has(ir::flag::Reassociate) || !inner->operand(1).isConstant())
+    return;
+  const auto factor = static_cast<float>(*constantValue({inner->operand(1)}) * *constantValue(b));
+  if (std::isnormal(factor))
+    std::tie(a, b) = std::pair(Float{inner->operand(0)}, constant(factor));
+}
+
+Float FloatOps::multiply(Float a, Float b) const {
+  gatherConstants(a, b);
+  return generic(Op::FMul, a, b);
+}
+
 Float FloatOps::fma(Float a, Float b, Float c) const {
+  gatherConstants(a, b);
   return type_ == Type::F64 ? b_.op64(Op::Fma, type_, {a.lo, a.hi, b.lo, b.hi, c.lo, c.hi}, flags_)
                             : Float{b_.op(Op::Fma, type_, {a.lo, b.lo, c.lo}, flags_)};
 }

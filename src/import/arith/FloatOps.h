@@ -63,7 +63,7 @@ public:
   Float copySign(Float magnitude, Float sign) const;
   Float add(Float a, Float b) const { return generic(ir::Op::FAdd, a, b); }
   Float subtract(Float a, Float b) const { return add(a, negate(b)); }
-  Float multiply(Float a, Float b) const { return generic(ir::Op::FMul, a, b); }
+  Float multiply(Float a, Float b) const;
   Float fma(Float a, Float b, Float c) const;
   /// Fused or not, whichever is faster.
   Float multiplyAdd(Float a, Float b, Float c) const;
@@ -128,6 +128,7 @@ private:
   Float generic(ir::Op op, Float a) const;
   Float generic(ir::Op op, Float a, Float b) const;
   const ir::Inst* definition(Float a) const;
+  void gatherConstants(Float& a, Float& b) const;
   bool isCanonical(Float a, unsigned depth = 0) const;
   ir::Value isDenormalInput(Float a) const;
   Float quiet(Float a) const;
