@@ -8,11 +8,11 @@
 ; CHECK-NOT:   atomic
 ; CHECK:       global_load_b32 {{.*}} glc
 ; CHECK:       global_atomic_add_u32
-; LAUNCH: read 2 --arg data
-; EXPECT: out == [word(0), word(4)]
+; LAUNCH: read 4 --arg data
+; EXPECT: out == [word(0), 0, 0, 0]
 define amdgpu_kernel void @read(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   %relaxed = atomicrmw or ptr addrspace(1) %in, i32 0 syncscope("agent") monotonic
-  %next = getelementptr i32, ptr addrspace(1) %in, i32 1
+  %next = getelementptr i32, ptr addrspace(1) %out, i32 3
   %released = atomicrmw add ptr addrspace(1) %next, i32 0 syncscope("agent") release
   %second = getelementptr i32, ptr addrspace(1) %out, i32 1
   store i32 %relaxed, ptr addrspace(1) %out
