@@ -19,7 +19,14 @@ bool ValueSet::contains(ValueId id) const {
 class Liveness::Solver {
 public:
   Solver(const Function& fn, Bank file, Liveness& result)
-      : fn_(fn), file_(file), result_(result), bits_(fn.values.size() / 64 + 1), listed_(bits_.size()) {}
+      : fn_(fn), file_(file), result_(result), bits_(fn.values.size() / 64 + 1), listed_(bits_.size()),
+        phiOperands_(2 * fn.blocks.size()) {
+    for (BlockId id = 0; id < fn.blocks.size(); ++id) {
+      const BlockList& preds = file == Bank::Sgpr ? fn.blocks[id].wavePreds : fn.blocks[id].preds;
+      for (uint32_t index = preds.size(); preds.size() > 1 && index-- > 0;)
+        phiOperands_[edgeOf(preds[index], id)] = index;
+    }
+  }
 
   void sweepBackward() {
     for (BlockId id = fn_.blocks.size(); id-- > 0;) {
@@ -54,6 +61,8 @@ private:
     return file_ == Bank::Sgpr ? fn_.blocks[id].waveSuccs : fn_.blocks[id].succs;
   }
 
+  size_t edgeOf(BlockId from, BlockId to) const { return 2 * size_t{from} + (succsOf(from)[0] == to ? 0 : 1); }
+
   bool isTracked(Value value) const {
     return value.isTemp() && (file_ == Bank::Unassigned || fileOf(fn_.bankOf(value)) == file_);
   }
@@ -63,8 +72,7 @@ private:
     const Block& succ = fn_.blocks[to];
     if (succ.insts.front()->op != Op::Phi)
       return;
-    const BlockList& preds = file_ == Bank::Sgpr ? succ.wavePreds : succ.preds;
-    const size_t index = llvm::find(preds, from) - preds.begin();
+    const uint32_t index = phiOperands_[edgeOf(from, to)];
     for (const Inst* phi : succ.phis())
       if (isTracked(phi->result()) && isTracked(phi->operand(index)))
         add(phi->operand(index));
@@ -124,6 +132,8 @@ private:
   std::vector<uint64_t> bits_;
   std::vector<uint8_t> listed_;
   std::vector<uint32_t> touched_;
+  /// For each edge, which operand of its target's phis it brings.
+  std::vector<uint32_t> phiOperands_;
 };
 
 Liveness::Liveness(const Function& fn, Bank file) : in_(fn.blocks.size()), out_(fn.blocks.size()) {

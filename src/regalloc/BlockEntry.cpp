@@ -14,6 +14,10 @@ using namespace ir;
 /// Registers kept clear in a loop that others are spilled for, so that its tuples find room without moves.
 constexpr int kLoopSlack = 4;
 
+/// With so many live values for each register, a loop's header looks only at those in registers. Looking at all of them
+/// at each header would take quadratic time.
+constexpr int kCrowded = 4;
+
 class BlockEntry {
 public:
   explicit BlockEntry(State& state)
@@ -106,11 +110,17 @@ private:
       if (isUsed || file_.regOf(id) != kNoReg)
         (isUsed ? used : unused).push_back({state_.costs.urgency(id), id});
     };
-    state_.lives.liveIn(id_).forEach(consider);
+    const auto capacity = static_cast<int>(state_.supply.capacity());
+    const auto pressure = static_cast<int>(state_.lives.pressureOf(id_));
     for (const Inst* phi : phis_)
       consider(phi->result().id());
+    if (pressure <= kCrowded * capacity) {
+      state_.lives.liveIn(id_).forEach(consider);
+    } else {
+      file_.forEachValue(consider);
+      unusedWidth = std::max(unusedWidth, pressure - usedWidth);
+    }
 
-    const auto capacity = static_cast<int>(state_.supply.capacity());
     const int room = capacity - (static_cast<int>(state_.lives.pressureIn(loop)) - unusedWidth);
     keepMostUrgent(unused, room >= unusedWidth ? room : room - kLoopSlack);
     // However full the loop gets later on, what it needs first is better off in registers.
