@@ -6,6 +6,7 @@
 #include <array>
 #include <bitset>
 #include <chrono>
+#include <numeric>
 #include <string_view>
 #include <utility>
 
@@ -37,6 +38,7 @@ public:
     last_ = Clock::now();
   }
   Clock::duration spent(Stage stage) const { return spent_[static_cast<size_t>(stage)]; }
+  Clock::duration total() const { return std::reduce(spent_.begin(), spent_.end()); }
 
 private:
   Clock::time_point last_ = Clock::now();

@@ -71,6 +71,8 @@ struct Options {
                                    cl::value_desc("stage,..."), cl::CommaSeparated, cl::cat(inspection)};
   cl::opt<bool> timeStages{"time-stages", cl::desc("Prints the time spent in each stage to standard error"),
                            cl::cat(inspection)};
+  cl::opt<unsigned> repeat{"repeat", cl::desc("Compiles n more times; --time-stages shows the fastest"),
+                           cl::value_desc("n"), cl::cat(inspection)};
   cl::opt<bool> check{"check", cl::desc("Verifies the IR after each stage, and checks allocation, waits and hazards"),
                       cl::cat(inspection)};
   cl::opt<unsigned> maxVgprs{"max-vgprs", cl::desc("Spills to stay within this many VGPRs"), cl::value_desc("n"),
@@ -153,7 +155,7 @@ CommandLine interpret(const Options& options) {
   if (options.level.size() != 1 || options.level[0] < '0' || options.level[0] > '3')
     throw UsageError{"-O" + options.level + " is not one of -O0, -O1, -O2 and -O3"};
 
-  CommandLine line{.triple = options.triple, .timeStages = options.timeStages};
+  CommandLine line{.triple = options.triple, .timeStages = options.timeStages, .repeats = options.repeat};
   line.compile = {.import = {.cpu = options.cpu,
                              .attributes = llvm::join(options.attributes, ","),
                              .contractAll = options.contraction == Contraction::Fast,

@@ -19,6 +19,7 @@ struct CommandLine {
   std::string triple;
   CompileOptions compile;
   bool timeStages = false;
+  unsigned repeats = 0; ///< compilations after the first
 
   /// Reports bad usage and returns nothing. Exits after --help and --version.
   static std::optional<CommandLine> parse(int argc, const char* const* argv);

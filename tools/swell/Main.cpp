@@ -24,9 +24,7 @@ constexpr int kBadUsage = 2;
 
 void printTimes(const StageTimes& times, unsigned instructions) {
   using Microseconds = std::chrono::duration<double, std::micro>;
-  Microseconds total{};
-  for (size_t stage = 0; stage < kNumStages; ++stage)
-    total += times.spent(static_cast<Stage>(stage));
+  const Microseconds total = times.total();
 
   auto printRow = [&](std::string_view name, Microseconds spent) {
     llvm::errs() << llvm::left_justify(name, 10)
@@ -52,7 +50,16 @@ void printTimes(const StageTimes& times, unsigned instructions) {
   }();
   times.charge(Stage::Read);
 
+  const StageTimes reading = times;
   writeFile(job.output, compileModule(*module, line.compile, times));
+  for (unsigned round = 0; round < line.repeats; ++round) {
+    StageTimes again;
+    again.absorb(reading);
+    compileModule(*module, line.compile, again);
+    again.charge(Stage::Object);
+    if (again.total() < times.total())
+      times = again;
+  }
   if (line.timeStages)
     printTimes(times, module->getInstructionCount());
   // The system frees the module faster than its destructor would.
