@@ -4,10 +4,10 @@
 #include "object/Conventions.h"
 #include "object/ElfFile.h"
 #include "object/RegisterCounts.h"
-#include "support/Error.h"
+#include "object/Yaml.h"
 
 #include <llvm/ADT/SmallString.h>
-#include <llvm/BinaryFormat/MsgPackDocument.h>
+#include <llvm/BinaryFormat/MsgPack.h>
 #include <llvm/BinaryFormat/MsgPackWriter.h>
 
 #include <ranges>
@@ -21,9 +21,19 @@ public:
   std::string_view bytes() const { return buffer_.str(); }
 
   void write(bool flag) { writer_.write(flag); }
-  void write(uint32_t number) { writer_.write(uint64_t{number}); }
-  void write(std::string_view text) { writer_.write(llvm::StringRef(text)); }
-  void write(const std::string& text) { writer_.write(llvm::StringRef(text)); }
+  // LLVM's writer makes a virtual call for each byte of a header, so the short forms bypass it.
+  void write(uint32_t number) {
+    if (number > llvm::msgpack::FixMax::PositiveInt)
+      return writer_.write(uint64_t{number});
+    buffer_.push_back(static_cast<char>(number));
+  }
+  void write(std::string_view text) {
+    if (text.size() > llvm::msgpack::FixMax::String)
+      return writer_.write(llvm::StringRef(text));
+    buffer_.push_back(static_cast<char>(llvm::msgpack::FixBits::String | text.size()));
+    buffer_.append(text);
+  }
+  void write(const std::string& text) { write(std::string_view(text)); }
   void write(const char*) = delete; // would be taken for a bool
 
   template <std::ranges::sized_range List>
@@ -37,11 +47,14 @@ public:
 
   /// A map's size precedes its entries but is known only after them. This leaves a byte for it.
   size_t beginMap() {
-    writer_.writeMapSize(0);
+    buffer_.push_back(0);
     return buffer_.size() - 1;
   }
 
   void endMap(size_t start, uint32_t size) {
+    buffer_[start] = static_cast<char>(llvm::msgpack::FixBits::Map | size);
+    if (size <= llvm::msgpack::FixMax::Map)
+      return;
     llvm::SmallString<8> header;
     llvm::raw_svector_ostream out(header);
     llvm::msgpack::Writer(out).writeMapSize(size);
@@ -174,10 +187,7 @@ std::string metadataNote(const ir::Module& module) {
 void printMetadata(const ir::Module& module, llvm::raw_ostream& out) {
   Stream stream;
   writeDocument(module, stream);
-  llvm::msgpack::Document document;
-  if (!document.readFromBlob(stream.bytes(), /*Multi=*/false))
-    internalError("the metadata is not valid MsgPack");
-  document.toYAML(out);
+  out << toYaml(stream.bytes());
 }
 
 } // namespace swell::object
