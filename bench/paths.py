@@ -18,11 +18,11 @@ PATHS = {"Bitcode to an object": ("plain.bc", "obj"), "Text in": ("plain.ll", "o
 
 
 def prepare(source: Path, folder: Path) -> None:
-    for name, options in (("plain.bc", []), ("plain.ll", ["-S"]),
-                          ("lines.bc", ["-passes=debugify", "-debugify-level=locations"])):
-        original = source if name == "plain.bc" else folder / "plain.bc"
-        strip = ["-strip-debug"] if name == "plain.bc" else []
-        subprocess.run(["opt-22", *strip, *options, original, "-o", folder / name], check=True)
+    plain = folder / "plain.bc"
+    subprocess.run(["opt-22", "-strip-debug", source, "-o", plain], check=True)
+    subprocess.run(["llvm-dis-22", plain], check=True)
+    subprocess.run(["opt-22", "-passes=debugify", "-debugify-level=locations", plain, "-o", folder / "lines.bc"],
+                   check=True)
 
 
 def main() -> None:

@@ -6,6 +6,7 @@
 #include "mc/Codec.h"
 #include "mc/Operands.h"
 #include "mc/Syntax.h"
+#include "target/Spellings.h"
 
 #include <llvm/ADT/APFloat.h>
 
@@ -359,12 +360,11 @@ constexpr Suffix kSuffixes[] = {{"_e64_dpp", Encoding::Vop3, Dpp::Row16}, {"_e32
 std::vector<Opcode> rowsSpelled(const Target& target, std::string_view mnemonic, bool isDual) {
   std::vector<Opcode> rows;
   for (size_t generation = static_cast<size_t>(target.generation()) + 1; generation-- > 0 && rows.empty();) {
-    for (uint16_t index = 0; const InstructionInfo& info : *kInstructionsByGeneration[generation]) {
-      const auto opcode = static_cast<Opcode>(index++);
-      if (info.name.size() == mnemonic.size() && info.name == mnemonic &&
-          (isDual ? canBeDualY(opcode) : info.sets & isa::kOfGeneration[generation] && target.isIn(info.sets)))
-        rows.push_back(opcode);
-    }
+    rows = rowsNamed(static_cast<Generation>(generation), mnemonic);
+    std::erase_if(rows, [&](Opcode opcode) {
+      const InstructionSets sets = (*kInstructionsByGeneration[generation])[static_cast<size_t>(opcode)].sets;
+      return !(isDual ? canBeDualY(opcode) : sets & isa::kOfGeneration[generation] && target.isIn(sets));
+    });
   }
   return rows;
 }

@@ -2,8 +2,10 @@
 #include "target/Instructions.h"
 
 #include "target/Rows.h"
+#include "target/Spellings.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace swell {
 namespace {
@@ -104,6 +106,40 @@ constexpr const DecodeTable* kDecodeTables[kGenerations] = {
     &kDecodeTable<Gfx6>,   &kDecodeTable<Gfx7>,  &kDecodeTable<Gfx8>,  &kDecodeTable<Gfx9>, &kDecodeTable<Gfx90a>,
     &kDecodeTable<Gfx942>, &kDecodeTable<Gfx10>, &kDecodeTable<Gfx11>, &kDecodeTable<Gfx12>};
 
+/// A hash table of a generation's spellings. Its links are opcodes plus one.
+class NameTable {
+public:
+  explicit constexpr NameTable(const InstructionTable& table) {
+    for (auto link = static_cast<uint16_t>(table.size()); link != 0; --link)
+      next_[link - 1] = std::exchange(first_[bucketOf(table[link - 1].name)], link);
+  }
+
+  std::vector<Opcode> find(const InstructionTable& table, std::string_view name) const {
+    std::vector<Opcode> rows;
+    for (uint16_t link = first_[bucketOf(name)]; link != 0; link = next_[link - 1])
+      if (table[link - 1].name == name)
+        rows.push_back(static_cast<Opcode>(link - 1));
+    return rows;
+  }
+
+private:
+  static constexpr unsigned kBuckets = 1024;
+  static constexpr unsigned bucketOf(std::string_view name) {
+    unsigned hash = 0;
+    for (const char letter : name)
+      hash = hash * 31 + letter;
+    return hash % kBuckets;
+  }
+  uint16_t first_[kBuckets] = {}, next_[kOpcodeCount] = {};
+};
+
+template <Generation kGeneration>
+constexpr NameTable kNameTable(kTable<kGeneration>);
+
+constexpr const NameTable* kNameTables[kGenerations] = {&kNameTable<Gfx6>,  &kNameTable<Gfx7>,   &kNameTable<Gfx8>,
+                                                        &kNameTable<Gfx9>,  &kNameTable<Gfx90a>, &kNameTable<Gfx942>,
+                                                        &kNameTable<Gfx10>, &kNameTable<Gfx11>,  &kNameTable<Gfx12>};
+
 std::optional<Opcode> findRow(const InstructionTable& table, auto matches) {
   const auto found = std::ranges::find_if(table, matches);
   return found == table.end() ? std::nullopt : std::optional(static_cast<Opcode>(found - table.begin()));
@@ -136,8 +172,14 @@ constinit const std::array<const InstructionTable*, kGenerations> kInstructionsB
     &kTable<Gfx6>,   &kTable<Gfx7>,  &kTable<Gfx8>,  &kTable<Gfx9>, &kTable<Gfx90a>,
     &kTable<Gfx942>, &kTable<Gfx10>, &kInstructions, &kTable<Gfx12>};
 
+std::vector<Opcode> rowsNamed(Generation generation, std::string_view name) {
+  const auto index = static_cast<size_t>(generation);
+  return kNameTables[index]->find(*kInstructionsByGeneration[index], name);
+}
+
 std::optional<Opcode> findOpcode(std::string_view name) {
-  return findRow(kInstructions, [&](const InstructionInfo& info) { return info.name == name; });
+  const std::vector<Opcode> rows = rowsNamed(Gfx11, name);
+  return rows.empty() ? std::nullopt : std::optional(rows.front());
 }
 
 std::optional<Opcode> findOpcode(const Target& target, Format format, unsigned number) {
