@@ -1,5 +1,7 @@
 #include "CommandLine.h"
 
+#include "LlcOptions.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -27,6 +29,10 @@ constexpr Extension kExtensions[] = {{".s", FileType::Assembly},    {".o", FileT
                                      {".obj", FileType::Object},    {".hsaco", FileType::CodeObject},
                                      {".co", FileType::CodeObject}, {".so", FileType::CodeObject}};
 
+/// The values of -filetype.
+enum class Format : uint8_t { Assembly, Object, CodeObject, Null };
+constexpr FileType kTypeOfFormat[] = {FileType::Assembly, FileType::Object, FileType::CodeObject, FileType::Object};
+
 enum class Contraction : uint8_t { Off, On, Fast };
 
 struct Options {
@@ -35,15 +41,16 @@ struct Options {
   cl::opt<std::string> output{
       "o", cl::desc("The output, -, or a directory/ (default: the input's name with another extension)"),
       cl::value_desc("file"), cl::cat(main)};
-  cl::opt<FileType> fileType{
+  cl::opt<Format> format{
       "filetype", cl::desc("What to write (default: by the output's extension, or else assembly)"),
-      cl::values(clEnumValN(FileType::Assembly, "asm", "Assembly for llvm-mc (.s)"),
-                 clEnumValN(FileType::Object, "obj", "A relocatable object (.o)"),
-                 clEnumValN(FileType::CodeObject, "hsaco", "A linked code object, ready to load (.hsaco, .co)")),
+      cl::values(clEnumValN(Format::Assembly, "asm", "Assembly for llvm-mc (.s)"),
+                 clEnumValN(Format::Object, "obj", "A relocatable object (.o)"),
+                 clEnumValN(Format::CodeObject, "hsaco", "A linked code object, ready to load (.hsaco, .co)"),
+                 clEnumValN(Format::Null, "null", "Nothing")),
       cl::cat(main)};
   cl::opt<std::string> triple{"mtriple", cl::desc("Replaces the module's target triple"), cl::value_desc("triple"),
                               cl::cat(main)};
-  cl::opt<std::string> cpu{"mcpu", cl::desc("The processor (default: the functions' target-cpu)"),
+  cl::opt<std::string> cpu{"mcpu", cl::desc("The processor, or help (default: the functions' target-cpu)"),
                            cl::value_desc("gfx"), cl::cat(main)};
   cl::list<std::string> attributes{"mattr", cl::desc("Features to turn on or off, such as +wavefrontsize64"),
                                    cl::value_desc("+a,-b"), cl::cat(main)};
@@ -59,6 +66,11 @@ struct Options {
                                               clEnumValN(Contraction::On, "on", "Where the IR allows it (default)"),
                                               clEnumValN(Contraction::Off, "off", "The same as on")),
                                    cl::cat(main)};
+  cl::opt<std::string> denormals{"denormal-fp-math",
+                                 cl::desc("ieee, or preserve-sign to flush, where the IR does not say"),
+                                 cl::value_desc("mode"), cl::cat(main)};
+  cl::opt<std::string> denormals32{"denormal-fp-math-f32", cl::desc("The same, for float alone"),
+                                   cl::value_desc("mode"), cl::cat(main)};
   cl::opt<unsigned> codeObjectVersion{"amdhsa-code-object-version",
                                       cl::desc("5 or 6 (the default), for a module that names none"),
                                       cl::value_desc("n"), cl::cat(main)};
@@ -79,6 +91,12 @@ struct Options {
                              cl::cat(inspection)};
   cl::opt<unsigned> maxSgprs{"max-sgprs", cl::desc("Spills to stay within this many SGPRs"), cl::value_desc("n"),
                              cl::cat(inspection)};
+
+  // More of llc's. Code for a GPU is position-independent and small, whatever is asked.
+  cl::opt<std::string> architecture{"march", cl::Hidden}, language{"x", cl::Hidden};
+  cl::opt<std::string> relocationModel{"relocation-model", cl::Hidden}, codeModel{"code-model", cl::Hidden};
+  cl::opt<bool> verify{"verify-machineinstrs", cl::Hidden}, timePasses{"time-passes", cl::Hidden};
+  cl::opt<bool> printAfterAll{"print-after-all", cl::Hidden};
 };
 
 struct UsageError {
@@ -90,6 +108,46 @@ unsigned inRange(const cl::opt<unsigned>& option, unsigned least, unsigned most)
     throw UsageError{(option.ArgStr.size() == 1 ? "-" : "--") + option.ArgStr.str() + " must be from " +
                      std::to_string(least) + " to " + std::to_string(most)};
   return option;
+}
+
+void checkOneOf(const cl::opt<std::string>& option, std::initializer_list<llvm::StringRef> values) {
+  if (option.getNumOccurrences() != 0 && !llvm::is_contained(values, option.getValue()))
+    throw UsageError{"-" + option.ArgStr.str() + " must be " + llvm::join(values, " or ") + ", not '" + option + "'"};
+}
+
+void checkLlcOptions(const Options& options, const LlcOptions& others) {
+  checkOneOf(options.architecture, {"amdgcn"});
+  checkOneOf(options.language, {"ir"});
+  checkOneOf(options.relocationModel, {"pic", "static", "dynamic-no-pic"});
+  checkOneOf(options.codeModel, {"small", "medium", "large"});
+  if (const std::string refused = others.refused(); !refused.empty())
+    throw UsageError{"Swell has no counterpart of llc's " + refused};
+  if (const std::string ignored = others.ignored(); !ignored.empty())
+    llvm::errs() << "swell: note: ignoring what only tunes llc: " << ignored << '\n';
+}
+
+std::vector<FunctionAttribute> defaultAttributes(const Options& options) {
+  std::vector<FunctionAttribute> attributes;
+  for (const cl::opt<std::string>* mode : {&options.denormals, &options.denormals32}) {
+    checkOneOf(*mode, {"ieee", "preserve-sign", "positive-zero", "dynamic"});
+    if (!mode->empty())
+      attributes.push_back({mode->ArgStr.str(), *mode});
+  }
+  return attributes;
+}
+
+[[noreturn]] void listProcessors() {
+  for (const Processor& processor : allProcessors())
+    llvm::outs() << processor.name << '\n';
+  std::exit(EXIT_SUCCESS);
+}
+
+/// As llc does, Swell reads standard input if no file is named, unless it would only seem to hang.
+bool hasImpliedInput(bool hasOptions) {
+  namespace fs = llvm::sys::fs;
+  fs::file_status status;
+  return !fs::status(/*FD=*/0, status) &&
+         (fs::is_regular_file(status) || (hasOptions && status.type() != fs::file_type::character_file));
 }
 
 std::bitset<kNumStages> parseStages(const cl::list<std::string>& names) {
@@ -109,8 +167,8 @@ std::bitset<kNumStages> parseStages(const cl::list<std::string>& names) {
 }
 
 FileType chooseFileType(const Options& options) {
-  if (options.fileType.getNumOccurrences() != 0)
-    return options.fileType;
+  if (options.format.getNumOccurrences() != 0)
+    return kTypeOfFormat[static_cast<size_t>(options.format.getValue())];
   const std::string extension = llvm::sys::path::extension(options.output).lower();
   const auto* known = std::ranges::find(kExtensions, extension, &Extension::text);
   return known != std::end(kExtensions) ? known->type : FileType::Assembly;
@@ -155,18 +213,24 @@ CommandLine interpret(const Options& options) {
   if (options.level.size() != 1 || options.level[0] < '0' || options.level[0] > '3')
     throw UsageError{"-O" + options.level + " is not one of -O0, -O1, -O2 and -O3"};
 
-  CommandLine line{.triple = options.triple, .timeStages = options.timeStages, .repeats = options.repeat};
+  CommandLine line{.triple = options.triple,
+                   .defaultAttributes = defaultAttributes(options),
+                   .timeStages = options.timeStages || options.timePasses,
+                   .repeats = options.repeat};
   line.compile = {.import = {.cpu = options.cpu,
                              .attributes = llvm::join(options.attributes, ","),
                              .contractAll = options.contraction == Contraction::Fast,
                              .codeObjectVersion = inRange(options.codeObjectVersion, 5, 6)},
-                  .pipeline = {.check = options.check,
+                  .pipeline = {.check = options.check || options.verify,
                                .printAfter = parseStages(options.printAfter),
                                .maxVgprs = static_cast<uint16_t>(inRange(options.maxVgprs, 1, kMostVgprs)),
                                .maxSgprs = static_cast<uint16_t>(inRange(options.maxSgprs, 1, kMostSgprs))},
                   .fileType = chooseFileType(options),
                   .threads = inRange(options.threads, 1, kMostThreads)};
   line.jobs = planJobs(options, line.compile.fileType);
+  if (options.format == Format::Null)
+    for (Job& job : line.jobs)
+      job.output = "/dev/null";
   return line;
 }
 
@@ -179,12 +243,20 @@ std::optional<CommandLine> CommandLine::parse(int argc, const char* const* argv)
       option->removeArgument();
 
   Options options;
+  const LlcOptions llcOptions({argv + 1, argv + argc});
   cl::SetVersionPrinter([](llvm::raw_ostream& out) {
     out << "swell " SWELL_VERSION " (reads the IR of LLVM " LLVM_VERSION_STRING ")\n";
   });
   if (!cl::ParseCommandLineOptions(argc, argv, kOverview, &llvm::errs()))
     return std::nullopt;
+  if (options.cpu == "help")
+    listProcessors();
+  if (options.inputs.empty() && hasImpliedInput(argc > 1))
+    options.inputs.push_back("-");
+  if (options.printAfterAll)
+    options.printAfter.push_back("all");
   try {
+    checkLlcOptions(options, llcOptions);
     return interpret(options);
   } catch (const UsageError& error) {
     llvm::errs() << "swell: error: " << error.message << ". Try: 'swell --help'\n";

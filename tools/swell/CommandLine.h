@@ -14,9 +14,14 @@ struct Job {
   std::string output; ///< "-" is standard output
 };
 
+struct FunctionAttribute {
+  std::string name, value;
+};
+
 struct CommandLine {
   std::vector<Job> jobs; ///< at least one
   std::string triple;
+  std::vector<FunctionAttribute> defaultAttributes; ///< for the functions that lack them
   CompileOptions compile;
   bool timeStages = false;
   unsigned repeats = 0; ///< compilations after the first

@@ -37,6 +37,13 @@ void printTimes(const StageTimes& times, unsigned instructions) {
   printRow("total", total);
 }
 
+void addDefaultAttributes(llvm::Module& module, std::span<const FunctionAttribute> attributes) {
+  for (const auto& [name, value] : attributes)
+    for (llvm::Function& function : module)
+      if (!function.hasFnAttribute(name))
+        function.addFnAttr(name, value);
+}
+
 [[noreturn]] void compileOrThrow(const CommandLine& line, const Job& job) {
   if (isSameFile(job.input, job.output))
     fail(job.output + ": the output would replace the input");
@@ -48,6 +55,7 @@ void printTimes(const StageTimes& times, unsigned instructions) {
     const ReaderGuard guard(contents->getBufferIdentifier());
     return readModule(*contents, context, line.triple);
   }();
+  addDefaultAttributes(*module, line.defaultAttributes);
   times.charge(Stage::Read);
 
   const StageTimes reading = times;
