@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Swell VERSION 0.1.0 LANGUAGES C CXX)
+project(Swell VERSION 0.2.0 DESCRIPTION "A fast compiler back end and a strict emulator for AMD GPUs" LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -36,7 +36,9 @@ swell_component(driver USES import opt regbank select schedule flow regalloc fin
 swell_component(emu USES mc LLVM Object BinaryFormat PRECOMPILE <cstring>)
 include(cmake/Emulator.cmake)
 
+include(cmake/Library.cmake)
 add_subdirectory(tools)
+include(cmake/Packages.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -12,9 +12,15 @@ endforeach()
 target_compile_definitions(mc_test PRIVATE SWELL_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 target_compile_definitions(target_test PRIVATE SWELL_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 target_link_libraries(regalloc_test PRIVATE swell_flow)
+target_link_libraries(capi_test PRIVATE GTest::gmock)
 
 add_subdirectory(fuzz)
 
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}
                           --param llvm_tools=${LLVM_TOOLS_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+
+# Debian's Python, if there is one, since it has Debian's NumPy.
+find_program(SWELL_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME packages COMMAND ${SWELL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/packages/install.py ${PROJECT_BINARY_DIR})
+set_tests_properties(packages PROPERTIES RUN_SERIAL ON) # pip builds and installs from this build

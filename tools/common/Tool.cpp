@@ -43,7 +43,11 @@ uint32_t Value::waveSize() const {
   return number();
 }
 
-int runProgram(const char* name, const std::function<int()>& body) {
+int runProgram(const char* name, std::span<const char* const> words, const std::function<int()>& body) {
+  if (std::ranges::find(words, std::string_view("--version")) != words.end()) {
+    std::printf("%s " SWELL_VERSION "\n", name);
+    return 0;
+  }
   try {
     return body();
   } catch (const UsageError& error) {

@@ -72,7 +72,7 @@ std::string_view parseOptions(std::span<const char* const> words, std::span<cons
   return {};
 }
 
-/// Returns the body's exit status, or reports what it throws.
-int runProgram(const char* name, const std::function<int()>& body);
+/// Answers --version, or else returns the body's exit status, or reports what it throws.
+int runProgram(const char* name, std::span<const char* const> words, const std::function<int()>& body);
 
 } // namespace swell::tool

@@ -19,7 +19,7 @@ options:
   --group-size N       the lanes in a shader's work-group (default one wave)
   --mutants N          also damage B's code N times for each entry point, and list the damage that goes unnoticed
   --stats FILE.json    write the verdicts, instructions, modelled cycles and coverage
-  --help               print this text
+  --help, --version    print this text, or the version
 
 The last line is "N same, N differ, N inconclusive".
 Exit status: 0 if none differ, 1 if any does or an input is bad, 2 for bad usage.

@@ -106,5 +106,6 @@ int run(const Command& command) {
 
 int main(int argc, char** argv) {
   using namespace swell::differ;
-  return swell::tool::runProgram("swell-diff", [&] { return run(parseCommandLine({argv + 1, argv + argc})); });
+  const std::span<const char* const> words(argv + 1, argv + argc);
+  return swell::tool::runProgram("swell-diff", words, [&] { return run(parseCommandLine(words)); });
 }

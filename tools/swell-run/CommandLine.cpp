@@ -19,7 +19,7 @@ options:
   --strict                   fault on the rules that llc is known to break, instead of warning
   --seed N                   choose the garbage in registers, LDS and scratch (default 1)
   --max-instructions N       give up after this many wave instructions (default 1000000000)
-  --help                     print this text
+  --help, --version          print this text, or the version
 
 CODE may also be an object for Mesa or PAL. A shader's arguments fill its SGPRs from s0 on, and it has these options:
   --wave-size 32|64          if the object does not say (default 64)

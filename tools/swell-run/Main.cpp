@@ -143,8 +143,9 @@ void run(Command command) {
 
 int main(int argc, char** argv) {
   using namespace swell::run;
-  return runProgram("swell-run", [&] {
-    run(parseCommandLine({argv + 1, argv + argc}));
+  const std::span<const char* const> words(argv + 1, argv + argc);
+  return runProgram("swell-run", words, [&] {
+    run(parseCommandLine(words));
     return 0;
   });
 }
