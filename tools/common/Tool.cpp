@@ -43,11 +43,7 @@ uint32_t Value::waveSize() const {
   return number();
 }
 
-int runProgram(const char* name, std::span<const char* const> words, const std::function<int()>& body) {
-  if (std::ranges::find(words, std::string_view("--version")) != words.end()) {
-    std::printf("%s " SWELL_VERSION "\n", name);
-    return 0;
-  }
+int runProgram(const char* name, const std::function<int()>& body) {
   try {
     return body();
   } catch (const UsageError& error) {
@@ -59,6 +55,14 @@ int runProgram(const char* name, std::span<const char* const> words, const std::
     std::fprintf(stderr, "%s: error: out of memory\n", name);
   }
   return 1;
+}
+
+int runProgram(const char* name, std::span<const char* const> words, const std::function<int()>& body) {
+  if (std::ranges::find(words, std::string_view("--version")) != words.end()) {
+    std::printf("%s " SWELL_VERSION "\n", name);
+    return 0;
+  }
+  return runProgram(name, body);
 }
 
 } // namespace swell::tool

@@ -72,7 +72,9 @@ std::string_view parseOptions(std::span<const char* const> words, std::span<cons
   return {};
 }
 
-/// Answers --version, or else returns the body's exit status, or reports what it throws.
+/// Returns the body's exit status, or reports what it throws.
+int runProgram(const char* name, const std::function<int()>& body);
+/// The same, unless `words` ask for the version.
 int runProgram(const char* name, std::span<const char* const> words, const std::function<int()>& body);
 
 } // namespace swell::tool
