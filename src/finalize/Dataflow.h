@@ -42,4 +42,13 @@ void solveForward(const ir::MachineFunction& fn, Analysis& analysis) {
   runRound();
 }
 
+/// By block: whether a branch leads there.
+inline std::vector<bool> findBranchTargets(const ir::MachineFunction& fn) {
+  std::vector<bool> isTarget(fn.blocks.size());
+  for (const ir::MachineBlock& block : fn.blocks)
+    for (const Inst& branch : branchesOf(block))
+      isTarget[targetOf(branch)] = true;
+  return isTarget;
+}
+
 } // namespace swell::finalizer

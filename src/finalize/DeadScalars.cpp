@@ -7,6 +7,10 @@
 //   v_cmp t, a, b; s_and exec, exec, t      ->  v_cmpx a, b, and likewise for s_and_not1
 //   v_cmp t, a, b; s_and_saveexec d, t      ->  s_mov d, exec; v_cmpx a, b, so that no SALU waits for the VALU
 //
+// And if d is dead where the branch leads, so that a loop's back edge needs no block of its own:
+//
+//   s_cbranch exit; s_mov d, a; s_branch loop  ->  s_mov d, a; s_cbranch exit; s_branch loop
+//
 // v_cmpx pays only from gfx10.3. Before that, what follows it needs wait states or a hazard's cure.
 //
 // Needs:      nothing.
@@ -46,7 +50,8 @@ ScalarEffects effectsForLiveness(const Target& target, const Inst& inst, const I
 
 class DeadScalarRemover {
 public:
-  explicit DeadScalarRemover(ir::MachineFunction& fn) : fn_(fn), exec_(execOf(fn.target)), liveIn_(fn.blocks.size()) {}
+  explicit DeadScalarRemover(ir::MachineFunction& fn)
+      : fn_(fn), exec_(execOf(fn.target)), liveIn_(fn.blocks.size()), isTarget_(findBranchTargets(fn)) {}
 
   bool run() {
     BlockIndex firstHeader = UINT32_MAX;
@@ -57,6 +62,7 @@ public:
       if (firstHeader <= index &&
           std::ranges::any_of(branchesOf(block), [&](const Inst& branch) { return targetOf(branch) <= index; }))
         solveLoops(std::exchange(firstHeader, UINT32_MAX), index);
+      emptied |= liftBackEdgeMoves(index);
       liveIn_[index] = sweep(block.insts, liveOut(index));
       emptied |= block.insts.size() == branchesOf(block).size();
     }
@@ -68,6 +74,26 @@ private:
     ScalarSet live = 0;
     forEachSuccessor(fn_, index, [&](BlockIndex successor) { live |= liveIn_[successor]; });
     return live;
+  }
+
+  /// Out of the next block, if only this one leads there.
+  bool liftBackEdgeMoves(BlockIndex index) {
+    ir::MachineBlock& block = fn_.blocks[index];
+    const std::span<const Inst> exits = branchesOf(block);
+    if (exits.size() != 1 || !fallsThrough(block) || targetOf(exits[0]) <= index + 1 || isTarget_[index + 1])
+      return false;
+    std::vector<Inst>& edge = fn_.blocks[index + 1].insts;
+    const auto canLift = [&](const Inst& move) {
+      return isScalarMove(move) && move.operands[0].code < reg::kVcc &&
+             (scalarsOf(move.operands[0]) & liveIn_[targetOf(exits[0])]) == 0;
+    };
+    if (edge.size() < 2 || edge.back().opcode != s_branch || targetOf(edge.back()) > index ||
+        !std::all_of(edge.begin(), edge.end() - 1, canLift))
+      return false;
+    block.insts.insert(block.insts.end() - 1, edge.begin(), edge.end() - 1);
+    edge.erase(edge.begin(), edge.end() - 1);
+    liveIn_[index + 1] = liveOut(index + 1);
+    return true;
   }
 
   /// Finds what is live into the blocks that span all loops. Later blocks have been swept.
@@ -194,6 +220,7 @@ private:
   ir::MachineFunction& fn_;
   Operand exec_;
   std::vector<ScalarSet> liveIn_;
+  std::vector<bool> isTarget_;
 };
 
 } // namespace

@@ -14,6 +14,7 @@
 // Guarantees: what it bypasses is left for `removeDeadScalarCode`. SCC becomes live into a block only if no branch
 //             goes there.
 // Cost:       one sweep.
+#include "finalize/Dataflow.h"
 #include "finalize/Effects.h"
 #include "finalize/Passes.h"
 #include "mc/Operands.h"
@@ -272,11 +273,7 @@ private:
 } // namespace
 
 void combineScalarCode(ir::MachineFunction& fn) {
-  std::vector<bool> isTarget(fn.blocks.size());
-  for (const ir::MachineBlock& block : fn.blocks)
-    for (const Inst& branch : branchesOf(block))
-      isTarget[targetOf(branch)] = true;
-
+  const std::vector<bool> isTarget = findBranchTargets(fn);
   ScalarCombiner combiner(fn.target);
   for (BlockIndex index = 0; index < fn.blocks.size(); ++index) {
     if (isTarget[index])

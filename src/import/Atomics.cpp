@@ -162,21 +162,8 @@ using Access = llvm::function_ref<Values()>;
 /// Branches on whether a flat address is in the aperture of `space`.
 Values byAperture(FunctionState& state, const Address& address, Space space, Access inside, Access outside) {
   ir::Builder& builder = state.builder;
-  const ir::BlockId within = state.fn.addBlock(), elsewhere = state.fn.addBlock(), join = state.fn.addBlock();
-  builder.branch(builder.compare(ir::IntPredicate::Eq, address.base().hi, aperture(state, space)), within, elsewhere);
-  builder.setBlock(within);
-  const Values first = inside();
-  builder.jump(join);
-  builder.setBlock(elsewhere);
-  Values result = outside();
-  builder.jump(join);
-  builder.setBlock(join);
-  for (unsigned i = 0; i < result.size(); ++i) {
-    ir::Inst& phi = builder.phi(join, Type::I32, 2);
-    std::ranges::copy(std::array{first[i], result[i]}, phi.operands().begin());
-    result[i] = phi.result();
-  }
-  return result;
+  return emitChoice(builder, builder.compare(ir::IntPredicate::Eq, address.base().hi, aperture(state, space)), inside,
+                    outside);
 }
 
 /// Runs `atomically`, except in scratch memory. A flat address is tested for that if `missesScratch`.

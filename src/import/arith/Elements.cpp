@@ -74,6 +74,26 @@ bool isPairwise(const Context& cx, Shape shape) {
   return shape.elements > 1 && shape.elementBits == 16 && hasPackedHalves(cx.fn.target);
 }
 
+Words emitChoice(ir::Builder& builder, ir::Value condition, llvm::function_ref<Words()> ifTrue,
+                 llvm::function_ref<Words()> ifFalse) {
+  ir::Function& fn = builder.function();
+  const ir::BlockId first = fn.addBlock(), second = fn.addBlock(), join = fn.addBlock();
+  builder.branch(condition, first, second);
+  builder.setBlock(first);
+  const Words chosen = ifTrue();
+  builder.jump(join);
+  builder.setBlock(second);
+  Words result = ifFalse();
+  builder.jump(join);
+  builder.setBlock(join);
+  for (unsigned i = 0; i < result.size(); ++i) {
+    ir::Inst& phi = builder.phi(join, ir::Type::I32, 2);
+    std::ranges::copy(std::array{chosen[i], result[i]}, phi.operands().begin());
+    result[i] = phi.result();
+  }
+  return result;
+}
+
 Words emitLoop(ir::Builder& builder, const Words& initial, llvm::function_ref<ir::Value(Words&)> body) {
   ir::Function& fn = builder.function();
   const ir::BlockId loop = fn.addBlock(), exit = fn.addBlock();

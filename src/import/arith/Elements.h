@@ -39,6 +39,10 @@ bool hasPackedHalves(const Target& target);
 /// Whether the value is a vector of 16-bit elements, and the target computes two of those at once.
 bool isPairwise(const Context& cx, Shape shape);
 
+/// Emits a branch to one of two computations of so many dwords, and gives the result of whichever ran.
+Words emitChoice(ir::Builder& builder, ir::Value condition, llvm::function_ref<Words()> ifTrue,
+                 llvm::function_ref<Words()> ifFalse);
+
 /// Emits a loop of one block, which runs at least once. `body` turns the dwords that it carries into those for the next
 /// round, and returns whether there is one. Gives what the last round left.
 Words emitLoop(ir::Builder& builder, const Words& initial, llvm::function_ref<ir::Value(Words&)> body);

@@ -143,7 +143,8 @@ private:
   Words estimateReciprocal(const Words& b) const {
     if (ops_.bits() == 32)
       return {toInteger(single_.multiply(single_.hardwareReciprocal(toFloat(b[0])), single_.constant(0x1.fffffcp31)))};
-    const Float divisor = single_.fma(toFloat(b[1]), single_.constant(0x1p32), toFloat(b[0]));
+    const Float divisor =
+        b[1].isConstant(0) ? toFloat(b[0]) : single_.fma(toFloat(b[1]), single_.constant(0x1p32), toFloat(b[0]));
     const Float scaled = single_.multiply(single_.hardwareReciprocal(divisor), single_.constant(0x1.fffff8p63));
     const Float high = single_.truncate(single_.multiply(scaled, single_.constant(0x1p-32)));
     return {toInteger(single_.fma(high, single_.constant(-0x1p32), scaled)), toInteger(high)};

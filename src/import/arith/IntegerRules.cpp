@@ -206,6 +206,8 @@ void lowerThreeWayCompare(Context& cx, const Instruction& call, bool isSigned) {
 } // namespace
 
 bool lowerInteger(Context& cx, const Instruction& inst, unsigned key) {
+  if (lowerLongDivision(cx, inst))
+    return true;
   if (key == id::ucmp || key == id::scmp) {
     lowerThreeWayCompare(cx, inst, key == id::scmp);
     return true;

@@ -14,6 +14,8 @@ constexpr unsigned instructionKey(unsigned opcode) { return llvm::Intrinsic::num
 
 /// Operations whose operands are integers of one width. `key` is an intrinsic or an `instructionKey`.
 bool lowerInteger(Context& cx, const llvm::Instruction& inst, unsigned key);
+/// A 64-bit division or remainder by a variable.
+bool lowerLongDivision(Context& cx, const llvm::Instruction& inst);
 void lowerIntegerCompare(Context& cx, const llvm::ICmpInst& compare);
 /// Combines the elements of the call's vector by the operation `key`.
 void reduceIntegers(Context& cx, const llvm::CallInst& call, unsigned key);
