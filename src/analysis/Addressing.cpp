@@ -84,7 +84,6 @@ bool allowsUnaligned(const Target& target, Space space) {
   case Space::Lds: return target.has(UnalignedLds);
   case Space::Scratch: return target.has(UnalignedScratch);
   case Space::Flat: return target.features.hasAll({UnalignedBuffers, UnalignedLds, UnalignedScratch});
-  case Space::Buffer: return true; // the program asked for this very instruction
   default: return target.has(UnalignedBuffers);
   }
 }

@@ -196,6 +196,9 @@ private:
     // Its answer arrives in SCC, whose readers are not followed.
     if (info.has(trait::WritesScc))
       board_.requireIdle(wait_, queues);
+    // The hardware can replay wave synchronization only if a wait comes next.
+    if (info.has(trait::GdsOnly) && inst.numDefs == 0)
+      board_.requireIdle(wait_, kAllButStores);
   }
 
   /// Its wait joins that of the next instruction.

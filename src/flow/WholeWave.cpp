@@ -17,13 +17,30 @@ namespace {
 
 using namespace ir;
 
+/// What a whole function's windows share.
+struct Carried {
+  /// By value: it is on the way from a SetInactive to a WholeWave.
+  std::vector<bool> reached;
+  /// The stores that all lanes make for the sake of a phi, and the loads that stand for one.
+  llvm::SmallPtrSet<const Inst*, 4> accesses;
+
+  bool isReached(Value value) const { return value.isTemp() && value.id() < reached.size() && reached[value.id()]; }
+};
+
+bool leavesDivergentLoop(const Function& fn, BlockId from, BlockId to) {
+  for (uint32_t loop = fn.blocks[from].loop; loop != kNone && !fn.loops[loop].contains(to);
+       loop = fn.loops[loop].parent)
+    if (fn.loops[loop].divergent)
+      return true;
+  return false;
+}
+
 /// One block of whole-wave code.
 class Window {
 public:
   /// `unchanged` is the instructions before the window, since the last one that may write memory.
-  Window(Builder& builder, BlockId home, std::span<Inst* const> unchanged, const std::vector<bool>& setsInactive,
-         bool attributesOnly)
-      : builder_(builder), fn_(builder.function()), home_(home), unchanged_(unchanged), setsInactive_(setsInactive),
+  Window(Builder& builder, BlockId home, std::span<Inst* const> unchanged, const Carried& carried, bool attributesOnly)
+      : builder_(builder), fn_(builder.function()), home_(home), unchanged_(unchanged), carried_(carried),
         attributesOnly_(attributesOnly) {}
 
   /// Adds an instruction to run inside, after all that it needs.
@@ -73,9 +90,11 @@ private:
     if (attributesOnly_)
       return inst.op == Op::lds_param_load;
 
-    if (inst.op == Op::Phi || inst.op == Op::LoopValue || !inst.isRemovable() || !fn_.loopContains(inst.block, home_))
+    if (inst.op == Op::Phi || inst.op == Op::LoopValue || !inst.isRemovable() ||
+        leavesDivergentLoop(fn_, inst.block, home_))
       return false;
-    return !inst.hasEffect(effect::Loads) || inst.access.invariant || llvm::is_contained(unchanged_, &inst);
+    return !inst.hasEffect(effect::Loads) || inst.access.invariant || llvm::is_contained(unchanged_, &inst) ||
+           carried_.accesses.contains(&inst);
   }
 
   bool dependsOnLanes(const Inst& inst) const {
@@ -85,9 +104,8 @@ private:
 
   /// A uniform value may be in a VGPR, of which only the active lanes are valid.
   void prepareInput(Value value, bool needsAllLanes) {
-    if (needsAllLanes && !attributesOnly_ && value.isTemp() && value.id() < setsInactive_.size() &&
-        setsInactive_[value.id()] && !insts_.contains(fn_.defOf(value)))
-      unsupported("a whole-wave value that passes through a phi, a call or writable memory");
+    if (needsAllLanes && !attributesOnly_ && carried_.isReached(value) && !insts_.contains(fn_.defOf(value)))
+      unsupported("a whole-wave value that passes through a call, writable memory or a divergent loop");
     if (value.isTemp() && !attributesOnly_ && !fn_.isDivergent(value) && !insts_.contains(fn_.defOf(value)) &&
         !inside_.contains(value.id()))
       inside_[value.id()] = fn_.bankOf(value) == Bank::Mask
@@ -123,32 +141,120 @@ private:
   Function& fn_;
   BlockId home_;
   std::span<Inst* const> unchanged_;
-  const std::vector<bool>& setsInactive_;
+  const Carried& carried_;
   bool attributesOnly_;
   llvm::SmallSetVector<const Inst*, 16> insts_;
   llvm::DenseMap<ValueId, Value> inside_;
   Value active_;
 };
 
-/// Tells which values are on the way from a SetInactive to a WholeWave. Front ends put Opaques among them to keep LLVM
-/// from moving code, and these become Copies, which can be repeated.
-std::vector<bool> followInactiveLanes(Function& fn) {
-  std::vector<bool> reached(fn.values.size());
-  const auto isReached = [&](Value value) { return value.isTemp() && reached[value.id()]; };
+/// One sweep, which says whether it found more. Front ends put Opaques among the values to keep LLVM from
+/// moving code, and these become Copies, which can be repeated.
+bool followInactiveLanes(Function& fn, Carried& carried) {
+  const auto isReached = [&](Value value) { return carried.isReached(value); };
+  bool foundMore = false;
   for (Block& block : fn.blocks) {
     for (Inst* inst : block.insts) {
       if (inst->op != Op::SetInactive && (inst->op == Op::WholeWave || llvm::none_of(inst->operands(), isReached)))
         continue;
-      for (const Value& result : inst->results())
-        if (result.isTemp())
-          reached[result.id()] = true;
+      for (const Value& result : inst->results()) {
+        if (result.isTemp()) {
+          foundMore |= !isReached(result);
+          carried.reached[result.id()] = true;
+        }
+      }
       if (inst->op == Op::Opaque && static_cast<Bank>(inst->mods.imm) == Bank::Vgpr) {
         inst->op = Op::Copy;
         inst->mods.imm = 0;
       }
     }
   }
-  return reached;
+  return foundMore;
+}
+
+/// The phis whose inactive lanes some WholeWave reads.
+std::vector<Inst*> findCarriedPhis(const Function& fn, const Carried& carried) {
+  llvm::SetVector<Inst*> needed;
+  for (const Block& block : fn.blocks)
+    needed.insert_range(llvm::make_filter_range(block.insts, [](Inst* inst) { return inst->op == Op::WholeWave; }));
+  std::vector<Inst*> phis;
+  for (size_t i = 0; i < needed.size(); ++i) {
+    Inst& inst = *needed[i];
+    if (inst.op == Op::Phi)
+      phis.push_back(&inst);
+    for (const Value& operand : inst.operands().subspan(inst.op == Op::SetInactive))
+      if (carried.isReached(operand))
+        needed.insert(fn.defOf(operand));
+  }
+  return phis;
+}
+
+/// No register keeps its inactive lanes from one window to the next, so such a phi lives in scratch memory. It has a
+/// second dword for its operands to arrive in, since they may be computed from the old values of the block's phis.
+class PhiCarrier {
+public:
+  PhiCarrier(Function& fn, Carried& carried) : fn_(fn), builder_(fn), carried_(carried) {}
+
+  void carry(Inst& phi) {
+    const Block& block = fn_.blocks[phi.block];
+    const bool headsDivergentLoop =
+        block.loop != kNone && fn_.loops[block.loop].header == phi.block && fn_.loops[block.loop].divergent;
+    if (block.masked || headsDivergentLoop || phi.type == Type::Bool)
+      unsupported("a whole-wave value that passes through a phi of booleans, or one where lanes part or meet");
+    const uint32_t arrival = llvm::alignTo<4>(fn_.frameBytes), home = arrival + 4;
+    fn_.frameBytes = home + 4;
+    for (unsigned i = 0; i < phi.numOperands; ++i)
+      insertAt(block.preds[i], fn_.blocks[block.preds[i]].insts.size() - 1, [&] { store(arrival, phi.operand(i)); });
+    std::erase(fn_.blocks[phi.block].insts, &phi);
+    insertAt(phi.block, block.phis().size(), [&] {
+      store(home, access(Op::Load, arrival, {}).result());
+      const Inst& load = access(Op::Load, home, {});
+      carried_.accesses.insert(&load);
+      Inst& copy =
+          fn_.create(fn_.isDivergent(phi.result()) ? Op::Copy : Op::ReadFirstLane, {phi.result()}, {load.result()});
+      copy.type = Type::I32;
+      builder_.append(copy);
+    });
+  }
+
+private:
+  void insertAt(BlockId block, size_t position, llvm::function_ref<void()> emit) {
+    std::vector<Inst*>& insts = fn_.blocks[block].insts;
+    const size_t end = insts.size();
+    builder_.setBlock(block);
+    emit();
+    std::rotate(insts.begin() + position, insts.begin() + end, insts.end());
+  }
+
+  void store(uint32_t offset, Value value) { carried_.accesses.insert(&access(Op::Store, offset, value)); }
+
+  Inst& access(Op op, uint32_t offset, Value data) {
+    const Value base = fn_.isEntryPoint() ? Value::constant(0) : builder_.op(Op::FrameBase, Type::I32, {});
+    const std::array operands{base, Value(), Value(), data};
+    Inst& inst =
+        builder_.emit(op, Type::None, op == Op::Load, std::span(operands).first(address::kSlots + data.present()));
+    inst.mods.imm = static_cast<int32_t>(offset);
+    inst.access = {.bytes = 4, .space = Space::Scratch, .alignmentLog2 = 2};
+    if (op == Op::Load)
+      fn_.info(inst.result()).divergent = true;
+    return inst;
+  }
+
+  Function& fn_;
+  Builder builder_;
+  Carried& carried_;
+};
+
+Carried carryInactiveLanes(Function& fn) {
+  constexpr unsigned kMaxSweeps = 16;
+  Carried carried{.reached = std::vector<bool>(fn.values.size())};
+  for (unsigned sweep = 1; followInactiveLanes(fn, carried) && !fn.loops.empty(); ++sweep)
+    if (sweep == kMaxSweeps)
+      unsupported("a whole-wave value that passes through a chain of " + std::to_string(kMaxSweeps) + " loop phis");
+  PhiCarrier carrier(fn, carried);
+  for (Inst* phi : findCarriedPhis(fn, carried))
+    carrier.carry(*phi);
+  return carried;
 }
 
 } // namespace
@@ -156,7 +262,7 @@ std::vector<bool> followInactiveLanes(Function& fn) {
 void isolateWholeWaveCode(Function& fn) {
   if (!fn.usesWholeWave)
     return;
-  const std::vector<bool> setsInactive = followInactiveLanes(fn);
+  const Carried carried = carryInactiveLanes(fn);
   Builder builder(fn);
   std::vector<Inst*> setInactives;
   const BlockId count = fn.blocks.size(), afterKill = firstBlockAfterKill(fn);
@@ -166,10 +272,12 @@ void isolateWholeWaveCode(Function& fn) {
     auto unchanged = splitter.insts().first(0);
     for (Inst* inst : splitter.insts()) {
       unchanged = {unchanged.data(), unchanged.size() + 1};
-      if (!inst->isRemovable())
+      if (!inst->isRemovable() && !carried.accesses.contains(inst))
         unchanged = unchanged.last(0);
-      if (inst->op == Op::WholeWave || (partialQuads && inst->isRemovable() && readsAttribute(fn, *inst))) {
-        Window window(builder, id, unchanged, setsInactive, inst->op != Op::WholeWave);
+      const bool isForAllLanes =
+          inst->op == Op::WholeWave || (inst->op == Op::Store && carried.accesses.contains(inst));
+      if (isForAllLanes || (partialQuads && inst->isRemovable() && readsAttribute(fn, *inst))) {
+        Window window(builder, id, unchanged, carried, !isForAllLanes);
         window.add(*inst);
         window.emit(*inst);
         continue;

@@ -25,6 +25,14 @@ constexpr int64_t kLargestDisplacement = 1 << 30;
 /// Arithmetic on pointers of either width. A 32-bit one is a Pair with no high half.
 bool isWide(Pair pointer) { return pointer.hi.present(); }
 
+/// The part of a pointer to which offsets are added. Of a fat pointer, that is the first dword.
+Pair movingPart(const Values& pointer) { return pointer.size() > 2 ? Pair{pointer[0], {}} : pairOf(pointer); }
+
+Values movedTo(Values pointer, Pair part) {
+  std::ranges::copy(wordsOf(part), pointer.begin());
+  return pointer;
+}
+
 Pair addTo(ir::Builder& builder, Pair pointer, Pair offset, uint8_t flags) {
   return isWide(pointer) ? builder.add(pointer, offset, flags) : Pair{builder.add(pointer.lo, offset.lo, flags), {}};
 }
@@ -152,7 +160,8 @@ class GepSum {
 public:
   GepSum(Context& cx, const llvm::GEPOperator& gep)
       : cx_(cx), noUnsignedWrap_(gep.hasNoUnsignedWrap()), staysInObject_(gep.isInBounds()) {
-    variable_ = pairOf(cx.elements(gep.getPointerOperand()));
+    pointer_ = cx.elements(gep.getPointerOperand());
+    variable_ = movingPart(pointer_);
     anyBaseWillDo_ = takesAnyBase(gep.getPointerAddressSpace());
     if (anyBaseWillDo_)
       addConstant(takeAddend(cx, variable_), 1);
@@ -177,15 +186,19 @@ public:
     return size.getFixedValue();
   }
 
-  Pair total() const {
-    return constant_ == 0 ? variable_ : addTo(cx_.builder, variable_, Pair::constant(constant_), flags());
+  Values total() const {
+    return movedTo(pointer_,
+                   constant_ == 0 ? variable_ : addTo(cx_.builder, variable_, Pair::constant(constant_), flags()));
   }
 
-  std::optional<SplitPointer> split() const {
+  /// The pointer without its constant, and then that. If an instruction may not add it, the total.
+  Values split() const {
     const int64_t constant = isWide(variable_) ? static_cast<int64_t>(constant_) : static_cast<int32_t>(constant_);
     if ((!anyBaseWillDo_ && !staysInObject_) || constant < -kLargestDisplacement || constant > kLargestDisplacement)
-      return std::nullopt;
-    return SplitPointer{variable_, static_cast<int32_t>(constant)};
+      return total();
+    Values components = movedTo(pointer_, variable_);
+    components.push_back(Value::constant(static_cast<uint32_t>(constant)));
+    return components;
   }
 
 private:
@@ -223,6 +236,7 @@ private:
   }
 
   Context& cx_;
+  Values pointer_;
   Pair variable_;
   uint64_t constant_ = 0;
   bool noUnsignedWrap_;
@@ -231,17 +245,12 @@ private:
   bool isAtStart_ = false;
 };
 
-/// Element `index` of a vector, or all of a scalar, which stands for a vector of its copies.
-Values elementOf(const Values& values, Shape shape, unsigned index) {
-  return Values(
-      llvm::ArrayRef(values).slice(index % shape.elements * shape.elementComponents(), shape.elementComponents()));
-}
-
 Values computeVectorGep(Context& cx, const llvm::GEPOperator& gep) {
   const Values bases = cx.elements(gep.getPointerOperand());
+  const Shape baseShape = cx.shapeOf(gep.getPointerOperand());
   std::vector<Pair> pointers;
   for (unsigned i = 0; i < cx.shapeOf(&gep).elements; ++i)
-    pointers.push_back(pairOf(elementOf(bases, cx.shapeOf(gep.getPointerOperand()), i)));
+    pointers.push_back(movingPart(elementOf(bases, baseShape, i)));
   for (auto step = llvm::gep_type_begin(gep); step != llvm::gep_type_end(gep); ++step) {
     const Values indices = cx.elements(step.getOperand());
     const Shape shape = cx.shapeOf(step.getOperand());
@@ -256,8 +265,8 @@ Values computeVectorGep(Context& cx, const llvm::GEPOperator& gep) {
     }
   }
   Values result;
-  for (Pair pointer : pointers)
-    result.append(wordsOf(pointer));
+  for (unsigned i = 0; i < pointers.size(); ++i)
+    result.append(movedTo(elementOf(bases, baseShape, i), pointers[i]));
   return result;
 }
 
@@ -285,8 +294,6 @@ Pair castPointer(Context& cx, Pair pointer, unsigned from, unsigned to, bool isN
     return {pointer.lo, {}};
   if (from == as::CONSTANT_ADDRESS_32BIT && isWideSpace(to))
     return {pointer.lo, constantSpaceHighBits(cx)};
-  if (from == as::PRIVATE_ADDRESS && to == as::FLAT_ADDRESS && !reachesScratchByFlat(cx.module, cx.plan))
-    unsupported("on this processor, a flat pointer to private memory outside a kernel for HSA or Mesa");
   if (isSegment(from) && to == as::FLAT_ADDRESS) {
     const Pair flat{pointer.lo, aperture(cx, from == as::LOCAL_ADDRESS ? ir::Space::Lds : ir::Space::Scratch)};
     if (isNonNull)
@@ -315,27 +322,21 @@ bool pointsIntoVariable(const llvm::Value* pointer) {
 } // namespace
 
 Values computeGep(Context& cx, const llvm::GEPOperator& gep) {
-  if (cx.shapeOf(&gep).elementBits > 64)
+  if (gep.getPointerAddressSpace() == as::BUFFER_RESOURCE)
     unsupported("an offset from a buffer resource");
-  return gep.getType()->isVectorTy() ? computeVectorGep(cx, gep) : wordsOf(GepSum(cx, gep).total());
+  return gep.getType()->isVectorTy() ? computeVectorGep(cx, gep) : GepSum(cx, gep).total();
 }
 
 void lowerGep(Context& cx, const llvm::GetElementPtrInst& gep) {
   const auto& op = llvm::cast<llvm::GEPOperator>(gep);
-  if (!isOnlyAccessed(gep) || cx.shapeOf(&gep).elementBits > 64)
-    return cx.defineElements(gep, computeGep(cx, op));
-  const GepSum sum(cx, op);
-  const std::optional<SplitPointer> split = sum.split();
-  Values components = wordsOf(split ? split->base : sum.total());
-  if (split)
-    components.push_back(Value::constant(split->displacement));
-  cx.defineElements(gep, components);
+  const bool splits = isOnlyAccessed(gep) && gep.getAddressSpace() != as::BUFFER_RESOURCE;
+  cx.defineElements(gep, splits ? GepSum(cx, op).split() : computeGep(cx, op));
 }
 
 SplitPointer readPointer(Context& cx, const llvm::Value* pointer) {
   const Values components = cx.elements(pointer);
   const unsigned dwords = cx.shapeOf(pointer).components();
-  SplitPointer split{{components[0], dwords > 1 ? components[1] : Value()}};
+  SplitPointer split{{components[0], dwords == 2 ? components[1] : Value()}};
   if (components.size() > dwords) {
     split.displacement = static_cast<int32_t>(components.back().bits());
   } else if (takesAnyBase(pointer->getType()->getPointerAddressSpace())) {
@@ -353,10 +354,33 @@ Values computeSpaceCast(Context& cx, const llvm::User& cast, bool isNonNull) {
   const Shape shape = cx.shapeOf(operand);
   const Values pointers = cx.elements(operand);
   isNonNull |= pointsIntoVariable(operand);
+  // A constant points to no variable.
+  if (from == as::PRIVATE_ADDRESS && to == as::FLAT_ADDRESS && !llvm::isa<llvm::Constant>(operand) &&
+      !reachesScratchByFlat(cx.module, cx.plan))
+    unsupported("on this processor, a flat pointer to private memory outside a kernel for HSA or Mesa");
+  const unsigned dwords = cx.shapeOf(&cast).elementComponents();
   Values result;
-  for (unsigned i = 0; i < shape.elements; ++i)
-    result.append(wordsOf(castPointer(cx, pairOf(elementOf(pointers, shape, i)), from, to, isNonNull)));
+  for (unsigned i = 0; i < shape.elements; ++i) {
+    const Values pointer = elementOf(pointers, shape, i);
+    if (from == as::BUFFER_RESOURCE && isFatPointer(cast.getType()))
+      result.append(fatPointerTo(pointer, dwords));
+    else if (isFatPointer(cast.getType()) && llvm::isa<llvm::ConstantPointerNull, llvm::UndefValue>(operand))
+      result.append(dwords, Value::constant(0));
+    else
+      result.append(wordsOf(castPointer(cx, pairOf(pointer), from, to, isNonNull)));
+  }
   return result;
+}
+
+bool isFatPointer(const llvm::Type* type) {
+  return type->isPtrOrPtrVectorTy() && (type->getPointerAddressSpace() == as::BUFFER_FAT_POINTER ||
+                                        type->getPointerAddressSpace() == as::BUFFER_STRIDED_POINTER);
+}
+
+Values fatPointerTo(const Values& resource, unsigned dwords) {
+  Values pointer(dwords - resource.size(), Value::constant(0));
+  pointer.append(resource);
+  return pointer;
 }
 
 Value aperture(Context& cx, ir::Space space) {

@@ -14,7 +14,7 @@ class User;
 
 namespace swell::import {
 
-/// A pointer as a sum. The base of a 32-bit pointer has no high half.
+/// A pointer as a sum. The base of a 32-bit pointer has no high half, and that of a fat pointer is just its offset.
 struct SplitPointer {
   ir::Pair base;
   int32_t displacement = 0;
@@ -31,6 +31,11 @@ SplitPointer readPointer(Context& cx, const llvm::Value* pointer);
 
 /// Converts the first operand of a cast or a call to the type of its result.
 Values computeSpaceCast(Context& cx, const llvm::User& cast, bool isNonNull = false);
+
+/// Whether it is a pointer into a buffer, raw or strided, or a vector of such.
+bool isFatPointer(const llvm::Type* type);
+/// The pointer of so many dwords to the start of a resource.
+Values fatPointerTo(const Values& resource, unsigned dwords);
 
 /// The upper half of flat addresses in LDS or in scratch.
 ir::Value aperture(Context& cx, ir::Space space);

@@ -45,34 +45,39 @@ constexpr AtomicRule kAtomicRules[] = {
     {Rmw::UMin,     Op::AtomicUMin, Needs::CoarseOrLocalMemory},
     {Rmw::UIncWrap, Op::AtomicInc,  Needs::CoarseOrLocalMemory},
     {Rmw::UDecWrap, Op::AtomicDec,  Needs::CoarseOrLocalMemory},
+    {Rmw::USubSat,  Op::AtomicSubSat, Needs::CoarseOrLocalMemory},
+    {Rmw::USubCond, Op::AtomicSubCond, Needs::CoarseOrLocalMemory},
     {Rmw::FAdd,     Op::AtomicFAdd, Needs::CoarseMemory},
     {Rmw::FMin,     Op::AtomicFMin, Needs::CoarseMemory},
     {Rmw::FMax,     Op::AtomicFMax, Needs::CoarseMemory},
     // clang-format on
 };
 
-/// Every target has the atomics of integers. These are the others.
-struct FloatAtomic {
+/// Those that not every target has.
+struct OptionalAtomic {
   Op op;
   Type type;
   Opcode lds, global, flat, buffer;
 };
 
 // clang-format off
-#define FLOAT_ATOMIC(op, type, name) \
-  {Op::op, Type::type, Opcode::ds_##name, Opcode::global_atomic_##name, Opcode::flat_atomic_##name, \
+#define ROW(op, type, lds, name) \
+  {Op::op, Type::type, Opcode::ds_##lds, Opcode::global_atomic_##name, Opcode::flat_atomic_##name, \
    Opcode::buffer_atomic_##name}
-constexpr FloatAtomic kFloatAtomics[] = {
-    FLOAT_ATOMIC(AtomicFAdd, F32, add_f32),      FLOAT_ATOMIC(AtomicFAdd, F64, add_f64),
-    FLOAT_ATOMIC(AtomicFAdd, V2F16, pk_add_f16), FLOAT_ATOMIC(AtomicFAdd, V2I16, pk_add_bf16),
-    FLOAT_ATOMIC(AtomicFMin, F32, min_f32),      FLOAT_ATOMIC(AtomicFMin, F64, min_f64),
-    FLOAT_ATOMIC(AtomicFMax, F32, max_f32),      FLOAT_ATOMIC(AtomicFMax, F64, max_f64),
+#define LIKE(op, type, name) ROW(op, type, name, name)
+constexpr OptionalAtomic kOptionalAtomics[] = {
+    ROW(AtomicSubSat, I32, sub_clamp_u32, csub_u32), LIKE(AtomicSubCond, I32, cond_sub_u32),
+    LIKE(AtomicFAdd, F32, add_f32),      LIKE(AtomicFAdd, F64, add_f64),
+    LIKE(AtomicFAdd, V2F16, pk_add_f16), LIKE(AtomicFAdd, V2I16, pk_add_bf16),
+    LIKE(AtomicFMin, F32, min_f32),      LIKE(AtomicFMin, F64, min_f64),
+    LIKE(AtomicFMax, F32, max_f32),      LIKE(AtomicFMax, F64, max_f64),
 };
-#undef FLOAT_ATOMIC
+#undef LIKE
+#undef ROW
 // clang-format on
 
 /// Without instructions of its own, global memory is reached by flat ones, or else as a buffer.
-Opcode opcodeIn(const Target& target, const FloatAtomic& atomic, Space space) {
+Opcode opcodeIn(const Target& target, const OptionalAtomic& atomic, Space space) {
   if (space == Space::Lds || space == Space::Buffer)
     return space == Space::Lds ? atomic.lds : atomic.buffer;
   if (space != Space::Flat && hasInstruction(target, Opcode::global_load_b32))
@@ -80,7 +85,9 @@ Opcode opcodeIn(const Target& target, const FloatAtomic& atomic, Space space) {
   return hasInstruction(target, Opcode::flat_load_b32) ? atomic.flat : atomic.buffer;
 }
 
-Type floatType(const llvm::Type* type) {
+Type optionalType(const llvm::Type* type) {
+  if (type->isIntegerTy(32))
+    return Type::I32;
   const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
   if (vector != nullptr && vector->getNumElements() == 2 && vector->getElementType()->is16bitFPTy())
     return vector->getElementType()->isHalfTy() ? Type::V2F16 : Type::V2I16;
@@ -121,9 +128,9 @@ Values updateInLoop(FunctionState& state, Address address, unsigned bytes, Updat
   Value shift = Value::constant(0);
   if (address.access.alignment() < 4) {
     address = address.advanced(builder, ir::Pair::constant(std::exchange(address.mods.imm, 0)), 1);
-    Value& low = address.slots[ir::address::kBase];
+    const auto [low, high] = address.base();
     shift = builder.shl(builder.bitAnd(low, Value::constant(3)), Value::constant(3));
-    low = builder.bitAnd(low, Value::constant(~3U));
+    address.setBase({builder.bitAnd(low, Value::constant(~3U)), high});
     address.access.alignmentLog2 = 2;
   }
   const Value mask = builder.shl(Value::constant((1U << 8 * bytes) - 1), shift);
@@ -234,20 +241,37 @@ constexpr unsigned kBytesThatMissScratch = 8;
 } // namespace
 
 Type atomicType(const Context& cx, Op op, const llvm::Instruction& inst, Space space) {
-  if (op < Op::AtomicFAdd) {
+  if (op < Op::AtomicSubSat) {
     const Shape shape = cx.shapeOf(&inst);
     return shape.elements == 1 && (shape.bits() == 32 || shape.bits() == 64) ? integerType(shape.components())
                                                                              : Type::None;
   }
   const Target& target = cx.fn.target;
-  const Type type = floatType(inst.getType());
-  for (const FloatAtomic& atomic : kFloatAtomics) {
+  const Type type = optionalType(inst.getType());
+  for (const OptionalAtomic& atomic : kOptionalAtomics) {
     const Opcode opcode = opcodeIn(target, atomic, space);
     if (atomic.op == op && atomic.type == type && hasInstruction(target, opcode) &&
         (inst.use_empty() || !infoOf(target, opcode).has(trait::NeverReturns)))
       return type;
   }
   return Type::None;
+}
+
+void lowerAsAtomicInstruction(FunctionState& state, const llvm::CallInst& call, Op op, Address address,
+                              const Values& data) {
+  const Type type = atomicType(state, op, call, address.access.space);
+  if (type == Type::None || address.access.space == Space::Scratch)
+    refuseOnTarget(state, call);
+  const unsigned bytes = state.shapeOf(&call).bytes();
+  address.mods.glc = 0;                   // in an atomic it asks for the result
+  address.access.scope = ir::Scope::Wave; // how far it must reach is in the modifiers already
+  address.access.alignmentLog2 = std::countr_zero(bytes);
+  state.definePacked(call, resultsOf(emitAccess(state, op, type, address, bytes, data)));
+}
+
+void lowerAtomicIntrinsic(FunctionState& state, const llvm::CallInst& call, Op op) {
+  lowerAsAtomicInstruction(state, call, op, addressOf(state, call.getArgOperand(0), llvm::Align(4)),
+                           state.packed(call.getArgOperand(1)));
 }
 
 void lowerAtomicUpdate(FunctionState& state, const Rmw& inst) {

@@ -12,4 +12,10 @@ ir::Type atomicType(const Context& cx, ir::Op op, const llvm::Instruction& inst,
 void lowerAtomicUpdate(FunctionState& state, const llvm::AtomicRMWInst& inst);
 void lowerCompareExchange(FunctionState& state, const llvm::AtomicCmpXchgInst& inst);
 
+/// An intrinsic that asks for the very instruction. Fails if the target lacks it.
+void lowerAsAtomicInstruction(FunctionState& state, const llvm::CallInst& call, ir::Op op, Address address,
+                              const Values& data);
+/// The same, if its operands are a pointer and the data.
+void lowerAtomicIntrinsic(FunctionState& state, const llvm::CallInst& call, ir::Op op);
+
 } // namespace swell::import

@@ -65,9 +65,22 @@ private:
 
   Pair flatAddress(const Address& address) {
     Pair flat = address.advanced(state_.builder, Pair::constant(address.mods.imm), 1).base();
+    if (address.isInBuffer())
+      return state_.builder.add(startOfRecord(address), ir::Builder::zeroExtend64(flat.lo));
     if (!flat.hi.present())
       flat.hi = aperture(state_, address.access.space);
     return flat;
+  }
+
+  /// A resource has a base of 48 bits, and then a stride of 14.
+  Pair startOfRecord(const Address& address) {
+    ir::Builder& builder = state_.builder;
+    const Value high = address.slots[1], index = address.slots[ir::buffer::kIndex];
+    const Pair base{address.slots[0], builder.zeroExtend(high, 16)};
+    if (!index.present())
+      return base;
+    const Value stride = builder.zeroExtend(builder.lshr(high, Value::constant(16)), 14);
+    return builder.add(base, builder.mul(ir::Builder::zeroExtend64(index), ir::Builder::zeroExtend64(stride)));
   }
 
   void move(const Address& to, const Address& from, unsigned bytes) {
@@ -130,13 +143,31 @@ void copyMemory(FunctionState& state, const Address& to, const Address& from, ui
   Transfer(state, to, from).run(Pair::constant(bytes));
 }
 
+void lowerPatternFill(FunctionState& state, const llvm::CallInst& call) {
+  ir::Builder& builder = state.builder;
+  const auto& fill = llvm::cast<llvm::MemSetPatternInst>(call);
+  const uint64_t stride = state.layout.getTypeAllocSize(fill.getValue()->getType());
+  Address to = addressOf(state, fill.getRawDest(), fill.getDestAlign().valueOrOne());
+  to.access.isVolatile = fill.isVolatile();
+  const Pair zero = Pair::constant(0), end = builder.mul(state.zeroExtended(fill.getLength()), Pair::constant(stride));
+  emitIf(builder, builder.compare(ir::IntPredicate::Ne, end, zero), {}, [&] {
+    emitLoop(builder, wordsOf(zero), [&](Values& offset) {
+      storeValue(state, to.advanced(builder, pairOf(offset), static_cast<unsigned>(stride)), fill.getValue());
+      offset = wordsOf(builder.add(pairOf(offset), Pair::constant(stride)));
+      return builder.compare(ir::IntPredicate::Ne, pairOf(offset), end);
+    });
+    return Values();
+  });
+  completeIfVolatile(state, to);
+}
+
 void lowerBlockMemory(FunctionState& state, const llvm::CallInst& call) {
   const auto& block = llvm::cast<llvm::MemIntrinsic>(call);
   Pair length = state.zeroExtended(block.getLength());
   const auto read = [&](const llvm::Value* pointer, llvm::MaybeAlign alignment) {
     Address address = addressOf(state, pointer, alignment.valueOrOne());
     address.access.isVolatile = block.isVolatile();
-    if (isSmallSpace(address))
+    if (!address.base().hi.present())
       length.hi = Value::constant(0);
     return address;
   };

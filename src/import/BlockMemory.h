@@ -10,5 +10,7 @@ void copyMemory(FunctionState& state, const Address& to, const Address& from, ui
 
 /// llvm.memcpy, llvm.memmove, llvm.memset and their inline forms.
 void lowerBlockMemory(FunctionState& state, const llvm::CallInst& call);
+/// llvm.experimental.memset.pattern
+void lowerPatternFill(FunctionState& state, const llvm::CallInst& call);
 
 } // namespace swell::import

@@ -1,5 +1,6 @@
 #include "import/Buffers.h"
 
+#include "import/Addresses.h"
 #include "import/Atomics.h"
 #include "import/CachePolicy.h"
 #include "import/Fences.h"
@@ -44,6 +45,8 @@ constexpr BufferRule kBufferRules[] = {
     BUFFER_RULES(atomic_xor, AtomicXor),
     BUFFER_RULES(atomic_inc, AtomicInc),
     BUFFER_RULES(atomic_dec, AtomicDec),
+    BUFFER_RULES(atomic_sub_clamp_u32, AtomicSubSat),
+    BUFFER_RULES(atomic_cond_sub_u32, AtomicSubCond),
     BUFFER_RULES(atomic_fadd, AtomicFAdd),
     BUFFER_RULES(atomic_fmin, AtomicFMin),
     BUFFER_RULES(atomic_fmax, AtomicFMax),
@@ -59,27 +62,13 @@ constexpr RuleTable kBufferRulesByIntrinsic(kBufferRules);
 /// All but the index and the offsets. The intrinsics assume natural alignment, up to that of a dword.
 Address bufferAddress(FunctionState& state, const llvm::CallInst& call, const llvm::Value* resource, llvm::Type* type) {
   const uint64_t bytes = state.layout.getTypeStoreSize(type);
-  Address address{
-      .access = {.space = ir::Space::Buffer, .alignmentLog2 = static_cast<uint8_t>(std::countr_zero(bytes | 4))},
-      .mods = CachePolicy::of(state.fn.target, call).mods};
+  Address address{.access = {.space = ir::Space::Buffer,
+                             .alignmentLog2 = static_cast<uint8_t>(std::countr_zero(std::bit_floor(bytes) | 4))},
+                  .mods = CachePolicy::of(state.fn.target, call).mods};
   address.slots.append(state.packed(resource));
   if (resource->getType()->isPointerTy())
     address.access.object = state.origins.of(resource).object;
   return address;
-}
-
-void lowerAtomic(FunctionState& state, const llvm::CallInst& call, Op op, Address address) {
-  const Shape shape = state.shapeOf(&call);
-  const ir::Type type = atomicType(state, op, call, ir::Space::Buffer);
-  if (type == ir::Type::None)
-    refuseOnTarget(state, call);
-  Values data = state.packed(call.getArgOperand(0));
-  if (op == Op::AtomicCompareSwap)
-    data.append(state.packed(call.getArgOperand(1)));
-  address.mods.glc = 0;                   // in an atomic it asks for the result
-  address.access.scope = ir::Scope::Wave; // how far it must reach is in the modifiers already
-  address.access.alignmentLog2 = std::countr_zero(shape.bytes());
-  state.definePacked(call, resultsOf(emitAccess(state, op, type, address, shape.bytes(), data)));
 }
 
 } // namespace
@@ -99,7 +88,10 @@ bool lowerBufferAccess(FunctionState& state, const llvm::CallInst& call) {
   address.slots.push_back(state.scalar(call.getArgOperand(next++)));
   address.slots.push_back(state.scalar(call.getArgOperand(next++)));
   if (ir::isAtomic(rule->op)) {
-    lowerAtomic(state, call, rule->op, address);
+    Values data = state.packed(call.getArgOperand(0));
+    if (rule->op == Op::AtomicCompareSwap)
+      data.append(state.packed(call.getArgOperand(1)));
+    lowerAsAtomicInstruction(state, call, rule->op, address, data);
     return true;
   }
 
@@ -124,7 +116,8 @@ void lowerScalarBufferLoad(FunctionState& state, const llvm::CallInst& call) {
 }
 
 void lowerMakeResource(FunctionState& state, const llvm::CallInst& call) {
-  if (state.shapeOf(&call).bits() != 128 || state.shapeOf(call.getArgOperand(0)).bits() != 64)
+  if ((state.shapeOf(&call).bits() != 128 && !isFatPointer(call.getType())) || call.getType()->isVectorTy() ||
+      state.shapeOf(call.getArgOperand(0)).bits() != 64)
     unsupported("the intrinsic " + call.getCalledOperand()->getName().str());
   const ir::Pair base = state.pair(call.getArgOperand(0));
   const Value highAndStride = state.builder.pack(base.hi, state.scalar(call.getArgOperand(1)));
@@ -134,7 +127,7 @@ void lowerMakeResource(FunctionState& state, const llvm::CallInst& call) {
   ir::Inst& copy = state.builder.emit(Op::Copy, ir::Type::None, 4, {base.lo, highAndStride, records, flags});
   for (Value& result : copy.results().subspan(1))
     result.joined = true;
-  state.defineElements(call, resultsOf(copy));
+  state.defineElements(call, fatPointerTo(resultsOf(copy), state.shapeOf(&call).components()));
 }
 
 } // namespace swell::import

@@ -21,7 +21,9 @@ struct CachePolicy {
     CachePolicy policy{.isSwizzled = (bits & (hasHints ? kSwizzledAfterScope : kSwizzled)) != 0,
                        .isVolatile = (bits & kVolatile) != 0};
     if (hasHints) {
-      policy.mods.setTemporalHint(bits & kHintMask);
+      // A load's last hint is reserved.
+      const bool isReserved = (bits & kHintMask) == kHintMask && call.onlyReadsMemory();
+      policy.mods.setTemporalHint(isReserved ? 0 : bits & kHintMask);
       policy.mods.setScope(static_cast<mc::CacheScope>(bits >> kScopeShift & kScopeMask));
     } else {
       // The third bit is sc1 or scc on CDNA, and dlc on RDNA.

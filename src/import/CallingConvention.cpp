@@ -15,8 +15,6 @@ constexpr unsigned kGraphicsArgumentVgprs = 32, kGraphicsResultVgprs = 40;
 constexpr uint32_t kGraphicsArgumentSgprs = (1U << 30) - (1U << 4);
 constexpr uint32_t kArgumentSgprs = (1U << 30) - 1;
 constexpr uint32_t kScratchDescriptorSgprs = 0xf;
-/// llc finds LDS through a table, which this register indexes.
-constexpr unsigned kLdsKernelIdSgpr = 15;
 
 bool has16BitArithmetic(const Target& target) { return hasInstruction(target, Opcode::v_add_f16); }
 
@@ -26,6 +24,15 @@ bool isPassedPacked(const Target& target, Shape shape) {
 
 unsigned memberDwords(const Target& target, Shape shape) {
   return isPassedPacked(target, shape) ? shape.packedDwords() : shape.components();
+}
+
+/// The component that is passed in a place. Of raw fat pointers, all the resources come first, and then the offsets.
+unsigned passedComponent(const llvm::Type& type, Shape shape, unsigned place) {
+  constexpr unsigned kResource = 4, kPointer = 5;
+  if (!type.isPtrOrPtrVectorTy() || shape.elementComponents() != kPointer)
+    return place;
+  const unsigned resources = kResource * shape.elements;
+  return place < resources ? place / kResource * kPointer + 1 + place % kResource : (place - resources) * kPointer;
 }
 
 Value toPassedElement(Context& cx, const llvm::Type& type, Value dword, bool extendsSign) {
@@ -56,8 +63,6 @@ uint32_t freeSgprs(const Target& target, const FunctionPlan& callee) {
   for (const HiddenRegister& hidden : kHiddenRegisters)
     if (inputs.has(hidden.input))
       free &= ~(((1U << hidden.dwords) - 1) << hidden.reg);
-  if (callee.source == nullptr || !callee.source->hasFnAttribute("amdgpu-no-lds-kernel-id"))
-    free &= ~(1U << kLdsKernelIdSgpr);
   return free;
 }
 
@@ -140,8 +145,9 @@ Values toPassedDwords(Context& cx, const llvm::Value* value, llvm::AttributeSet 
     rest = rest.subspan(member.size());
     if (isPassedPacked(cx.fn.target, shape))
       return dwords.append(pack(builder, member, shape));
-    for (const Component& component : member)
-      dwords.push_back(toPassedElement(cx, *type->getScalarType(), component.read(builder), extendsSign));
+    for (unsigned i = 0; i < member.size(); ++i)
+      dwords.push_back(toPassedElement(cx, *type->getScalarType(),
+                                       member[passedComponent(*type, shape, i)].read(builder), extendsSign));
   });
 
   const unsigned bits = value->getType()->isIntegerTy() ? value->getType()->getIntegerBitWidth() : 0;
@@ -168,7 +174,10 @@ void defineFromPassedDwords(Context& cx, const llvm::Value& value, std::span<con
     dwords = dwords.subspan(member.size());
     if (isPassedPacked(cx.fn.target, shape))
       return unpack(cx.builder, member, shape, components);
-    for (const Value& dword : member) {
+    Values ordered(member.size());
+    for (unsigned i = 0; i < member.size(); ++i)
+      ordered[passedComponent(*type, shape, i)] = member[i];
+    for (const Value& dword : ordered) {
       const Value element = fromPassedElement(cx, *type->getScalarType(), dword);
       unpack(cx.builder, {&element, 1}, {1, std::min(shape.elementBits, 32U)}, components);
     }

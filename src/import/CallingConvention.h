@@ -31,7 +31,7 @@ constexpr HiddenRegister kHiddenRegisters[] = {
     {ir::HiddenInput::DispatchPtr, reg::sgpr(4), 2},    {ir::HiddenInput::QueuePtr, reg::sgpr(6), 2},
     {ir::HiddenInput::ImplicitArgPtr, reg::sgpr(8), 2}, {ir::HiddenInput::DispatchId, reg::sgpr(10), 2},
     {ir::HiddenInput::GroupIdX, reg::sgpr(12), 1},      {ir::HiddenInput::GroupIdY, reg::sgpr(13), 1},
-    {ir::HiddenInput::GroupIdZ, reg::sgpr(14), 1},
+    {ir::HiddenInput::GroupIdZ, reg::sgpr(14), 1},      {ir::HiddenInput::LdsKernelId, reg::sgpr(15), 1},
 };
 
 constexpr std::array kItemIds = {ir::HiddenInput::ItemIdX, ir::HiddenInput::ItemIdY, ir::HiddenInput::ItemIdZ};

@@ -4,7 +4,6 @@
 
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/DerivedTypes.h>
-#include <llvm/Support/AMDGPUAddrSpace.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
@@ -34,10 +33,7 @@ unsigned scalarBits(const llvm::Type* type, const llvm::DataLayout& layout) {
   case llvm::Type::PointerTyID: break;
   default: refuse(type, "a value of this type");
   }
-  const unsigned space = type->getPointerAddressSpace();
-  if (space == llvm::AMDGPUAS::BUFFER_FAT_POINTER || space == llvm::AMDGPUAS::BUFFER_STRIDED_POINTER)
-    refuse(type, "a buffer fat pointer");
-  return layout.getPointerSizeInBits(space);
+  return layout.getPointerSizeInBits(type->getPointerAddressSpace());
 }
 
 /// The bytes as one component, if they are consecutive in one dword. Undefined bytes fit anywhere.

@@ -2,11 +2,13 @@
 //
 // An i1 is a mask. An integer of up to 32 bits, a half, a bfloat and a 32-bit pointer are one dword, whose upper bits
 // are unspecified. Wider scalars are several dwords, low first. A vector or an aggregate is its elements, one after the
-// other, so <4 x i8> has four components.
+// other, so <4 x i8> has four components. A buffer fat pointer is as in memory: its offset, any index, and its
+// resource.
 #pragma once
 
 #include "ir/Builder.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <span>
@@ -75,6 +77,12 @@ struct Shape {
   /// Whether several elements share a dword when packed, each at a whole byte.
   bool isNarrowVector() const { return elements > 1 && (elementBits == 8 || elementBits == 16); }
 };
+
+/// Element `index` of a vector, or all of a scalar, which stands for a vector of its copies.
+inline Values elementOf(const Values& values, Shape shape, unsigned index) {
+  return Values(
+      llvm::ArrayRef(values).slice(index % shape.elements * shape.elementComponents(), shape.elementComponents()));
+}
 
 /// Of any type, aggregates included.
 unsigned countComponents(const llvm::Type* type, const llvm::DataLayout& layout);

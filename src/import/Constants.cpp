@@ -1,7 +1,9 @@
 #include "import/Constants.h"
 
 #include "import/Addresses.h"
+#include "import/Barriers.h"
 #include "import/Control.h"
+#include "import/DataShare.h"
 #include "import/InlineAssembly.h"
 #include "import/ModulePlan.h"
 
@@ -42,22 +44,23 @@ Components lowerSequence(const llvm::ConstantDataSequential& sequence) {
   return components;
 }
 
-Value absoluteAddress(Context& cx, const llvm::GlobalValue& global, mc::SymbolRef half) {
-  const mc::Modifiers mods{.imm = static_cast<int32_t>(cx.module.symbols.idOf(global)), .symbolRef = half};
-  return cx.builder.machine(ir::Op::s_mov_b32, {Value::constant(0)}, mods).result();
-}
-
 /// One that is aligned to the size of LDS can only be at its start.
 Value addressInLds(Context& cx, const llvm::GlobalVariable& variable) {
   const uint64_t alignment = variable.getAlign().value_or(llvm::Align(4)).value();
   if (alignment >= cx.fn.target.processor->ldsBytes)
     return Value::constant(0);
-  const Value address = absoluteAddress(cx, variable, mc::SymbolRef::Abs32Lo);
+  const Value address = absoluteAddress(cx, cx.module.symbols.idOf(variable), mc::SymbolRef::Abs32Lo);
   cx.fn.info(address).knownZero = (alignment - 1) | -std::bit_ceil(cx.fn.target.processor->ldsBytes);
   return address;
 }
 
 Components lowerGlobal(Context& cx, const llvm::GlobalValue& global) {
+  if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global)) {
+    if (variable->getAddressSpace() == llvm::AMDGPUAS::REGION_ADDRESS)
+      return {Value::constant(addressInGds(cx, *variable))};
+    if (isNamedBarrier(*variable))
+      return {Value::constant(addressOfNamedBarrier(cx, *variable))};
+  }
   if (global.getAddressSpace() != llvm::AMDGPUAS::LOCAL_ADDRESS) {
     const ir::Pair address = symbolAddress(cx, global);
     return cx.shapeOf(&global).elementBits == 32 ? Components{address.lo} : Components{address.lo, address.hi};
@@ -109,12 +112,17 @@ Components lowerExpression(Context& cx, const llvm::ConstantExpr& expression) {
 
 } // namespace
 
+Value absoluteAddress(Context& cx, ir::SymbolId symbol, mc::SymbolRef half) {
+  const mc::Modifiers mods{.imm = static_cast<int32_t>(symbol), .symbolRef = half};
+  return cx.builder.machine(ir::Op::s_mov_b32, {Value::constant(0)}, mods).result();
+}
+
 ir::Pair symbolAddress(Context& cx, const llvm::GlobalValue& global) {
+  const ir::SymbolId symbol = cx.module.symbols.idOf(global);
   // These loaders patch the code where it lies, and have no global offset table.
   if (cx.module.abi == ir::Abi::Mesa || cx.module.abi == ir::Abi::Pal)
-    return {absoluteAddress(cx, global, mc::SymbolRef::Abs32Lo), absoluteAddress(cx, global, mc::SymbolRef::Abs32Hi)};
-  const auto symbol = static_cast<int32_t>(cx.module.symbols.idOf(global));
-  return cx.builder.op64(ir::Op::SymbolAddress, ir::Type::I64, {Value::constant(0)}, 0, symbol);
+    return {absoluteAddress(cx, symbol, mc::SymbolRef::Abs32Lo), absoluteAddress(cx, symbol, mc::SymbolRef::Abs32Hi)};
+  return cx.builder.op64(ir::Op::SymbolAddress, ir::Type::I64, {Value::constant(0)}, 0, static_cast<int32_t>(symbol));
 }
 
 Components lowerConstant(Context& cx, const llvm::Constant& constant) {

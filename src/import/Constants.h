@@ -14,5 +14,7 @@ Components lowerConstant(Context& cx, const llvm::Constant& constant);
 
 /// Of a function, or of a variable outside LDS.
 ir::Pair symbolAddress(Context& cx, const llvm::GlobalValue& global);
+/// Half of an address that the loader writes into the code.
+ir::Value absoluteAddress(Context& cx, ir::SymbolId symbol, mc::SymbolRef half);
 
 } // namespace swell::import

@@ -1,5 +1,6 @@
 #include "import/Control.h"
 
+#include "import/InlineAssembly.h"
 #include "import/Memory.h"
 #include "import/arith/Lowerings.h"
 #include "mc/Immediates.h"
@@ -20,7 +21,6 @@ using ir::Value;
 constexpr int32_t kAbortTrap = 2, kDebugTrap = 3;
 constexpr int32_t kInterruptMessage = 1, kGetDoorbellMessage = 128, kGetRealTimeMessage = 131;
 constexpr unsigned kShaderCyclesBits = 20;
-constexpr int32_t kGroupBarrier = -1;
 
 int32_t immediateOf(const llvm::CallInst& call) {
   return static_cast<int32_t>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue());
@@ -59,22 +59,6 @@ void lowerWaveBarrier(FunctionState& state, const llvm::CallInst&, Op) {
   emitScheduleBarrier(state, kArithmeticMayCross);
 }
 
-void lowerGroupBarrier(FunctionState& state, const llvm::CallInst& call, Op op) {
-  if (state.isGroupOneWave())
-    return lowerWaveBarrier(state, call, op);
-  if (hasInstruction(state.fn.target, ir::toOpcode(op)))
-    return lowerAsItIs(state, call, op);
-  state.builder.machine(Op::s_barrier_signal, {dword(kGroupBarrier)});
-  state.builder.machine(Op::s_barrier_wait, {}, {.imm = kGroupBarrier & 0xffff});
-}
-
-template <auto kLower>
-void lowerBarrierHalf(FunctionState& state, const llvm::CallInst& call, Op op) {
-  requireInstruction(state, call, op);
-  const bool isForGroup = llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getSExtValue() == kGroupBarrier;
-  (isForGroup && state.isGroupOneWave() ? lowerWaveBarrier : kLower)(state, call, op);
-}
-
 void lowerScheduleGroup(FunctionState& state, const llvm::CallInst& call, Op) {
   const Value size = dword(immediate(call, 1)), pipeline = dword(immediate(call, 2));
   state.builder.emit(Op::ScheduleBarrier, ir::Type::None, 0, {size, pipeline}).mods.imm = immediateOf(call);
@@ -85,16 +69,33 @@ void lowerScheduleStrategy(FunctionState& state, const llvm::CallInst& call, Op)
 }
 
 void lowerScheduleBarrier(FunctionState& state, const llvm::CallInst& call, Op) {
-  emitScheduleBarrier(state, immediateOf(call));
+  emitScheduleBarrier(state, immediateOf(call) & (work_kind::InvariantLoad - 1));
 }
 
-/// It may change the mode, on which arithmetic depends without saying so.
 void lowerSetRegister(FunctionState& state, const llvm::CallInst& call, Op) {
-  const Value value = readFirstLane(state.builder, state.scalar(call.getArgOperand(1)));
-  emitScheduleBarrier(state, 0);
-  state.builder.machine(value.isConstant() ? Op::s_setreg_imm32_b32 : Op::s_setreg_b32, {value},
-                        shortImmediateOf(call));
-  emitScheduleBarrier(state, 0);
+  writeHardwareRegister(state, shortImmediateOf(call).imm, state.scalar(call.getArgOperand(1)));
+}
+
+/// gfx11 has a bit for not waiting, and gfx12 another for waiting.
+void lowerExportReadyWait(FunctionState& state, const llvm::CallInst& call, Op op) {
+  constexpr int32_t kExportReady = 2;
+  emitFor(state, call, op, {}, {.imm = state.fn.target.generation() == Generation::Gfx11 ? 0 : kExportReady});
+}
+
+/// Source: AMDGPUUsage, "Initial Kernel Execution State".
+void lowerWaveId(FunctionState& state, const llvm::CallInst& call, Op op) {
+  constexpr unsigned kShift = 25, kBits = 5;
+  if (!state.fn.target.has(Feature::ArchitectedGroupIds))
+    refuseOnTarget(state, call);
+  const Value word = state.builder.machine(op, {Value::physical(reg::kTtmp0 + 8)}).result();
+  state.define(call, state.builder.zeroExtend(state.builder.lshr(word, dword(kShift)), kBits));
+}
+
+/// The register changes while a wave polls it, so each read is a statement of its own, which nothing merges or moves.
+void lowerExitingWaveId(FunctionState& state, const llvm::CallInst& call, Op) {
+  if (!state.fn.target.has(Feature::PopsExitingWaveId))
+    refuseOnTarget(state, call);
+  state.define(call, emitOpaque(state, ir::Bank::Sgpr, {Value::physical(reg::kPopsExitingWaveId)}).front());
 }
 
 void lowerProgramCounter(FunctionState& state, const llvm::CallInst& call, Op op) {
@@ -107,9 +108,7 @@ void lowerProgramCounter(FunctionState& state, const llvm::CallInst& call, Op op
 void lowerCycleCounter(FunctionState& state, const llvm::CallInst& call, Op op) {
   using namespace mc::hwreg;
   ir::Builder& builder = state.builder;
-  const auto read = [&](unsigned field) {
-    return builder.machine(Op::s_getreg_b32, {}, {.imm = static_cast<int32_t>(field)}).result();
-  };
+  const auto read = [&](unsigned field) { return readHardwareRegister(state, field); };
   if (hasInstruction(state.fn.target, ir::toOpcode(op)))
     return lowerAsItIs(state, call, op);
   if (!state.fn.target.has(Feature::ShaderCyclesHiLo))
@@ -168,14 +167,10 @@ struct ControlRule {
 
 constexpr ControlRule kControlRules[] = {
     // clang-format off
-    {id::amdgcn_s_barrier,         lowerGroupBarrier,     Op::s_barrier},
     {id::amdgcn_wave_barrier,      lowerWaveBarrier},
     {id::amdgcn_sched_barrier,     lowerScheduleBarrier},
     {id::amdgcn_sched_group_barrier, lowerScheduleGroup},
     {id::amdgcn_iglp_opt,          lowerScheduleStrategy},
-    {id::amdgcn_s_barrier_signal,  lowerBarrierHalf<lowerWithScalar>, Op::s_barrier_signal},
-    {id::amdgcn_s_barrier_wait,    lowerBarrierHalf<lowerAsItIs>,     Op::s_barrier_wait},
-    {id::amdgcn_s_get_barrier_state, lowerWithScalar,     Op::s_get_barrier_state},
     {id::amdgcn_s_wait_bvhcnt,     lowerAsItIs,           Op::s_wait_bvhcnt},
     {id::amdgcn_s_wait_dscnt,      lowerAsItIs,           Op::s_wait_dscnt},
     {id::amdgcn_s_wait_expcnt,     lowerAsItIs,           Op::s_wait_expcnt},
@@ -208,6 +203,10 @@ constexpr ControlRule kControlRules[] = {
     {id::amdgcn_s_sendmsg,         lowerWithScalar,       Op::s_sendmsg},
     {id::amdgcn_s_sendmsghalt,     lowerWithScalar,       Op::s_sendmsghalt},
     {id::amdgcn_s_sendmsg_rtn,     lowerMessageWithReply},
+    {id::amdgcn_s_wait_event_export_ready, lowerExportReadyWait, Op::s_wait_event},
+    {id::amdgcn_s_get_waveid_in_workgroup, lowerAsItIs,   Op::s_get_waveid_in_workgroup},
+    {id::amdgcn_wave_id,           lowerWaveId,           Op::s_mov_b32},
+    {id::amdgcn_pops_exiting_wave_id, lowerExitingWaveId},
     {id::amdgcn_endpgm,            lowerAsItIs,           Op::s_endpgm},
     {id::readcyclecounter,         lowerCycleCounter,     Op::s_memtime},
     {id::readsteadycounter,        lowerSteadyCounter,    Op::s_memrealtime},
@@ -248,6 +247,19 @@ void emitTrap(Context& cx) {
   const Value report = builder.bitOr(builder.zeroExtend(doorbell, kDoorbellBits), Value::constant(kWaveAborted));
   builder.machine(Op::s_sendmsg, {report}, {.imm = kInterruptMessage});
   builder.machine(Op::s_sethalt, {}, {.imm = kHaltFatally});
+}
+
+Value readHardwareRegister(Context& cx, unsigned field) {
+  return cx.builder.machine(Op::s_getreg_b32, {}, {.imm = static_cast<int32_t>(field)}).result();
+}
+
+/// It may change the mode, on which arithmetic depends without saying so.
+void writeHardwareRegister(Context& cx, unsigned field, Value value) {
+  value = readFirstLane(cx.builder, value);
+  emitScheduleBarrier(cx, 0);
+  cx.builder.machine(value.isConstant() ? Op::s_setreg_imm32_b32 : Op::s_setreg_b32, {value},
+                     {.imm = static_cast<int32_t>(field)});
+  emitScheduleBarrier(cx, 0);
 }
 
 void emitScheduleBarrier(Context& cx, uint32_t mayCross) {

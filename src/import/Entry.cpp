@@ -8,6 +8,7 @@
 #include "ir/Allocation.h"
 
 #include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/Constants.h>
 
 namespace swell::import {
 namespace {
@@ -143,7 +144,17 @@ Values receiveKernelInputs(FunctionState& state) {
   return preloaded;
 }
 
+/// IR whose LDS has been laid out already finds it through a table, which this number indexes.
+Value ldsKernelId(const FunctionState& state) {
+  const llvm::MDNode* node = state.source.getMetadata(state.module.metadataKinds.ldsKernelId);
+  const auto* id = node != nullptr && node->getNumOperands() == 1
+                       ? llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(node->getOperand(0))
+                       : nullptr;
+  return id != nullptr ? Value::constant(static_cast<uint32_t>(id->getLimitedValue())) : Value::undef();
+}
+
 void enterKernel(FunctionState& state) {
+  state.hidden(HiddenInput::LdsKernelId).lo = ldsKernelId(state);
   const Values preloaded = receiveKernelInputs(state);
   const KernargLayout& layout = state.plan.kernargs;
   const ir::Pair kernargs = state.hidden(HiddenInput::KernargPtr);

@@ -83,7 +83,7 @@ void OrderedAccess::begin(const llvm::Instruction& inst, Address& address) {
   if (space == Space::Scratch)
     return;
   const auto [scope, isOneSpace] = syncScopeOf(state_, inst);
-  address.access.scope = space == Space::Lds ? std::min(scope, Scope::Workgroup) : scope;
+  address.access.scope = space == Space::Lds && !address.mods.gds ? std::min(scope, Scope::Workgroup) : scope;
 
   const ir::Fence fence{.scope = address.access.scope,
                         .global = !isOneSpace || space != Space::Lds,

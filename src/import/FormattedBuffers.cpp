@@ -32,7 +32,6 @@ public:
     const InstructionInfo& info = infoOf(ir::toOpcode(op));
     if (!hasInstruction(state.fn.target, ir::toOpcode(op)))
       refuse();
-    checkStatusWord(state.fn.target, mods);
     unsigned next = info.has(trait::Stores) ? 1 : 0;
     const llvm::Value* resource = call.getArgOperand(next++);
     Tuple address;
@@ -59,13 +58,6 @@ public:
   }
 
 private:
-  static void appendTuple(Values& slots, const Tuple& tuple) {
-    for (const auto [index, value] : llvm::enumerate(tuple))
-      slots.emplace_back(value).joined = index != 0;
-    if (tuple.empty())
-      slots.emplace_back();
-  }
-
   /// Moves a constant into the instruction, unless the rest could be negative, which the bounds check would catch.
   Value splitOffset(Op op, Value offset, int32_t& immediate) const {
     const ir::Inst* add = state.fn.match(offset, Op::Add, state.builder.block());
@@ -139,7 +131,7 @@ void joinPreviousLoad(Context& cx) {
 template <const Family& kFamily>
 void lowerLoad(const BufferCall& access) {
   const Texel texel(access.state, access.call.getType());
-  const bool hasStatus = access.call.getType()->isStructTy();
+  const bool hasStatus = access.call.getType()->isStructTy() && reportsResidency(access.state.fn.target);
   const unsigned channels = std::max<unsigned>(std::bit_width(texel.usedChannels(access.call)), 1);
   const unsigned dwords = texel.dwordsFor(channels) + hasStatus;
   const Op op = kFamily[texel.isD16()][channels - 1];
@@ -152,7 +144,7 @@ void lowerLoad(const BufferCall& access) {
   const Values results = access.emit(op, old, dwords, {.tfe = hasStatus});
   if (op == Op::tbuffer_load_format_x && !CachePolicy::of(access.state.fn.target, access.call).isSwizzled)
     joinPreviousLoad(access.state);
-  texel.define(access.call, results, (1U << channels) - 1, results.back());
+  texel.define(access.call, results, (1U << channels) - 1, hasStatus ? results.back() : dword(0));
 }
 
 template <const Family& kFamily>
@@ -174,21 +166,13 @@ void lowerLoadWithStatus(const BufferCall& access) {
   const auto* row = std::ranges::find(kByBytes, shape.bytes(), &std::pair<unsigned, Op>::first);
   if (row == std::end(kByBytes))
     access.refuse();
-  const unsigned dwords = shape.packedDwords() + 1;
-  const Values results = access.emit(row->second, zeroedResult(dwords), dwords, {.tfe = 1});
+  const bool hasStatus = reportsResidency(access.state.fn.target);
+  const unsigned dwords = shape.packedDwords() + hasStatus;
+  const Values results = access.emit(row->second, zeroedResult(hasStatus ? dwords : 0), dwords, {.tfe = hasStatus});
   Components components;
-  unpack(access.state.builder, std::span(results).first(dwords - 1), shape, components);
-  components.push_back(results.back());
+  unpack(access.state.builder, results, shape, components);
+  components.push_back(hasStatus ? results.back() : dword(0));
   access.state.defineComponents(access.call, components);
-}
-
-template <Op kOp>
-void lowerAtomic(const BufferCall& access) {
-  if (access.state.shapeOf(&access.call).bits() != 32)
-    access.refuse();
-  Value data = access.state.packed(access.call.getArgOperand(0)).front();
-  data.tied = true;
-  access.state.definePacked(access.call, access.emit(kOp, data, 1));
 }
 
 struct Rule {
@@ -210,8 +194,6 @@ constexpr Rule kRules[] = {
     RULES(buffer_store_format,         lowerStore<kStores>),
     RULES(tbuffer_load,                lowerLoad<kTypedLoads>),
     RULES(tbuffer_store,               lowerStore<kTypedStores>),
-    RULES(buffer_atomic_sub_clamp_u32, lowerAtomic<Op::buffer_atomic_csub_u32>),
-    RULES(buffer_atomic_cond_sub_u32,  lowerAtomic<Op::buffer_atomic_cond_sub_u32>),
 };
 constexpr RuleTable kRulesByIntrinsic(kRules);
 #undef RULES

@@ -5,6 +5,7 @@
 #include "import/Calls.h"
 #include "import/ControlFlow.h"
 #include "import/CopyScopes.h"
+#include "import/DataShare.h"
 #include "import/Entry.h"
 #include "import/Fences.h"
 #include "import/Frame.h"
@@ -43,19 +44,21 @@ void describeFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Fu
   fn.hasGraphicsConvention = plan.hasGraphicsConvention();
   fn.budget = plan.budget;
   fn.ldsBytes = plan.ldsBytes;
+  fn.gdsBytes = reservedGdsBytes(*plan.source);
   if (plan.isKernel)
     fn.kernel = describeKernel(*plan.source, plan.target, plan.kernargs, plan.inputs, plan.usesDynamicLds,
                                module.codeObjectVersion);
 }
 
 void lowerAnyCall(FunctionState& state, const llvm::CallInst& call) {
-  if (const llvm::Function* callee = calleeOf(call); callee != nullptr && callee->isIntrinsic()) {
+  if (const llvm::Function* callee = calleeOf(call);
+      callee != nullptr && callee->getIntrinsicID() != llvm::Intrinsic::not_intrinsic) {
     if (!lowerIntrinsic(state, call) && !lowerArithmeticIntrinsic(state, call))
       refuseIntrinsic(call);
   } else if (call.isInlineAsm()) {
     lowerInlineAssembly(state, call);
   } else if (call.getCalledOperand()->getName().starts_with("llvm.")) {
-    refuseIntrinsic(call); // one that this version of LLVM does not know
+    lowerRetiredIntrinsic(state, call);
   } else {
     lowerCall(state, call);
   }

@@ -3,6 +3,7 @@
 #include "support/Error.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Support/AMDGPUAddrSpace.h>
@@ -293,8 +294,31 @@ GlobalSymbols GlobalSymbols::import(const llvm::Module& source, ir::Module& modu
   for (const llvm::GlobalAlias& alias : source.aliases())
     if (symbols.ids_.contains(&alias))
       module.aliases.push_back(makeAlias(alias, symbols));
+  symbols.addRelocations(source, module);
   module.printfFormats = printfFormats(source);
   return symbols;
+}
+
+void GlobalSymbols::addRelocations(const llvm::Module& source, ir::Module& module) {
+  const llvm::Function* intrinsic = source.getFunction("llvm.amdgcn.reloc.constant");
+  if (intrinsic == nullptr)
+    return;
+  llvm::StringMap<ir::SymbolId> added;
+  for (const llvm::User* user : intrinsic->users()) {
+    const auto* call = llvm::cast<llvm::CallInst>(user);
+    const auto* node =
+        llvm::dyn_cast<llvm::MDNode>(llvm::cast<llvm::MetadataAsValue>(call->getArgOperand(0))->getMetadata());
+    const auto* name = node != nullptr && node->getNumOperands() != 0
+                           ? llvm::dyn_cast_or_null<llvm::MDString>(node->getOperand(0))
+                           : nullptr;
+    if (name == nullptr || name->getString().empty())
+      fail("llvm.amdgcn.reloc.constant names no symbol");
+    const llvm::GlobalValue* declared = source.getNamedValue(name->getString());
+    if (declared == nullptr && added.try_emplace(name->getString(), module.symbols.size()).second)
+      module.symbols.push_back(
+          {.name = name->getString().str(), .kind = ir::Symbol::Kind::Data, .binding = ir::Symbol::Binding::Global});
+    relocations_[call] = declared != nullptr ? idOf(*declared) : added[name->getString()];
+  }
 }
 
 ir::SymbolId GlobalSymbols::idOf(const llvm::GlobalValue& value) const {

@@ -6,6 +6,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 namespace llvm {
+class CallInst;
 class GlobalValue;
 class Module;
 } // namespace llvm
@@ -22,8 +23,13 @@ public:
   bool has(const llvm::GlobalValue& value) const { return ids_.contains(&value); }
   /// Fails, naming the value, if it has no symbol.
   ir::SymbolId idOf(const llvm::GlobalValue& value) const;
+  /// The symbol that a call to llvm.amdgcn.reloc.constant names.
+  ir::SymbolId idOfRelocation(const llvm::CallInst& call) const { return relocations_.at(&call); }
 
 private:
+  void addRelocations(const llvm::Module& source, ir::Module& module);
+
+  llvm::DenseMap<const llvm::CallInst*, ir::SymbolId> relocations_;
   llvm::DenseMap<const llvm::GlobalValue*, ir::SymbolId> ids_;
 };
 

@@ -262,20 +262,22 @@ private:
     const Texel texel(cx_, call_.getType());
     const uint32_t failure = call_.getType()->isStructTy() ? immediateOperand(call_, call_.arg_size() - 2) : 0;
     mods_.tfe = (failure & kTfe) != 0;
-    mods_.lwe = (failure & kLwe) != 0;
-    checkStatusWord(target_, mods_);
+    if (mods_.tfe && !reportsResidency(target_))
+      unsupported("on this processor, a load with a status word (tfe)");
+    // From gfx12, only a sampler warns of a level of detail.
+    mods_.lwe = (failure & kLwe) != 0 && (hasSampler() || !target_.has(Feature::TemporalHints));
     mods_.d16 = texel.isD16();
     if (mods_.d16 && (info().imageTraits & image_trait::NoD16) != 0)
       refuse(call_);
     const bool hasStatus = mods_.tfe || mods_.lwe;
     const unsigned present = chooseChannels(texel);
     if (present == 0 && !hasStatus)
-      return texel.define(call_, {}, 0, Value::undef());
+      return texel.define(call_, {}, 0, Value::constant(0));
     if (present == 0)
       mods_.dmask = 1;
     const unsigned dwords = texel.dwordsFor(std::max(std::popcount(present), 1)) + hasStatus;
     const Values results = resultsOf(emit(hasStatus ? zeroedResult(dwords) : Tuple(), dwords));
-    texel.define(call_, results, present, hasStatus ? results.back() : Value::undef());
+    texel.define(call_, results, present, hasStatus ? results.back() : Value::constant(0));
   }
 
   Context& cx_;
@@ -324,6 +326,31 @@ void lowerRayIntersection(Context& cx, const llvm::CallInst& call) {
   cx.defineElements(call, resultsOf(inst));
 }
 
+/// The operands are the node, the ray's extent, the instance mask, the ray's origin and direction, the offsets and the
+/// resource. The instruction rewrites the origin and the direction, which so are tied, and lead its results.
+void lowerWideRayIntersection(Context& cx, const llvm::CallInst& call, ir::Op op) {
+  constexpr unsigned kRayDwords = 6, kVectorDwords = 3;
+  if (!hasInstruction(cx.fn.target, ir::toOpcode(op)))
+    refuse(call);
+  const auto operand = [&](unsigned index) { return Tuple(cx.packed(call.getArgOperand(index))); };
+  const ir::Pair extentAndMask{operand(1).front(), cx.builder.zeroExtend(operand(2).front(), 8)};
+  Tuple origin = operand(3), direction = operand(4);
+  for (Value& slot : llvm::concat<Value>(origin, direction))
+    slot.tied = true;
+  Values slots;
+  for (const Tuple& tuple :
+       {Tuple(), operand(6), Tuple(), operand(0), Tuple(extentAndMask), origin, direction, operand(5)})
+    appendTuple(slots, tuple);
+  ir::Inst& inst = cx.builder.emit(op, ir::Type::None, kRayDwords + infoOf(ir::toOpcode(op)).def(0).dwords, slots);
+  for (unsigned i = 0; i < inst.numResults; ++i)
+    inst.results()[i].joined = i > kRayDwords || i % kVectorDwords != 0;
+  inst.mods = {.dmask = 0xf, .r128 = 1};
+  inst.access = {.bytes = 16, .space = ir::Space::Image};
+  Values results = resultsOf(inst);
+  std::ranges::rotate(results, results.begin() + kRayDwords);
+  cx.defineElements(call, results);
+}
+
 } // namespace
 
 bool lowerImageIntrinsic(Context& cx, const llvm::CallInst& call) {
@@ -332,6 +359,10 @@ bool lowerImageIntrinsic(Context& cx, const llvm::CallInst& call) {
     return false;
   if (call.getIntrinsicID() == llvm::Intrinsic::amdgcn_image_bvh_intersect_ray)
     lowerRayIntersection(cx, call);
+  else if (call.getIntrinsicID() == llvm::Intrinsic::amdgcn_image_bvh8_intersect_ray)
+    lowerWideRayIntersection(cx, call, ir::Op::image_bvh8_intersect_ray);
+  else if (call.getIntrinsicID() == llvm::Intrinsic::amdgcn_image_bvh_dual_intersect_ray)
+    lowerWideRayIntersection(cx, call, ir::Op::image_bvh_dual_intersect_ray);
   else
     ImageCall(cx, call, name).lower();
   return true;

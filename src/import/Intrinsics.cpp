@@ -1,20 +1,28 @@
 #include "import/Intrinsics.h"
 
 #include "import/Addresses.h"
+#include "import/Atomics.h"
+#include "import/Barriers.h"
 #include "import/BlockMemory.h"
 #include "import/Buffers.h"
+#include "import/Constants.h"
 #include "import/Control.h"
+#include "import/DataShare.h"
 #include "import/Entry.h"
+#include "import/FloatEnvironment.h"
 #include "import/FormattedBuffers.h"
 #include "import/Frame.h"
 #include "import/Images.h"
 #include "import/InlineAssembly.h"
+#include "import/MaskedMemory.h"
 #include "import/Transfers.h"
+#include "import/VectorIntrinsics.h"
 #include "import/arith/Elements.h"
 #include "import/graphics/ShaderIntrinsics.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
+#include <llvm/IR/IntrinsicsR600.h>
 
 namespace swell::import {
 namespace {
@@ -58,14 +66,36 @@ void lowerObjectSize(FunctionState& state, const llvm::CallInst& call) {
   state.defineElements(call, Values(state.shapeOf(&call).components(), Value::constant(isLowerBound ? 0 : ~0U)));
 }
 
+/// The mask is as wide as the part of the pointer to which offsets are added.
 void lowerPointerMask(FunctionState& state, const llvm::CallInst& call) {
-  Values pointer = state.elements(call.getArgOperand(0));
-  const Values mask = state.elements(call.getArgOperand(1));
-  if (mask.size() != pointer.size())
+  Values pointers = state.elements(call.getArgOperand(0));
+  const Values masks = state.elements(call.getArgOperand(1));
+  const Shape shape = state.shapeOf(call.getArgOperand(1));
+  const unsigned maskDwords = shape.elementComponents(), pointerDwords = pointers.size() / shape.elements;
+  for (unsigned i = 0; i < masks.size(); ++i) {
+    const unsigned bits = shape.elementBits - 32 * (i % maskDwords);
+    Value& part = pointers[i / maskDwords * pointerDwords + i % maskDwords];
+    part = state.builder.bitAnd(part, state.builder.bitOr(masks[i], dword(bits < 32 ? ~0U << bits : 0)));
+  }
+  state.defineElements(call, pointers);
+}
+
+/// Only other tokens and operand bundles read it, and Swell keeps convergent operations in their blocks anyway.
+void ignoreToken(FunctionState&, const llvm::CallInst&) {}
+
+/// With no operating system, a kernel's arguments start with the grid's size in groups and in items, and the group's.
+template <unsigned kDword>
+void lowerGridSize(FunctionState& state, const llvm::CallInst& call) {
+  if (state.module.abi != ir::Abi::Unknown || !state.plan.isKernel ||
+      !state.plan.inputs.has(ir::HiddenInput::KernargPtr))
     refuseIntrinsic(call);
-  for (size_t i = 0; i < mask.size(); ++i)
-    pointer[i] = state.builder.bitAnd(pointer[i], mask[i]);
-  state.defineElements(call, pointer);
+  Address segment = Address::at(ir::Space::Constant, state.hidden(ir::HiddenInput::KernargPtr), 4);
+  segment.access.invariant = true;
+  loadValue(state, segment + 4 * kDword, call);
+}
+
+void lowerRelocatedConstant(FunctionState& state, const llvm::CallInst& call) {
+  state.define(call, absoluteAddress(state, state.module.symbols.idOfRelocation(call), mc::SymbolRef::Abs32Lo));
 }
 
 template <ir::Space kSpace>
@@ -94,6 +124,7 @@ constexpr IntrinsicRule kIntrinsicRules[] = {
     {id::memmove,                         lowerBlockMemory},
     {id::memset,                          lowerBlockMemory},
     {id::memset_inline,                   lowerBlockMemory},
+    {id::experimental_memset_pattern,     lowerPatternFill},
     {id::amdgcn_make_buffer_rsrc,         lowerMakeResource},
     {id::amdgcn_s_buffer_load,            lowerScalarBufferLoad},
 
@@ -103,6 +134,17 @@ constexpr IntrinsicRule kIntrinsicRules[] = {
     {id::amdgcn_addrspacecast_nonnull,    lowerNonNullCast},
     {id::stacksave,                       giveStackTop},
     {id::stackrestore,                    ignore},
+
+    {id::r600_read_ngroups_x,             lowerGridSize<0>},
+    {id::r600_read_ngroups_y,             lowerGridSize<1>},
+    {id::r600_read_ngroups_z,             lowerGridSize<2>},
+    {id::r600_read_global_size_x,         lowerGridSize<3>},
+    {id::r600_read_global_size_y,         lowerGridSize<4>},
+    {id::r600_read_global_size_z,         lowerGridSize<5>},
+    {id::r600_read_local_size_x,          lowerGridSize<6>},
+    {id::r600_read_local_size_y,          lowerGridSize<7>},
+    {id::r600_read_local_size_z,          lowerGridSize<8>},
+    {id::amdgcn_reloc_constant,           lowerRelocatedConstant},
 
     {id::arithmetic_fence,                lowerArithmeticFence},
     {id::amdgcn_wavefrontsize,            giveWaveSize},
@@ -121,6 +163,9 @@ constexpr IntrinsicRule kIntrinsicRules[] = {
     {id::ssa_copy,                        giveFirstOperand},
     {id::strip_invariant_group,           giveFirstOperand},
 
+    {id::experimental_convergence_anchor, ignoreToken},
+    {id::experimental_convergence_entry,  ignoreToken},
+    {id::experimental_convergence_loop,   ignoreToken},
     {id::amdgcn_dead,                     ignore},
     {id::amdgcn_s_buffer_prefetch_data,   ignore},
     {id::amdgcn_s_prefetch_data,          ignore},
@@ -154,14 +199,26 @@ bool lowerIntrinsic(FunctionState& state, const llvm::CallInst& call) {
     return true;
   }
   if (!llvm::Intrinsic::isTargetIntrinsic(call.getIntrinsicID()))
-    return lowerControlIntrinsic(state, call);
+    return lowerControlIntrinsic(state, call) || lowerFloatEnvironment(state, call) || lowerMaskedAccess(state, call) ||
+           lowerVectorIntrinsic(state, call);
   if (const std::optional<ir::HiddenInput> input = inputReadBy(call.getIntrinsicID())) {
     lowerHiddenInput(state, call, *input);
     return true;
   }
   return lowerShaderIntrinsic(state, call) || lowerFormattedBufferAccess(state, call) ||
          lowerImageIntrinsic(state, call) || lowerBufferAccess(state, call) || lowerTransfer(state, call) ||
-         lowerControlIntrinsic(state, call);
+         lowerBarrierIntrinsic(state, call) || lowerControlIntrinsic(state, call) ||
+         lowerDataShareIntrinsic(state, call);
+}
+
+/// LLVM's reader upgrades all others.
+void lowerRetiredIntrinsic(FunctionState& state, const llvm::CallInst& call) {
+  const bool isUpdate = call.getType()->isIntegerTy(32) && call.arg_size() == 2 &&
+                        call.getArgOperand(0)->getType()->isPointerTy() &&
+                        call.getArgOperand(1)->getType() == call.getType();
+  if (!isUpdate || !call.getCalledOperand()->getName().starts_with("llvm.amdgcn.global.atomic.csub"))
+    refuseIntrinsic(call);
+  lowerAtomicIntrinsic(state, call, ir::Op::AtomicSubSat);
 }
 
 void refuseIntrinsic(const llvm::CallInst& call) {

@@ -14,4 +14,7 @@ bool lowerIntrinsic(FunctionState& state, const llvm::CallInst& call);
 
 [[noreturn]] void refuseIntrinsic(const llvm::CallInst& call);
 
+/// A call to a name that starts with "llvm.", and that this version of LLVM does not know. Fails on all but a few.
+void lowerRetiredIntrinsic(FunctionState& state, const llvm::CallInst& call);
+
 } // namespace swell::import

@@ -1,5 +1,7 @@
 #include "import/LdsLayout.h"
 
+#include "import/Barriers.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
@@ -167,7 +169,8 @@ private:
 void layOutLds(ModulePlan& module) {
   std::vector<Variable> shared, own, dynamic;
   for (const llvm::GlobalVariable& source : module.source.globals()) {
-    if (source.getAddressSpace() != llvm::AMDGPUAS::LOCAL_ADDRESS || module.symbols.has(source))
+    if (source.getAddressSpace() != llvm::AMDGPUAS::LOCAL_ADDRESS || module.symbols.has(source) ||
+        isNamedBarrier(source))
       continue;
     Variable variable = describe(module, source);
     variable.number = shared.size();

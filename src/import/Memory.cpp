@@ -6,6 +6,7 @@
 
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/Support/AMDGPUAddrSpace.h>
 
 namespace swell::import {
 namespace {
@@ -94,11 +95,47 @@ void addKnownZero(Context& cx, const llvm::Value& value, uint64_t zeros) {
   }
 }
 
+/// `pointer` is only needed if it is fat.
+Address locate(Context& cx, Space space, unsigned addressSpace, SplitPointer split, std::span<const Value> pointer,
+               llvm::Align alignment) {
+  auto [base, displacement] = split;
+  if (space == Space::Buffer) {
+    // The resource's base has its share in the alignment, so the offset tells nothing.
+    Address address = Address::at(space, {}, alignment.value());
+    const std::span<const Value> resource = pointer.last(ir::buffer::kIndex);
+    address.slots.assign(resource.begin(), resource.end());
+    address.slots.append({pointer.size() > resource.size() + 1 ? pointer[1] : Value(), base.lo, Value::constant(0)});
+    address.mods.imm = displacement;
+    return address;
+  }
+  if (space == Space::Lds || space == Space::Scratch)
+    base.hi = {};
+  else if (!base.hi.present())
+    base.hi = constantSpaceHighBits(cx);
+
+  const uint32_t mayBeSet = ~cx.fn.knownZero(base.lo) | displacement | 1U << kStrictestAlignmentLog2;
+  Address address = Address::at(space, base, std::max<uint64_t>(alignment.value(), mayBeSet & -mayBeSet));
+  address.mods.imm = displacement;
+  address.access.invariant = space == Space::Constant;
+  if (addressSpace == llvm::AMDGPUAS::REGION_ADDRESS) {
+    if (!cx.fn.target.has(Feature::Gds))
+      unsupported("on this processor, an access to address space 2 (GDS)");
+    address.mods.gds = 1;
+  }
+  return address;
+}
+
 } // namespace
 
 Address Address::at(Space space, ir::Pair base, uint64_t alignment) {
   return {.slots = {base.lo, base.hi, Value()},
           .access = {.space = space, .alignmentLog2 = alignmentLog2Of(alignment)}};
+}
+
+void Address::setBase(ir::Pair base) {
+  slots[isInBuffer() ? +ir::buffer::kOffset : +ir::address::kBase] = base.lo;
+  if (!isInBuffer())
+    slots[ir::address::kBaseHi] = base.hi;
 }
 
 Address Address::operator+(uint64_t bytes) const {
@@ -110,30 +147,43 @@ Address Address::operator+(uint64_t bytes) const {
 
 Address Address::advanced(ir::Builder& builder, ir::Pair offset, unsigned step) const {
   Address result = *this;
-  const ir::Pair sum = base().hi.present() ? builder.add(base(), offset) : ir::Pair{builder.add(base().lo, offset.lo)};
-  result.slots[ir::address::kBase] = sum.lo;
-  result.slots[ir::address::kBaseHi] = sum.hi;
+  result.setBase(base().hi.present() ? builder.add(base(), offset) : ir::Pair{builder.add(base().lo, offset.lo)});
   result.access.alignmentLog2 = alignmentLog2Of(access.alignment() | step);
   return result;
 }
 
 Address addressOf(FunctionState& state, const llvm::Value* pointer, llvm::Align alignment) {
-  const Space declared = spaceOf(pointer->getType()->getPointerAddressSpace());
+  const unsigned addressSpace = pointer->getType()->getPointerAddressSpace();
+  const Space declared = spaceOf(addressSpace);
   const Origin origin = state.origins.of(pointer);
-  const Space space = declared == Space::Flat ? origin.space : declared;
-  auto [base, displacement] = readPointer(state, pointer);
-  if (space == Space::Lds || space == Space::Scratch)
-    base.hi = {};
-  else if (!base.hi.present())
-    base.hi = constantSpaceHighBits(state);
-
-  const uint32_t mayBeSet = ~state.fn.knownZero(base.lo) | displacement | 1U << kStrictestAlignmentLog2;
-  Address address = Address::at(space, base, std::max<uint64_t>(alignment.value(), mayBeSet & -mayBeSet));
-  address.mods.imm = displacement;
+  Values fat;
+  if (declared == Space::Buffer) {
+    fat = state.elements(pointer);
+    fat.truncate(state.shapeOf(pointer).components());
+  }
+  Address address = locate(state, declared == Space::Flat ? origin.space : declared, addressSpace,
+                           readPointer(state, pointer), fat, alignment);
   address.array = origin.array;
   address.access.object = origin.object;
-  address.access.invariant = origin.isInvariant || space == Space::Constant;
+  address.access.invariant |= origin.isInvariant;
   return address;
+}
+
+Address addressOfElement(FunctionState& state, const llvm::Value* pointers, unsigned index, llvm::Align alignment) {
+  const unsigned addressSpace = pointers->getType()->getPointerAddressSpace();
+  const unsigned dwords = state.shapeOf(pointers).elementComponents();
+  Values pointer;
+  for (const Component& component : state.components(pointers).subspan(index * dwords, dwords))
+    pointer.push_back(component.read(state.builder));
+  return locate(state, spaceOf(addressSpace), addressSpace, {{pointer[0], dwords == 2 ? pointer[1] : Value()}}, pointer,
+                alignment);
+}
+
+Address withLegalOffset(Context& cx, Address address, ir::Op op) {
+  if (offsetRangeOf(cx.fn.target, ir::toOpcode(op)).has(address.mods.imm))
+    return address;
+  const int64_t offset = std::exchange(address.mods.imm, 0);
+  return address.advanced(cx.builder, ir::Pair::constant(offset), address.access.alignment());
 }
 
 ir::Inst& emitAccess(Context& cx, ir::Op op, ir::Type type, const Address& address, unsigned bytes,

@@ -21,7 +21,13 @@ struct Address {
   static Address at(ir::Space space, ir::Pair base, uint64_t alignment);
   static Address inScratch(ir::Value base, uint64_t alignment) { return at(ir::Space::Scratch, {base, {}}, alignment); }
 
-  ir::Pair base() const { return {slots[ir::address::kBase], slots[ir::address::kBaseHi]}; }
+  bool isInBuffer() const { return access.space == ir::Space::Buffer; }
+  /// In a buffer, this is the offset.
+  ir::Pair base() const {
+    return isInBuffer() ? ir::Pair{slots[ir::buffer::kOffset], {}}
+                        : ir::Pair{slots[ir::address::kBase], slots[ir::address::kBaseHi]};
+  }
+  void setBase(ir::Pair base);
   /// So many bytes further on.
   Address operator+(uint64_t bytes) const;
   /// The same place with `offset` added to the base. It is a multiple of `step`, a power of two.
@@ -29,6 +35,10 @@ struct Address {
 };
 
 Address addressOf(FunctionState& state, const llvm::Value* pointer, llvm::Align alignment);
+/// That of element `index` of a vector of pointers.
+Address addressOfElement(FunctionState& state, const llvm::Value* pointers, unsigned index, llvm::Align alignment);
+/// Leaves in the address only a displacement that the instruction can hold.
+Address withLegalOffset(Context& cx, Address address, ir::Op op);
 
 /// One generic memory operation.
 ir::Inst& emitAccess(Context& cx, ir::Op op, ir::Type type, const Address& address, unsigned bytes,

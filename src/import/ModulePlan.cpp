@@ -38,6 +38,7 @@ constexpr InputRule kInputRules[] = {
     {HiddenInput::ItemIdY,        llvm::Intrinsic::amdgcn_workitem_id_y,       {"amdgpu-no-workitem-id-y"}},
     {HiddenInput::ItemIdZ,        llvm::Intrinsic::amdgcn_workitem_id_z,       {"amdgpu-no-workitem-id-z"}},
     {HiddenInput::ImplicitArgPtr, llvm::Intrinsic::amdgcn_implicitarg_ptr,     {"amdgpu-no-implicitarg-ptr"}},
+    {HiddenInput::LdsKernelId,    llvm::Intrinsic::amdgcn_lds_kernel_id,       {"amdgpu-no-lds-kernel-id"}},
     // clang-format on
 };
 
@@ -149,7 +150,8 @@ ModulePlan::ModulePlan(const llvm::Module& source, const ImportOptions& options,
     : source(source), options(options), abi(output.abi), codeObjectVersion(output.codeObjectVersion),
       symbols(GlobalSymbols::import(source, output)), symbolTable(output.symbols) {
   metadataKinds = {source.getMDKindID("amdgpu.no.fine.grained.memory"), source.getMDKindID("amdgpu.no.remote.memory"),
-                   source.getMDKindID("amdgpu.ignore.denormal.mode"), source.getMDKindID("amdgpu.noclobber")};
+                   source.getMDKindID("amdgpu.ignore.denormal.mode"), source.getMDKindID("amdgpu.noclobber"),
+                   source.getMDKindID("llvm.amdgcn.lds.kernel.id")};
   registerKernelMetadataKinds(source);
   if (abi == ir::Abi::Unknown) {
     scratchSymbol = output.symbols.size();

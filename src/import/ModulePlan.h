@@ -76,7 +76,7 @@ public:
 
   /// LLVM numbers these when they are first asked for, which only one thread may do.
   struct {
-    unsigned noFineGrainedMemory, noRemoteMemory, ignoreDenormalMode, noClobber;
+    unsigned noFineGrainedMemory, noRemoteMemory, ignoreDenormalMode, noClobber, ldsKernelId;
   } metadataKinds{};
 
   unsigned indexOf(const llvm::Function& function) const { return indices_.find(&function)->second; }

@@ -21,7 +21,10 @@ std::optional<ir::Space> findSpace(unsigned addressSpace) {
   switch (addressSpace) {
   case as::FLAT_ADDRESS: return ir::Space::Flat;
   case as::GLOBAL_ADDRESS: return ir::Space::Global;
+  case as::REGION_ADDRESS:
   case as::LOCAL_ADDRESS: return ir::Space::Lds;
+  case as::BUFFER_FAT_POINTER:
+  case as::BUFFER_STRIDED_POINTER: return ir::Space::Buffer;
   case as::CONSTANT_ADDRESS:
   case as::CONSTANT_ADDRESS_32BIT: return ir::Space::Constant;
   case as::PRIVATE_ADDRESS: return ir::Space::Scratch;
@@ -59,8 +62,7 @@ Origin merge(const std::optional<Origin>& a, const Origin& b) {
 ir::Space spaceOf(unsigned addressSpace) {
   const std::optional<ir::Space> space = findSpace(addressSpace);
   if (!space)
-    unsupported("an access to address space " + std::to_string(addressSpace) +
-                (addressSpace == as::REGION_ADDRESS ? " (GDS)" : ""));
+    unsupported("an access to address space " + std::to_string(addressSpace));
   return *space;
 }
 

@@ -25,7 +25,8 @@ std::optional<uint64_t> accessedBytes(const llvm::Use& use, const llvm::DataLayo
   if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user); store != nullptr && store->isSimple())
     if (use.getOperandNo() == llvm::StoreInst::getPointerOperandIndex())
       return layout.getTypeStoreSize(store->getValueOperand()->getType()).getKnownMinValue();
-  if (const auto* call = llvm::dyn_cast<llvm::MemIntrinsic>(user); call != nullptr && !call->isVolatile())
+  if (const auto* call = llvm::dyn_cast<llvm::MemIntrinsic>(user);
+      call != nullptr && !call->isVolatile() && !llvm::isa<llvm::MemSetPatternInst>(call))
     if (const auto* length = llvm::dyn_cast<llvm::ConstantInt>(call->getLength()))
       return length->getLimitedValue();
   return std::nullopt;

@@ -46,6 +46,13 @@ unsigned channelsReadFrom(const llvm::Value& texel, unsigned channels, unsigned 
 
 } // namespace
 
+void appendTuple(Values& slots, const ir::Tuple& tuple) {
+  for (const auto [index, value] : llvm::enumerate(tuple))
+    slots.emplace_back(value).joined = index != 0;
+  if (tuple.empty())
+    slots.emplace_back();
+}
+
 uint32_t immediateOperand(const llvm::CallInst& call, unsigned index) {
   return static_cast<uint32_t>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(index))->getZExtValue());
 }
@@ -86,11 +93,6 @@ void Texel::define(const llvm::CallInst& load, std::span<const Value> dwords, un
   if (load.getType()->isStructTy())
     components.push_back(status);
   cx_.defineComponents(load, components);
-}
-
-void checkStatusWord(const Target& target, const mc::Modifiers& mods) {
-  if (mods.tfe && target.has(Feature::UnifiedVgprFile))
-    unsupported("on this processor, a load with a status word (tfe)");
 }
 
 ir::Tuple zeroedResult(unsigned dwords) {

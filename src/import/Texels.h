@@ -13,6 +13,12 @@ namespace swell::import {
 /// An operand that the intrinsic requires to be a constant.
 uint32_t immediateOperand(const llvm::CallInst& call, unsigned index);
 
+/// For an instruction whose results are not as the table says, and which `Builder::machine` so cannot make.
+void appendTuple(Values& slots, const ir::Tuple& tuple);
+
+/// Where the bit for AGPRs has taken the place of tfe, all memory is resident, and a buffer load's status is 0.
+inline bool reportsResidency(const Target& target) { return !target.has(Feature::UnifiedVgprFile); }
+
 /// Gives a machine instruction its MemoryAccess and cache bits, from the last operand of the call that it stands for.
 void describeAccess(Context& cx, const llvm::CallInst& call, ir::Space space, ir::Inst& inst);
 
@@ -42,8 +48,5 @@ private:
 
 /// The old value of a load's result. A load that fails writes only its status word, and one that works only the rest.
 ir::Tuple zeroedResult(unsigned dwords);
-
-/// Fails if `mods` ask for `tfe` on a processor that has given its bit to data in AGPRs.
-void checkStatusWord(const Target& target, const mc::Modifiers& mods);
 
 } // namespace swell::import

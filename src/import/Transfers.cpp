@@ -1,6 +1,7 @@
 // Source: LLVM's IntrinsicsAMDGPU.td, and "CDNA 4 Instruction Set Architecture", 9.1.9, 10.3 and 11.4.
 #include "import/Transfers.h"
 
+#include "import/Atomics.h"
 #include "import/CachePolicy.h"
 #include "import/Memory.h"
 #include "import/arith/Lowerings.h"
@@ -15,14 +16,6 @@ namespace {
 namespace id = llvm::Intrinsic;
 using ir::Op;
 using ir::Value;
-
-/// Leaves in the instruction only an offset that it can hold.
-Address withLegalOffset(FunctionState& state, Address address, Op op) {
-  if (offsetRangeOf(state.fn.target, ir::toOpcode(op)).has(address.mods.imm))
-    return address;
-  const int64_t offset = std::exchange(address.mods.imm, 0);
-  return address.advanced(state.builder, ir::Pair::constant(offset), address.access.alignment());
-}
 
 void lowerTransposedLoad(FunctionState& state, const llvm::CallInst& call, Op op) {
   requireInstruction(state, call, op);
@@ -79,31 +72,46 @@ struct LoadIntoLds {
   Value destination;
 };
 
-void lowerGlobalToLds(FunctionState& state, const llvm::CallInst& call, Op) {
-  if (call.getArgOperand(0)->getType()->getPointerAddressSpace() != llvm::AMDGPUAS::GLOBAL_ADDRESS)
-    unsupported("a load into LDS from a pointer that is not global");
+/// `index` is absent in a raw buffer.
+void emitBufferToLds(LoadIntoLds load, std::span<const Value> resource, Value index, Value offset, Value scalarOffset) {
+  ir::Tuple address;
+  if (index.present())
+    address.push_back(index);
+  offset = load.state.builder.add(offset, dword(load.excess));
+  if (!offset.isConstant(0))
+    address.push_back(offset);
+  load.policy.mods.idxen = index.present();
+  load.policy.mods.offen = !offset.isConstant(0);
+  load.emit(ir::Space::Buffer, {address, {}, resource, scalarOffset, load.destination});
+}
+
+void lowerPointerToLds(FunctionState& state, const llvm::CallInst& call, Op) {
+  const Values pointer = state.elements(call.getArgOperand(0));
+  const unsigned space = call.getArgOperand(0)->getType()->getPointerAddressSpace();
+  if (space == llvm::AMDGPUAS::BUFFER_FAT_POINTER)
+    return emitBufferToLds({state, call, &LdsLoad::buffer}, std::span(pointer).subspan(1), {}, pointer[0], dword(0));
+  if (space != llvm::AMDGPUAS::GLOBAL_ADDRESS)
+    unsupported("a load into LDS from a pointer that is neither global nor into a buffer");
   const LoadIntoLds load(state, call, &LdsLoad::global);
-  const ir::Pair source = state.builder.add(state.pair(call.getArgOperand(0)), ir::Pair::constant(load.excess));
+  const ir::Pair source = state.builder.add(pairOf(pointer), ir::Pair::constant(load.excess));
   load.emit(ir::Space::Global, {source, {}, {}, load.destination});
 }
 
 template <bool kHasIndex>
 void lowerBufferToLds(FunctionState& state, const llvm::CallInst& call, Op) {
-  LoadIntoLds load(state, call, &LdsLoad::buffer);
-  unsigned next = 3;
-  ir::Tuple address;
-  if (kHasIndex)
-    address.push_back(state.scalar(call.getArgOperand(next++)));
-  const Value offset = state.builder.add(state.scalar(call.getArgOperand(next++)), dword(load.excess));
-  if (!offset.isConstant(0))
-    address.push_back(offset);
-  load.policy.mods.idxen = kHasIndex;
-  load.policy.mods.offen = !offset.isConstant(0);
-  load.emit(ir::Space::Buffer, {address,
-                                {},
-                                ir::Tuple(state.packed(call.getArgOperand(0))),
-                                state.scalar(call.getArgOperand(next)),
-                                load.destination});
+  const LoadIntoLds load(state, call, &LdsLoad::buffer);
+  const Value index = kHasIndex ? state.scalar(call.getArgOperand(3)) : Value();
+  const Value offset = state.scalar(call.getArgOperand(3 + kHasIndex));
+  const Value scalarOffset = state.scalar(call.getArgOperand(4 + kHasIndex));
+  emitBufferToLds(load, state.packed(call.getArgOperand(0)), index, offset, scalarOffset);
+}
+
+void lowerOrderedAdd(FunctionState& state, const llvm::CallInst& call, Op op) {
+  requireInstruction(state, call, op);
+  const Address address = withLegalOffset(state, addressOf(state, call.getArgOperand(0), llvm::Align(8)), op);
+  ir::Inst& atomic = state.builder.machine(op, {address.base(), state.pair(call.getArgOperand(1)), {}}, address.mods);
+  atomic.access = {.bytes = 8, .space = ir::Space::Global, .scope = ir::Scope::Wave};
+  state.define(call, atomic.resultPair());
 }
 
 struct TransferRule {
@@ -120,12 +128,18 @@ constexpr TransferRule kRows[] = {
     {id::amdgcn_ds_read_tr16_b64,           lowerTransposedLoad, Op::ds_load_b64_tr_b16},
     {id::amdgcn_global_load_tr_b64,         lowerTransposedLoad, Op::global_load_tr_b64},
     {id::amdgcn_global_load_tr_b128,        lowerTransposedLoad, Op::global_load_tr_b128},
-    {id::amdgcn_global_load_lds,            lowerGlobalToLds},
-    {id::amdgcn_load_to_lds,                lowerGlobalToLds},
+    {id::amdgcn_global_load_lds,            lowerPointerToLds},
+    {id::amdgcn_load_to_lds,                lowerPointerToLds},
     {id::amdgcn_raw_buffer_load_lds,        lowerBufferToLds<false>},
     {id::amdgcn_raw_ptr_buffer_load_lds,    lowerBufferToLds<false>},
     {id::amdgcn_struct_buffer_load_lds,     lowerBufferToLds<true>},
     {id::amdgcn_struct_ptr_buffer_load_lds, lowerBufferToLds<true>},
+
+    {id::amdgcn_global_atomic_ordered_add_b64, lowerOrderedAdd,      Op::global_atomic_ordered_add_b64},
+    {id::amdgcn_global_atomic_fmin_num,        lowerAtomicIntrinsic, Op::AtomicFMin},
+    {id::amdgcn_global_atomic_fmax_num,        lowerAtomicIntrinsic, Op::AtomicFMax},
+    {id::amdgcn_flat_atomic_fmin_num,          lowerAtomicIntrinsic, Op::AtomicFMin},
+    {id::amdgcn_flat_atomic_fmax_num,          lowerAtomicIntrinsic, Op::AtomicFMax},
     // clang-format on
 };
 constexpr RuleTable kRules(kRows);

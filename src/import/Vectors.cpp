@@ -7,8 +7,6 @@ namespace {
 
 using ir::Value;
 
-ir::Type typeOfComponents(Shape shape) { return shape.isBoolean() ? ir::Type::Bool : ir::Type::I32; }
-
 Value readIndex(Context& cx, const llvm::Value* index) {
   if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(index))
     return Value::constant(static_cast<uint32_t>(number->getLimitedValue(~0U)));
@@ -47,14 +45,6 @@ Values extractAtVariableIndex(Context& cx, const llvm::Value* vector, Shape shap
     result.push_back(selectByIndex(builder, typeOfComponents(shape), std::move(choices), index));
   }
   return result;
-}
-
-/// Puts `element`, which may be several values, in place of those at `index`.
-void replaceByIndex(ir::Builder& builder, ir::Type type, Values& values, const Values& element, Value index) {
-  for (unsigned i = 0; i < values.size(); ++i) {
-    const Value isHere = builder.compare(ir::IntPredicate::Eq, index, Value::constant(i / element.size()));
-    values[i] = builder.op(ir::Op::Select, type, {isHere, element[i % element.size()], values[i]});
-  }
 }
 
 /// Two insertions in a row that fill one dword with halves, as an array of pairs gives once it is a vector.
@@ -109,6 +99,13 @@ Value selectByIndex(ir::Builder& builder, ir::Type type, Values choices, Value i
     choices.truncate((choices.size() + 1) / 2);
   }
   return choices.front();
+}
+
+void replaceByIndex(ir::Builder& builder, ir::Type type, std::span<Value> values, const Values& element, Value index) {
+  for (unsigned i = 0; i < values.size(); ++i) {
+    const Value isHere = builder.compare(ir::IntPredicate::Eq, index, Value::constant(i / element.size()));
+    values[i] = builder.op(ir::Op::Select, type, {isHere, element[i % element.size()], values[i]});
+  }
 }
 
 void lowerExtractElement(Context& cx, const llvm::ExtractElementInst& inst) {

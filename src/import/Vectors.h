@@ -17,5 +17,10 @@ void lowerFreeze(Context& cx, const llvm::FreezeInst& inst);
 
 /// `choices[index >> firstBit]`, by a tree of selects. It is any of them if the index is too large.
 ir::Value selectByIndex(ir::Builder& builder, ir::Type type, Values choices, ir::Value index, unsigned firstBit = 0);
+/// Puts `element`, which may be several values, in place of those at `index`.
+void replaceByIndex(ir::Builder& builder, ir::Type type, std::span<ir::Value> values, const Values& element,
+                    ir::Value index);
+
+inline ir::Type typeOfComponents(Shape shape) { return shape.isBoolean() ? ir::Type::Bool : ir::Type::I32; }
 
 } // namespace swell::import

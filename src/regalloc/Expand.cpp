@@ -112,10 +112,12 @@ private:
   void expandMachine(const Inst& inst, Emitter& out) {
     const InstructionInfo& info = inst.info();
     mc::Inst& machine = out.emit(toOpcode(inst.op), {}, {}, inst.mods);
-    forEachTuple(inst.results(), [&](std::span<const Value> tuple) {
-      if (machine.numDefs < info.numDefs && tuple[0].present())
-        machine.operands[machine.numDefs++] = registersOf(tuple);
-    });
+    // A ray that the instruction rewrites leads its results, and is spelled only among its sources.
+    forEachTuple(mc::isRay(info) ? inst.results().last(info.def(0).dwords) : inst.results(),
+                 [&](std::span<const Value> tuple) {
+                   if (machine.numDefs < info.numDefs && tuple[0].present())
+                     machine.operands[machine.numDefs++] = registersOf(tuple);
+                 });
     // An image instruction's addresses may go on past the table.
     const unsigned sources = info.format == Format::Mimg ? mc::Inst::kMaxOperands - machine.numDefs : info.numSources;
     const std::span<const Value> slots = inst.operands();

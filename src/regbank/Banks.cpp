@@ -87,7 +87,8 @@ void Assigner::placeMachine(Inst& inst) {
   for (int def = -1; const Value& slot : results) {
     def += !slot.joined;
     if (slot.isTemp() && fn_.bankOf(slot) != Bank::Mask)
-      fn_.info(slot).bank = info.def(def).operandClass == OperandClass::Vgpr ? Bank::Vgpr : Bank::Sgpr;
+      fn_.info(slot).bank =
+          info.unit == Unit::Vmem || info.def(def).operandClass == OperandClass::Vgpr ? Bank::Vgpr : Bank::Sgpr;
   }
   builder_.append(inst);
 }

@@ -1,6 +1,7 @@
 #include "schedule/EarlyLoads.h"
 
 #include "analysis/Aliasing.h"
+#include "analysis/ScheduleBarriers.h"
 #include "schedule/Nodes.h"
 
 #include <algorithm>
@@ -23,6 +24,8 @@ bool isPlainLoad(const Inst& inst) {
 bool mayPass(const Inst& load, const Inst& other) {
   if (blocksEverything(other))
     return false;
+  if (other.op == Op::ScheduleBarrier)
+    return letsLoadCross(other, load);
   const uint8_t effects = other.effects();
   if ((effects & effect::SideEffects) != 0)
     return load.access.invariant;

@@ -1,5 +1,6 @@
 #include "schedule/Pipelines.h"
 
+#include "analysis/ScheduleBarriers.h"
 #include "schedule/Dependences.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -11,36 +12,6 @@ namespace swell::sched {
 namespace {
 
 using namespace ir;
-
-/// The bits of a request's mask. Source: AMDGPUUsage, llvm.amdgcn.sched.barrier.
-namespace kind {
-enum : uint32_t {
-  // clang-format off
-  Alu = 1, Valu = 2, Salu = 4, Matrix = 8, Vmem = 0x10, VmemRead = 0x20, VmemWrite = 0x40,
-  Ds = 0x80, DsRead = 0x100, DsWrite = 0x200, Trans = 0x400
-  // clang-format on
-};
-} // namespace kind
-
-uint32_t kindsOf(const Inst& inst) {
-  if (!inst.isMachine())
-    return 0;
-  const InstructionInfo& info = inst.info();
-  const auto memory = [&](uint32_t any, uint32_t read, uint32_t write) {
-    return any | (info.has(trait::Loads) ? read : 0) | (info.has(trait::Stores) ? write : 0);
-  };
-  switch (info.unit) {
-  case Unit::Salu: return kind::Alu | kind::Salu;
-  case Unit::Valu:
-  case Unit::Double: return kind::Alu | kind::Valu;
-  case Unit::Trans: return kind::Alu | kind::Trans;
-  case Unit::Matrix: return kind::Alu | kind::Matrix;
-  case Unit::Lds: return memory(kind::Ds, kind::DsRead, kind::DsWrite);
-  case Unit::Vmem:
-  case Unit::Flat: return memory(kind::Vmem, kind::VmemRead, kind::VmemWrite);
-  default: return 0;
-  }
-}
 
 /// A ScheduleBarrier with operands is a request: a size and a group, or a strategy.
 bool isPipelineRequest(const Inst* inst) { return inst->op == Op::ScheduleBarrier && inst->numOperands != 0; }
@@ -64,8 +35,8 @@ public:
     }
     // Every strategy hides LDS accesses behind matrix instructions.
     do
-      take({kind::Ds, 2});
-    while (take({kind::Matrix, 1}));
+      take({work_kind::Ds, 2});
+    while (take({work_kind::Matrix, 1}));
   }
 
   void finish() {

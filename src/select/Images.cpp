@@ -53,13 +53,15 @@ void shrinkMask(Inst& inst, unsigned used, unsigned perRegister) {
 
 bool hasMaskOfChannels(const Inst& inst) {
   const InstructionInfo& info = inst.info();
-  return info.format == Format::Mimg && (info.imageTraits & image_trait::Gather) == 0 && !mc::isRay(info) &&
+  return info.format == Format::Mimg && (info.imageTraits & image_trait::Gather) == 0 &&
          inst.op != Op::image_msaa_load_x;
 }
 
 } // namespace
 
 void selectTexelAccess(Selection& s, Inst& inst) {
+  if (mc::isRay(inst.info()))
+    return s.keep(inst);
   unsigned used = 0;
   for (unsigned i = 0; i < inst.numResults; ++i)
     used |= unsigned{s.isUsed(inst.result(i))} << i;

@@ -86,6 +86,7 @@ constexpr AtomicRow kAtomics[] = {
     ROW(AtomicAnd, I32, and_b32, ds_and_rtn_b32, ds_and_b32), ROW(AtomicAnd, I64, and_b64, ds_and_rtn_b64, ds_and_b64),
     ROW(AtomicOr, I32, or_b32, ds_or_rtn_b32, ds_or_b32),     ROW(AtomicOr, I64, or_b64, ds_or_rtn_b64, ds_or_b64),
     ROW(AtomicXor, I32, xor_b32, ds_xor_rtn_b32, ds_xor_b32), ROW(AtomicXor, I64, xor_b64, ds_xor_rtn_b64, ds_xor_b64),
+    ROW(AtomicSubSat, I32, csub_u32, ds_sub_clamp_rtn_u32, ds_sub_clamp_u32), LIKE(AtomicSubCond, I32, cond_sub, u32),
     BOTH(AtomicFAdd, add, f, F), BOTH(AtomicFMin, min, f, F), BOTH(AtomicFMax, max, f, F),
     LIKE(AtomicFAdd, V2F16, pk_add, f16), LIKE(AtomicFAdd, V2I16, pk_add, bf16),
 };
@@ -192,7 +193,11 @@ void finishAccess(Selection& s, Inst& inst, Op op, std::span<const Value> result
   if (tied && data.size() > results.size())
     for (Value& slot : std::span(operands).subspan(operands.size() - after.size() - (data.size() - results.size())))
       slot.tied = false;
-  s.finish(inst, op, tupleOf(results), operands);
+  if (inst.mods.gds)
+    s.emit({s_mov_b32, {imm(s.fn.gdsBytes)}}, {Value::physical(reg::kM0)});
+  Inst& access = s.finish(inst, op, tupleOf(results), operands);
+  if (access.mods.gds)
+    access.flags |= flag::Glued;
 }
 
 /// The results of a load that remain after dropping unused dwords from its ends.
@@ -288,8 +293,9 @@ void selectAtomic(Selection& s, Inst& inst) {
   if (row == std::end(kAtomics))
     unsupported("the atomic operation " + std::string(nameOf(inst.op)) + " of this type in this address space");
   const bool isLds = format == Format::Ds;
-  const bool returns = (isLds && row->ldsWithoutResult == Count) ||
-                       std::ranges::any_of(inst.results(), [&](Value result) { return s.isUsed(result); });
+  const bool mustReturn = isLds ? row->ldsWithoutResult == Count : inst.op == AtomicSubSat || inst.op == AtomicSubCond;
+  const bool returns =
+      mustReturn || std::ranges::any_of(inst.results(), [&](Value result) { return s.isUsed(result); });
   finishAccess(s, inst, isLds && !returns ? row->ldsWithoutResult : row->returning[format],
                inst.results().first(returns ? inst.numResults : 0), inst.data(), returns && format == Format::Mubuf);
 }

@@ -64,12 +64,30 @@ bool isInlineConstant(const Selection& s, Value value) {
   return value.isConstant() && inlineConstantCode(s.fn.target, value.bits(), DataType::B32);
 }
 
+/// A barrier's number is a small constant, or in M0.
+void selectBarrier(Selection& s, Inst& inst) {
+  const Value name = inst.operand(0);
+  const std::optional<uint16_t> code =
+      name.isConstant() ? inlineConstantCode(name.bits(), DataType::B32) : std::nullopt;
+  if (!code || !inline_constant::isInteger(*code))
+    passInM0(s, inst, inst.operands()[0]);
+  if (inst.op != Op::s_barrier_signal_isfirst)
+    return s.keep(inst);
+  // In a work-group of one wave the instruction does nothing, and so SCC must be set already.
+  const Value isFirst = inst.result(), barrier = inst.operand(0);
+  s.emit({Op::s_cmp_eq_u32, {imm(0), imm(0)}}).flags = inst.flags & flag::Glued;
+  s.finish(inst, inst.op, {}, {&barrier, 1});
+  s.emit({Op::s_cselect_b32, {imm(1), imm(0)}}, {isFirst});
+}
+
 void selectMachine(Selection& s, Inst& inst) {
   const InstructionInfo& info = inst.info();
   if (info.unit == Unit::Matrix)
     return selectMatrix(s, inst);
   if (info.unit == Unit::Vmem && inst.numResults != 0 && !info.has(trait::ReadsM0))
     return selectTexelAccess(s, inst);
+  if (inst.op == Op::s_barrier_signal || inst.op == Op::s_barrier_signal_isfirst || inst.op == Op::s_get_barrier_state)
+    return selectBarrier(s, inst);
   if (info.has(trait::ReadsM0)) {
     passInM0(s, inst, inst.operands().back());
     --inst.numOperands;

@@ -92,12 +92,12 @@ void lowerSelect(Context& cx, const llvm::SelectInst& select) {
 } // namespace
 
 void lowerArithmetic(Context& cx, const Instruction& inst) {
-  if (const auto* cast = llvm::dyn_cast<llvm::CastInst>(&inst))
-    return lowerCast(cx, *cast);
+  if (inst.isCast())
+    return lowerCast(cx, inst, inst.getOpcode());
   if (const auto* compare = llvm::dyn_cast<llvm::ICmpInst>(&inst))
     return lowerIntegerCompare(cx, *compare);
   if (const auto* compare = llvm::dyn_cast<llvm::FCmpInst>(&inst))
-    return lowerFloatCompare(cx, *compare);
+    return lowerFloatCompare(cx, inst, compare->getPredicate());
   if (const auto* select = llvm::dyn_cast<llvm::SelectInst>(&inst))
     return lowerSelect(cx, *select);
   const unsigned key = instructionKey(inst.getOpcode());
@@ -114,7 +114,8 @@ bool lowerArithmeticIntrinsic(Context& cx, const llvm::CallInst& call) {
     return true;
   }
   return lowerAluIntrinsic(cx, call) || lowerMatrixIntrinsic(cx, call) || lowerCrossLaneIntrinsic(cx, call) ||
-         lowerNarrowFloatIntrinsic(cx, call) || lowerConversionIntrinsic(cx, call);
+         lowerNarrowFloatIntrinsic(cx, call) || lowerConversionIntrinsic(cx, call, key) ||
+         lowerConstrainedIntrinsic(cx, call);
 }
 
 } // namespace swell::import

@@ -1,5 +1,6 @@
 // Counting, reversing and funnel-shifting the bits of integers.
 #include "import/arith/IntegerOps.h"
+#include "support/Error.h"
 
 namespace swell::import {
 
@@ -78,6 +79,18 @@ Words IntegerOps::funnelShiftLeft(const Words& high, const Words& low, const Wor
 
 Words IntegerOps::funnelShiftRight(const Words& high, const Words& low, const Words& amount) const {
   return bits_ == 32 ? Words{op(Op::FunnelShr, {high[0], low[0], amount[0]})} : funnelShift(high, low, amount, false);
+}
+
+Words IntegerOps::multiplyWithoutCarries(const Words& a, const Words& b) const {
+  constexpr unsigned kWidest = 1024;
+  if (bits_ > kWidest)
+    unsupported("llvm.clmul of more than " + std::to_string(kWidest) + " bits");
+  Words product = constant(0);
+  for (unsigned bit = 0; bit < bits_; ++bit) {
+    const Words isSet(size_, op(ir::Op::ExtractS, {b[bit / 32], dword(bit % 32), dword(1)}));
+    product = bitXor(product, bitAnd(shiftLeft(a, constant(bit)), isSet));
+  }
+  return product;
 }
 
 } // namespace swell::import

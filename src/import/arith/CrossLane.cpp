@@ -56,6 +56,15 @@ void defineBallot(Context& cx, const CallInst& call, Value condition) {
 
 void lowerBallot(Context& cx, const CallInst& call) { defineBallot(cx, call, cx.scalar(call.getArgOperand(0))); }
 
+/// The lanes that leave a loop now, and those that have left.
+void lowerBreakMask(Context& cx, const CallInst& call) {
+  const IntegerOps mask(cx.builder, cx.fn.target.waveSize);
+  if (!call.getType()->isIntegerTy(mask.bits()))
+    refuseOnTarget(cx, call);
+  const Words leaving = ballot(cx, cx.scalar(call.getArgOperand(0)));
+  cx.defineElements(call, mask.bitOr(leaving, cx.elements(call.getArgOperand(1))));
+}
+
 /// A predicate of the wrong kind makes the result undefined.
 void lowerCompareBallot(Context& cx, const CallInst& call) {
   const auto predicate = static_cast<llvm::CmpInst::Predicate>(immediate(call, 2));
@@ -188,11 +197,50 @@ void lowerLdsPermute(Context& cx, const CallInst& call) {
   moveDwords(cx, call, 1, [&](Value value) { return permuteByAddress(cx, call, kOp, address, value); });
 }
 
+/// The lanes that carry values over from the other half may be inactive.
+Value shuffleAcrossHalves(Context& cx, const CallInst& call, Value index, Value value) {
+  ir::Builder& b = cx.builder;
+  const Value address = inAllLanes(cx, b.shl(index, dword(2)), dword(0)), own = inAllLanes(cx, value, dword(0));
+  const Value other = emitFor(cx, call, Op::v_permlane64_b32, {own}).result();
+  const Value near = permuteByAddress(cx, call, Op::ds_bpermute_b32, address, own);
+  const Value far = permuteByAddress(cx, call, Op::ds_bpermute_b32, address, other);
+  const ir::Inst& both = b.emit(Op::WholeWave, Type::I32, 2, {near, far});
+  const Value isHigh = b.emit(Op::InverseBallot, Type::I64, 1, {dword(0), dword(~0U)}).result();
+  const Value wantsHigh = b.compare(ir::IntPredicate::Ne, b.bitAnd(index, dword(32)), dword(0));
+  return b.select(b.op(Op::Xor, Type::Bool, {isHigh, wantsHigh}), both.result(1), both.result(0));
+}
+
+/// A uniform loop serves, in each round, all lanes that ask for the same one.
+Value shuffleInLoop(Context& cx, const CallInst& call, Value index, Value value) {
+  const IntegerOps masks(cx.builder, cx.fn.target.waveSize);
+  Words state = ballot(cx, Value::boolean(true));
+  state.push_back(Value::undef());
+  return emitLoop(cx.builder, state,
+                  [&](Words& carried) {
+                    const Value earlier = carried.pop_back_val();
+                    const Value source = readLane(cx, call, index, masks.trailingZeros(carried, true)[0]);
+                    const Value isServed = cx.builder.compare(ir::IntPredicate::Eq, index, source);
+                    carried = masks.bitXor(carried, ballot(cx, isServed));
+                    const Value hasMore = masks.compare(ir::IntPredicate::Ne, carried, masks.constant(0));
+                    carried.push_back(cx.builder.select(isServed, readLane(cx, call, value, source), earlier));
+                    return hasMore;
+                  })
+      .back();
+}
+
 void lowerShuffle(Context& cx, const CallInst& call) {
-  if (cx.fn.target.waveSize == 64 && cx.fn.target.has(Feature::HalfWavePermute))
-    unsupported("llvm.amdgcn.wave.shuffle in a wave of 64 lanes");
-  const Value address = cx.builder.shl(cx.scalar(call.getArgOperand(1)), dword(2));
-  moveDwords(cx, call, 0, [&](Value value) { return permuteByAddress(cx, call, Op::ds_bpermute_b32, address, value); });
+  const Target& target = cx.fn.target;
+  const bool permutesAll = hasInstruction(target, Opcode::ds_bpermute_b32) &&
+                           (target.waveSize == 32 || !target.has(Feature::HalfWavePermute));
+  const Value index = cx.scalar(call.getArgOperand(1));
+  moveDwords(cx, call, 0, [&](Value value) {
+    if (!index.isTemp())
+      return readLane(cx, call, value, cx.builder.bitAnd(index, dword(target.waveSize - 1)));
+    if (permutesAll)
+      return permuteByAddress(cx, call, Op::ds_bpermute_b32, cx.builder.shl(index, dword(2)), value);
+    return (hasInstruction(target, Opcode::v_permlane64_b32) ? shuffleAcrossHalves : shuffleInLoop)(cx, call, index,
+                                                                                                    value);
+  });
 }
 
 /// The total of no lanes.
@@ -260,6 +308,7 @@ void lowerReduction(Context& cx, const CallInst& call) {
 
 constexpr IntrinsicRule kRuleRows[] = {
     {id::amdgcn_ballot, lowerBallot},
+    {id::amdgcn_if_break, lowerBreakMask},
     {id::amdgcn_icmp, lowerCompareBallot},
     {id::amdgcn_fcmp, lowerCompareBallot},
     {id::amdgcn_inverse_ballot, lowerInverseBallot},

@@ -1,8 +1,9 @@
 #include "import/arith/Elements.h"
 
+#include "import/InlineAssembly.h"
 #include "support/Error.h"
 
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace swell::import {
 namespace {
@@ -14,16 +15,28 @@ unsigned countElements(const llvm::Type* type) {
   return vector != nullptr ? vector->getNumElements() : 1;
 }
 
+/// Holds a constrained operation in its place among changes of the mode, and keeps it from being folded or reused.
+void pinIfConstrained(Context& cx, const llvm::Instruction& inst, const llvm::Value& value, Words& words) {
+  if (llvm::isa<llvm::ConstrainedFPIntrinsic>(inst) && !value.getType()->isIntOrIntVectorTy(1)) [[unlikely]]
+    for (ir::Value& word : words)
+      word = emitOpaque(cx, ir::Bank::Vgpr, {word}).front();
+}
+
 } // namespace
 
 void mapElements(Context& cx, const llvm::Instruction& inst, unsigned numOperands, ElementRule rule) {
   std::array<Words, kMaxOperands> whole;
-  for (unsigned i = 0; i < numOperands; ++i)
+  for (unsigned i = 0; i < numOperands; ++i) {
     whole[i] = cx.elements(inst.getOperand(i));
+    pinIfConstrained(cx, inst, *inst.getOperand(i), whole[i]);
+  }
   const llvm::Type* type = inst.getType()->isStructTy() ? inst.getType()->getStructElementType(0) : inst.getType();
   const unsigned count = countElements(type);
-  if (count == 1)
-    return cx.defineElements(inst, rule({whole.data(), numOperands}));
+  if (count == 1) {
+    Words result = rule({whole.data(), numOperands});
+    pinIfConstrained(cx, inst, inst, result);
+    return cx.defineElements(inst, result);
+  }
 
   const unsigned firstMemberWords = Shape::of(type, cx.layout).elementComponents();
   std::array<Words, kMaxOperands> element;
@@ -40,6 +53,7 @@ void mapElements(Context& cx, const llvm::Instruction& inst, unsigned numOperand
     secondMember.append(result.begin() + firstMemberWords, result.end());
   }
   results.append(secondMember);
+  pinIfConstrained(cx, inst, inst, results);
   cx.defineElements(inst, results);
 }
 
@@ -48,6 +62,7 @@ void mapDwords(Context& cx, const llvm::Instruction& inst, unsigned numOperands,
   for (unsigned i = 0; i < numOperands; ++i) {
     const llvm::Value* operand = inst.getOperand(i);
     whole[i] = operand->getType()->isVectorTy() ? cx.packed(operand) : cx.elements(operand);
+    pinIfConstrained(cx, inst, *operand, whole[i]);
   }
   Values results;
   for (unsigned index = 0, count = cx.shapeOf(&inst).packedDwords(); index < count; ++index) {
@@ -55,6 +70,7 @@ void mapDwords(Context& cx, const llvm::Instruction& inst, unsigned numOperands,
       one[i].assign(1, whole[i][std::min<size_t>(index, whole[i].size() - 1)]);
     results.append(rule({one.data(), numOperands}));
   }
+  pinIfConstrained(cx, inst, inst, results);
   cx.definePacked(inst, results);
 }
 
@@ -76,6 +92,8 @@ bool isPairwise(const Context& cx, Shape shape) {
 
 Words emitChoice(ir::Builder& builder, ir::Value condition, llvm::function_ref<Words()> ifTrue,
                  llvm::function_ref<Words()> ifFalse) {
+  if (!condition.isTemp())
+    return condition.isUndef() || condition.isConstant(0) ? ifFalse() : ifTrue();
   ir::Function& fn = builder.function();
   const ir::BlockId first = fn.addBlock(), second = fn.addBlock(), join = fn.addBlock();
   builder.branch(condition, first, second);
@@ -111,6 +129,13 @@ Words emitLoop(ir::Builder& builder, const Words& initial, llvm::function_ref<ir
   builder.branch(again, loop, exit);
   builder.setBlock(exit);
   return carried;
+}
+
+ir::Value inAllLanes(Context& cx, ir::Value value, ir::Value inactive) {
+  cx.fn.usesWholeWave = true;
+  const ir::Value result = cx.builder.emit(ir::Op::SetInactive, ir::Type::I32, 1, {value, inactive}).result();
+  cx.fn.info(result).divergent = true;
+  return result;
 }
 
 } // namespace swell::import

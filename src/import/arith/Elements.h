@@ -42,10 +42,17 @@ bool isPairwise(const Context& cx, Shape shape);
 /// Emits a branch to one of two computations of so many dwords, and gives the result of whichever ran.
 Words emitChoice(ir::Builder& builder, ir::Value condition, llvm::function_ref<Words()> ifTrue,
                  llvm::function_ref<Words()> ifFalse);
+inline Words emitIf(ir::Builder& builder, ir::Value condition, const Words& otherwise,
+                    llvm::function_ref<Words()> body) {
+  return emitChoice(builder, condition, body, [&] { return otherwise; });
+}
 
 /// Emits a loop of one block, which runs at least once. `body` turns the dwords that it carries into those for the next
 /// round, and returns whether there is one. Gives what the last round left.
 Words emitLoop(ir::Builder& builder, const Words& initial, llvm::function_ref<ir::Value(Words&)> body);
+
+/// `value` in the active lanes and `inactive` in the others, for a WholeWave to compute with.
+ir::Value inAllLanes(Context& cx, ir::Value value, ir::Value inactive);
 
 /// Rows with an unsigned `key`, which may be listed in any order.
 template <class Row, size_t Size>

@@ -119,7 +119,19 @@ private:
   FloatFormat format_, computed_;
 };
 
+/// A wider float has its sign where a float has, in its last dword.
+void changeSignOfQuad(Context& cx, const Instruction& inst, const Lowering& lowering) {
+  const FloatOps ops(cx.builder, Type::F32);
+  mapElements(cx, inst, lowering.numOperands, [&](Operands in) {
+    Words result = in[0];
+    result.back() = lowering.apply(ops, {Float{in.front().back()}, Float{in.back().back()}}).lo;
+    return result;
+  });
+}
+
 void lowerByRule(Context& cx, const Instruction& inst, const FloatRule& rule) {
+  if (rule.reach == Reach::SignOnly && inst.getType()->getScalarType()->isFP128Ty())
+    return changeSignOfQuad(cx, inst, rule.lowering);
   FloatFormat format = formatOf(inst.getType());
   if (format == FloatFormat::BFloat && rule.reach == Reach::SignOnly)
     format = FloatFormat::Half;
@@ -159,6 +171,26 @@ void lowerFrexp(Context& cx, const Instruction& call) {
   });
 }
 
+/// modf and sincos.
+void lowerWithTwoResults(Context& cx, const Instruction& call,
+                         std::pair<Float, Float> (*compute)(const FloatOps&, Float)) {
+  const Floats floats(cx, call);
+  mapElements(cx, call, 1, [&](Operands in) {
+    const auto [first, second] = compute(floats.ops, floats.read(in[0]));
+    Words result = floats.write(first);
+    result.append(floats.write(second));
+    return result;
+  });
+}
+
+std::pair<Float, Float> fractionAndWhole(const FloatOps& ops, Float value) {
+  const Float whole = ops.truncate(value), difference = ops.strict().subtract(value, whole);
+  const Float fraction = ops.select(ops.isClass(value, dword(llvm::fcInf)), ops.constant(0), difference);
+  return {ops.copySign(fraction, value), whole};
+}
+
+std::pair<Float, Float> sineAndCosine(const FloatOps& ops, Float value) { return {ops.sine(value), ops.cosine(value)}; }
+
 /// A float of the same class as a half, where a conversion would make denormals normal and NaNs quiet.
 Float singleOfSameClass(ir::Builder& b, Value half) {
   constexpr uint32_t kSign = 0x8000, kExponent = 0x7c00, kFurtherExponentBits = 0x70000000;
@@ -186,6 +218,8 @@ bool lowerFloat(Context& cx, const Instruction& inst, unsigned key) {
     lowerWithExponent(cx, inst, key == id::ldexp ? &FloatOps::scale : &FloatOps::integerPower);
   else if (key == id::frexp)
     lowerFrexp(cx, inst);
+  else if (key == id::modf || key == id::sincos)
+    lowerWithTwoResults(cx, inst, key == id::modf ? fractionAndWhole : sineAndCosine);
   else if (key == id::is_fpclass)
     lowerClassTest(cx, inst);
   else
@@ -215,9 +249,8 @@ Value compareFloats(Context& cx, const Instruction& inst, llvm::CmpInst::Predica
   return floats.ops.compare(test, floats.read(in[0]), floats.read(in[1]));
 }
 
-void lowerFloatCompare(Context& cx, const llvm::FCmpInst& compare) {
-  mapElements(cx, compare, 2,
-              [&](Operands in) { return Words{compareFloats(cx, compare, compare.getPredicate(), in)}; });
+void lowerFloatCompare(Context& cx, const Instruction& compare, llvm::CmpInst::Predicate predicate) {
+  mapElements(cx, compare, 2, [&](Operands in) { return Words{compareFloats(cx, compare, predicate, in)}; });
 }
 
 } // namespace swell::import

@@ -75,7 +75,12 @@ public:
   /// The nearest value that has `bits` bits, still at this width.
   Words clampTo(const Words& a, Sign sign, unsigned bits) const;
 
+  /// Of numbers with `scale` bits after the point. Both round down.
+  Words multiplyFixed(const Words& a, const Words& b, unsigned scale, Sign sign, bool saturates) const;
+  Words divideFixed(const Words& a, const Words& b, unsigned scale, Sign sign, bool saturates) const;
+
   // BitManipulation.cpp
+  Words multiplyWithoutCarries(const Words& a, const Words& b) const;
   Words countOnes(const Words& a) const;
   Words leadingZeros(const Words& a, bool zeroIsPoison) const;
   Words trailingZeros(const Words& a, bool zeroIsPoison) const;

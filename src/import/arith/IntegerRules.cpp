@@ -40,6 +40,11 @@ template <auto Member>
 constexpr Lowering kCount{
     2, [](const IntegerOps& ops, Operands in) { return (ops.*Member)(in[0], !in[1][0].isConstant(0)); }};
 
+template <auto Member, Sign kSign, bool kSaturates>
+constexpr Lowering kFixed{3, [](const IntegerOps& ops, Operands in) {
+                            return (ops.*Member)(in[0], in[1], in[2][0].bits(), kSign, kSaturates);
+                          }};
+
 using I = IntegerOps;
 
 // clang-format off
@@ -75,6 +80,15 @@ constexpr IntegerRule kRuleRows[] = {
     {id::ssub_with_overflow, kBinary<&I::subtractChecked, Signed>},
     {id::umul_with_overflow, kBinary<&I::multiplyChecked, Unsigned>},
     {id::smul_with_overflow, kBinary<&I::multiplyChecked, Signed>},
+    {id::umul_fix,           kFixed<&I::multiplyFixed, Unsigned, false>},
+    {id::smul_fix,           kFixed<&I::multiplyFixed, Signed, false>},
+    {id::umul_fix_sat,       kFixed<&I::multiplyFixed, Unsigned, true>},
+    {id::smul_fix_sat,       kFixed<&I::multiplyFixed, Signed, true>},
+    {id::udiv_fix,           kFixed<&I::divideFixed, Unsigned, false>},
+    {id::sdiv_fix,           kFixed<&I::divideFixed, Signed, false>},
+    {id::udiv_fix_sat,       kFixed<&I::divideFixed, Unsigned, true>},
+    {id::sdiv_fix_sat,       kFixed<&I::divideFixed, Signed, true>},
+    {id::clmul,              kBinary<&I::multiplyWithoutCarries>},
     {id::ctpop,              kUnary<&I::countOnes>},
     {id::ctlz,               kCount<&I::leadingZeros>},
     {id::cttz,               kCount<&I::trailingZeros>},

@@ -22,11 +22,12 @@ void reduceIntegers(Context& cx, const llvm::CallInst& call, unsigned key);
 
 /// Likewise for floats.
 bool lowerFloat(Context& cx, const llvm::Instruction& inst, unsigned key);
-void lowerFloatCompare(Context& cx, const llvm::FCmpInst& compare);
+void lowerFloatCompare(Context& cx, const llvm::Instruction& compare, llvm::CmpInst::Predicate predicate);
 void reduceFloats(Context& cx, const llvm::CallInst& call, unsigned key);
 
-void lowerCast(Context& cx, const llvm::CastInst& cast);
-bool lowerConversionIntrinsic(Context& cx, const llvm::CallInst& call);
+void lowerCast(Context& cx, const llvm::Instruction& cast, unsigned opcode);
+bool lowerConversionIntrinsic(Context& cx, const llvm::CallInst& call, unsigned key);
+bool lowerConstrainedIntrinsic(Context& cx, const llvm::CallInst& call);
 
 struct IntrinsicRule {
   unsigned key;

@@ -74,4 +74,23 @@ Words IntegerOps::shiftLeftSaturating(const Words& a, const Words& amount, Sign 
   return select(compare(IntPredicate::Eq, shiftRight(shifted, amount, sign), a), shifted, limit);
 }
 
+Words IntegerOps::multiplyFixed(const Words& a, const Words& b, unsigned scale, Sign sign, bool saturates) const {
+  const IntegerOps wide = withBits(2 * bits_);
+  const Words product = wide.multiply(resize(a, sign, wide.bits_), resize(b, sign, wide.bits_));
+  const Words scaled = wide.shiftRight(product, wide.constant(scale), sign);
+  return wide.resize(saturates ? wide.clampTo(scaled, sign, bits_) : scaled, sign, bits_);
+}
+
+Words IntegerOps::divideFixed(const Words& a, const Words& b, unsigned scale, Sign sign, bool saturates) const {
+  const IntegerOps wide = withBits(2 * bits_);
+  const Words dividend = wide.shiftLeft(resize(a, sign, wide.bits_), wide.constant(scale));
+  const Words divisor = resize(b, sign, wide.bits_);
+  Words quotient = wide.divide(dividend, divisor, sign);
+  if (sign == Sign::Signed) {
+    const ir::Value isExact = wide.compare(ir::IntPredicate::Eq, wide.multiply(quotient, divisor), dividend);
+    quotient = wide.select(isExact, quotient, wide.add(quotient, wide.signMask(wide.bitXor(dividend, divisor))));
+  }
+  return wide.resize(saturates ? wide.clampTo(quotient, sign, bits_) : quotient, sign, bits_);
+}
+
 } // namespace swell::import

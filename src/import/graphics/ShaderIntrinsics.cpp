@@ -174,16 +174,13 @@ void lowerSoftQuadCopy(FunctionState& state, const CallInst& call, Op op) {
     state.defineAsPartOf(call, call.getArgOperand(0));
 }
 
-void lowerSetInactive(FunctionState& state, const CallInst& call, Op op) {
+void lowerSetInactive(FunctionState& state, const CallInst& call, Op) {
   if (call.getType()->isAggregateType())
     refuse(call, "for an aggregate");
-  state.fn.usesWholeWave = true;
   const Values active = state.packed(call.getArgOperand(0)), inactive = state.packed(call.getArgOperand(1));
   Values results;
-  for (size_t i = 0; i < active.size(); ++i) {
-    results.push_back(state.builder.emit(op, ir::Type::I32, 1, {active[i], inactive[i]}).result());
-    state.fn.info(results.back()).divergent = true;
-  }
+  for (size_t i = 0; i < active.size(); ++i)
+    results.push_back(inAllLanes(state, active[i], inactive[i]));
   state.definePacked(call, results);
 }
 
@@ -238,7 +235,7 @@ constexpr Rule kRules[] = {
     {id::amdgcn_strict_wqm,           lowerWiderCopy,            Op::WholeWave},
     {id::amdgcn_strict_wwm,           lowerWiderCopy,            Op::WholeWave},
     {id::amdgcn_wwm,                  lowerWiderCopy,            Op::WholeWave},
-    {id::amdgcn_set_inactive,         lowerSetInactive,          Op::SetInactive},
+    {id::amdgcn_set_inactive,         lowerSetInactive},
     {id::amdgcn_wqm_vote,             lowerQuadVote},
 
     {id::amdgcn_init_exec,            checkInitExec},

@@ -13,6 +13,7 @@ import harness
 import integers
 import intrinsics
 import processors
+import rarities
 import specialties
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -31,6 +32,8 @@ for processor, name in itertools.product(processors.chosen(options.processors), 
     flags = [f"-mcpu={processor}", f"-mattr=+wavefrontsize{wave}"]
     if name == "alu":
         messages += harness.check(list(intrinsics.alu()), prefix, rng, flags, against_llc=True)
+    elif name in rarities.GROUPS:
+        messages += harness.check(list(rarities.GROUPS[name]()), prefix, rng, flags, "strictfp")
     elif name in wave_wide:
         cases = wave_wide[name](wave)
         messages += harness.check(list(cases), prefix, rng, flags, against_llc=True, kernels=["divergent"])
