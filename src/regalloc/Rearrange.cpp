@@ -198,6 +198,19 @@ private:
     return kNoReg;
   }
 
+  /// For a single register that would spill a bystander, only the least urgent of those is worth pricing.
+  RegSet contendersAmong(const RegSet& firsts, const Window& window) {
+    const Value* content = window.content(0);
+    if (!scarce_ || window.width != 1 || (window.written == 0 && content == nullptr))
+      return firsts;
+    RegSet bystanders = (firsts & file_.taken()) - read_ - written_ - late_ - dying_ - file_.withCopies();
+    if (content != nullptr && cls_.has(*content) && file_.regOf(content->id()) != kNoReg)
+      bystanders.remove(file_.regOf(content->id()));
+    if (const Index best = state_.costs.leastUrgent(bystanders); best != kNoReg)
+      bystanders.remove(best);
+    return firsts - bystanders;
+  }
+
   Index cheapestStart(const Window& window) {
     const Supply& supply = state_.supply;
     scarce_ = state_.isOverfull() || (!supply.canGrow() && (spare() & supply.usable()).count() < window.width);
@@ -235,7 +248,8 @@ private:
       if (best != kNoReg && (!inWideGroup || request.settled))
         return best;
     }
-    for (Index first : state_.chooser.onGrid(request, supply.usable()))
+    const RegSet firsts = state_.chooser.onGrid(request, supply.usable());
+    for (Index first : inWideGroup ? firsts : contendersAmong(firsts, window))
       consider(first);
     for (Index first = supply.usable().next(0); best == kNoReg && first != kNoReg && !isEarly();
          first = supply.usable().next(first + 1))
@@ -317,14 +331,9 @@ private:
 
   /// A bystander that is so much less urgent than `id` that it should give up its register to it.
   ValueId findVictim(ValueId id, const RegSet& bystanders) {
-    ValueId victim = kNone;
-    double least = state_.costs.urgency(id) / 2;
-    for (Index reg : bystanders) {
-      const ValueId owner = file_.ownerOf(reg);
-      if (cls_.width(owner) >= cls_.width(id) && state_.costs.urgency(owner) < least)
-        victim = owner, least = state_.costs.urgency(owner);
-    }
-    return victim;
+    const Index reg = state_.costs.leastUrgent(bystanders, cls_.width(id));
+    const bool yields = reg != kNoReg && state_.costs.urgency(file_.ownerOf(reg)) < state_.costs.urgency(id) / 2;
+    return yields ? file_.ownerOf(reg) : kNone;
   }
 
   /// False if more registers should be had first.

@@ -10,6 +10,8 @@ using namespace ir;
 
 /// Uses beyond so many enclosing loops are all equally far.
 constexpr unsigned kMaxLoopsLeft = 8;
+/// At this distance a value is half as urgent as one that is needed at once.
+constexpr uint64_t kNear = 8;
 
 } // namespace
 
@@ -78,18 +80,22 @@ SpillCosts::NextUse SpillCosts::findNextUse(ValueId id) const {
   return {detour + next, expiry};
 }
 
-uint64_t SpillCosts::distance(ValueId id) {
-  if (nextUses_.empty())
-    collectUses();
-  if (now_ >= nextUses_[id].expiry)
-    nextUses_[id] = findNextUse(id);
-  return nextUses_[id].time - now_;
+/// The inverse of urgency, as an integer. A value that is stored already is half the work, and a constant an eighth.
+inline uint64_t SpillCosts::leisure(ValueId id) {
+  return (kNear + distance(id)) << (lives_.isConstant(id) ? 3 : file_.isStored(id) ? 1 : 0);
 }
 
-double SpillCosts::urgency(ValueId id) {
-  constexpr double kNear = 8;
-  const double work = lives_.isConstant(id) ? 0.125 : file_.isStored(id) ? 0.5 : 1;
-  return work * kNear / (kNear + static_cast<double>(distance(id)));
+double SpillCosts::urgency(ValueId id) { return kNear / static_cast<double>(leisure(id)); }
+
+Index SpillCosts::leastUrgent(const RegSet& registers, unsigned width) {
+  Index best = kNoReg;
+  uint64_t most = 0;
+  for (Index reg : registers) {
+    const ValueId owner = file_.ownerOf(reg);
+    if (const uint64_t own = leisure(owner); own > most && cls_.width(owner) >= width)
+      best = reg, most = own;
+  }
+  return best;
 }
 
 } // namespace swell::regalloc

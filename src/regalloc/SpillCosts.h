@@ -18,6 +18,8 @@ public:
 
   /// What it would cost to take the value's register now: in (0, 1], and more the sooner it is needed again.
   double urgency(ir::ValueId id);
+  /// The first of these taken registers whose value has the least urgency, of those so wide or wider; or kNoReg.
+  Index leastUrgent(const RegSet& registers, unsigned width = 1);
   /// A phi that takes the value around a loop, or null.
   const ir::Inst* carrierOf(ir::ValueId id) {
     if (nextUses_.empty())
@@ -42,7 +44,14 @@ private:
   void forEachUse(Visit visit) const;
   uint64_t timeInNextRound(ir::ValueId id) const;
   NextUse findNextUse(ir::ValueId id) const;
-  uint64_t distance(ir::ValueId id);
+  uint64_t distance(ir::ValueId id) {
+    if (nextUses_.empty())
+      collectUses();
+    if (now_ >= nextUses_[id].expiry)
+      nextUses_[id] = findNextUse(id);
+    return nextUses_[id].time - now_;
+  }
+  uint64_t leisure(ir::ValueId id);
 
   const ir::Function& fn_;
   const RegisterClass& cls_;
