@@ -5,7 +5,7 @@ usage: pressure.py SHAPE COUNT
 
 import sys
 
-HEADER = """; LAUNCH: test 40 --arg data
+HEADER = """; LAUNCH: test {dwords} --arg data
 ; LET: from functools import reduce
 ; LET: mix = lambda values: reduce(lambda hash, value: (hash * 33 + value) % 2**32, values, 0)
 """
@@ -102,7 +102,37 @@ def calls(count: int) -> None:
     print("  ret i32 %hash\n}")
 
 
+def join(count: int, takes_ticket: bool) -> None:
+    """Values that all lanes keep across a branch, in which the odd lanes need as many again. So the first are spilled or
+    moved in there, and must be back at the join for the lanes that stayed out too."""
+    print(f"; LET: kept = lambda id: [word(4 * (id + i)) for i in reversed(range({count}))]")
+    print(f"; LET: inner = lambda id: mix(id ^ i for i in range({count})) * (id % 2)")
+    print("; LET: wanted = [mix([inner(id), *kept(id)]) for id in lanes]")
+    if takes_ticket:
+        print("; EXPECT: out[0:40:2] == wanted[0:40:2]\n; EXPECT: out[40] == 3 * 20")
+        print("; EXPECT: sorted((out[id] - wanted[id]) % 2**32 for id in lanes if id % 2) == range(0, 3 * 20, 3)")
+    else:
+        print("; EXPECT: out == wanted")
+    print(KERNEL)
+    load(count, True)
+    print("  %odd = trunc i32 %id to i1\n  br i1 %odd, label %then, label %join\nthen:")
+    for i in range(count):
+        print(f'  %x{i} = xor i32 %id, {i}\n  %w{i} = call i32 asm sideeffect "", "=v,0"(i32 %x{i})')
+    print("  %counter = getelementptr i32, ptr addrspace(1) %out, i32 40")
+    ticket = 'atomicrmw add ptr addrspace(1) %counter, i32 3 syncscope("agent") monotonic'
+    print(f"  %ticket = {ticket if takes_ticket else 'add i32 0, 0'}\n  %s0 = add i32 0, 0")
+    for i in range(count):
+        print(f'  %y{i} = call i32 asm sideeffect "", "=v,0"(i32 %w{i})')
+        print(f"  %t{i} = mul i32 %s{i}, 33\n  %s{i + 1} = add i32 %t{i}, %y{i}")
+    print(f"  br label %join\njoin:\n  %inner = phi i32 [ 0, %entry ], [ %s{count}, %then ]")
+    print("  %taken = phi i32 [ 0, %entry ], [ %ticket, %then ]\n  %last = add i32 %v0, %taken")
+    mix(["%inner", *backwards("v", count)[:-1], "%last"])
+    print(STORE)
+
+
 SHAPES = {
+    "join": lambda count: join(count, False),
+    "tickets": lambda count: join(count, True),
     "vectors": lambda count: rotate(count, True),
     "scalars": lambda count: rotate(count, False),
     "masks": masks,
@@ -110,5 +140,5 @@ SHAPES = {
 }
 
 if __name__ == "__main__":
-    print(HEADER, end="")
+    print(HEADER.format(dwords=41 if sys.argv[1] == "tickets" else 40), end="")
     SHAPES[sys.argv[1]](int(sys.argv[2]))
