@@ -1,12 +1,14 @@
 #include "driver/Reader.h"
 
 #include "driver/Diagnostics.h"
+#include "driver/TextLimits.h"
 #include "support/Error.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -26,12 +28,24 @@ struct SilentHandler : llvm::DiagnosticHandler {
   bool handleDiagnostics(const llvm::DiagnosticInfo& /*diagnostic*/) override { return true; }
 };
 
+/// The major version of the LLVM that wrote a module, or 0 if it does not say.
+unsigned writerOf(StringRef bytes) {
+  std::string producer;
+  if (llvm::isBitcode(bytes.bytes_begin(), bytes.bytes_end()))
+    producer = llvm::expectedToOptional(llvm::getBitcodeProducerString({bytes, ""})).value_or("");
+  StringRef version =
+      producer.empty() ? bytes.split("clang version ").second : StringRef(producer).split("LLVM").second;
+  unsigned major = 0;
+  return version.consumeInteger(10, major) ? 0 : major;
+}
+
 class Reader {
 public:
   Reader(StringRef name, llvm::LLVMContext& context, std::string_view triple)
       : name_(name), context_(context), requestedTriple_(triple) {}
 
   std::unique_ptr<llvm::Module> read(StringRef bytes) {
+    bytes_ = bytes;
     if (bytes.empty())
       refuse("not LLVM IR: the file is empty");
     context_.setDiagnosticHandler(std::make_unique<SilentHandler>());
@@ -46,6 +60,16 @@ public:
 
 private:
   [[noreturn]] void refuse(const llvm::Twine& reason) const { fail((name_ + ": " + reason).str()); }
+
+  /// For what LLVM rejects. Another architecture or a newer LLVM is the likelier cause than the place that it names.
+  [[noreturn]] void refuseInvalid(const llvm::Twine& reason, const llvm::Twine& place = "") const {
+    checkTriple(chooseTriple(ownTriple_));
+    const std::string message = (name_ + place + ": " + reason).str(), newest = std::to_string(LLVM_VERSION_MAJOR);
+    if (const unsigned writer = writerOf(bytes_); writer > LLVM_VERSION_MAJOR)
+      fail(message + "; it comes from LLVM " + std::to_string(writer) + ", and Swell reads the IR of LLVM " + newest +
+           " and earlier");
+    fail(message);
+  }
 
   llvm::Triple chooseTriple(std::string_view own) const {
     const std::string_view given = requestedTriple_.empty() ? own : requestedTriple_;
@@ -63,19 +87,19 @@ private:
   }
 
   /// The target's layout replaces whatever the module says, before alignments are derived from it.
-  auto layoutChooser() const {
+  auto layoutChooser() {
     return [this](StringRef ownTriple, StringRef /*ownLayout*/) -> std::optional<std::string> {
-      const llvm::Triple triple = chooseTriple(ownTriple);
+      const llvm::Triple triple = chooseTriple(ownTriple_ = ownTriple);
       return triple.isAMDGCN() ? std::optional(triple.computeDataLayout()) : std::nullopt;
     };
   }
 
   void checkBitcode(llvm::Error error) const {
     if (error)
-      refuse("invalid bitcode: " + llvm::toString(std::move(error)));
+      refuseInvalid("invalid bitcode: " + llvm::toString(std::move(error)));
   }
 
-  std::unique_ptr<llvm::Module> readBitcode(StringRef bytes) const {
+  std::unique_ptr<llvm::Module> readBitcode(StringRef bytes) {
     auto lazy = llvm::getLazyBitcodeModule({bytes, name_}, context_, /*ShouldLazyLoadMetadata=*/false,
                                            /*IsImporting=*/false, llvm::ParserCallbacks(layoutChooser()));
     checkBitcode(lazy.takeError());
@@ -97,12 +121,16 @@ private:
            });
   }
 
-  std::unique_ptr<llvm::Module> readText(StringRef text) const {
+  std::unique_ptr<llvm::Module> readText(StringRef text) {
     std::string converted;
     if (const llvm::ArrayRef bytes(text.data(), text.size());
         llvm::hasUTF16ByteOrderMark(bytes) && llvm::convertUTF16ToUTF8String(bytes, converted))
       text = converted;
     text.consume_front("\xEF\xBB\xBF");
+    if (const std::optional<Excess> excess = findExcess(text); excess && !text.contains('\0'))
+      fail((name_ + ":" + llvm::Twine(1 + text.take_front(excess->offset).count('\n')) + ": " + excess->what +
+            " is not supported")
+               .str());
 
     llvm::SourceMgr sources;
     sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, name_), {});
@@ -120,9 +148,12 @@ private:
       refuse("not LLVM IR: it is an ELF file");
     if (text.contains('\0'))
       refuse("not LLVM IR: it is neither text nor bitcode");
-    fail((name_ + ":" + llvm::Twine(diagnostic.getLineNo()) + ":" + llvm::Twine(diagnostic.getColumnNo() + 1) +
-          ": not valid LLVM IR: " + diagnostic.getMessage())
-             .str());
+    // Text seldom names its writer, and new syntax shows as a word that the parser did not expect.
+    const bool mayBeNewer =
+        diagnostic.getMessage().starts_with("expected") && text.contains("define ") && writerOf(text) == 0;
+    refuseInvalid("not valid LLVM IR: " + diagnostic.getMessage() +
+                      (mayBeNewer ? " (or it is newer than LLVM " + std::to_string(LLVM_VERSION_MAJOR) + "'s)" : ""),
+                  ":" + llvm::Twine(diagnostic.getLineNo()) + ":" + llvm::Twine(diagnostic.getColumnNo() + 1));
   }
 
   void verify(const llvm::Module& module) const {
@@ -133,9 +164,9 @@ private:
     llvm::raw_string_ostream out(report);
     for (const llvm::Function& function : module)
       if (!function.isDeclaration() && llvm::verifyFunction(function, &out))
-        refuse(inFunction(function.getName(), "invalid IR: " + firstFinding(report)));
+        refuseInvalid(inFunction(function.getName(), "invalid IR: " + firstFinding(report)));
     llvm::verifyModule(module, &out, &brokenDebugInfo);
-    refuse("invalid IR: " + firstFinding(report));
+    refuseInvalid("invalid IR: " + firstFinding(report));
   }
 
   /// The verifier gives a line for each finding, followed by lines that show what it is about.
@@ -148,6 +179,8 @@ private:
   StringRef name_;
   llvm::LLVMContext& context_;
   std::string_view requestedTriple_;
+  std::string ownTriple_;
+  StringRef bytes_;
 };
 
 } // namespace

@@ -13,7 +13,10 @@ namespace {
 
 using ir::Value;
 
-constexpr uint64_t kMostComponents = 1 << 20;
+// Far above real use, and low enough that no one instruction takes seconds to compile.
+constexpr uint64_t kMostComponents = 1 << 16;
+constexpr unsigned kWidestInteger = 8192;
+constexpr unsigned kDeepestType = 200;
 
 [[noreturn]] void refuse(const llvm::Type* type, const char* what) {
   std::string name;
@@ -24,7 +27,10 @@ constexpr uint64_t kMostComponents = 1 << 20;
 
 unsigned scalarBits(const llvm::Type* type, const llvm::DataLayout& layout) {
   switch (type->getTypeID()) {
-  case llvm::Type::IntegerTyID: return type->getIntegerBitWidth();
+  case llvm::Type::IntegerTyID:
+    if (type->getIntegerBitWidth() > kWidestInteger)
+      refuse(type, "an integer of this width");
+    return type->getIntegerBitWidth();
   case llvm::Type::HalfTyID:
   case llvm::Type::BFloatTyID: return 16;
   case llvm::Type::FloatTyID: return 32;
@@ -129,6 +135,25 @@ void unpackBitFields(ir::Builder& builder, std::span<const Value> dwords, Shape 
   }
 }
 
+/// Empty structures have no components, so the `members` that have been visited need a bound of their own.
+unsigned countComponents(const llvm::Type* type, const llvm::DataLayout& layout, unsigned depth, uint64_t& members) {
+  if (depth > kDeepestType || ++members > 2 * kMostComponents)
+    unsupported("a value whose type has this many levels or members");
+  uint64_t count = 0;
+  if (const auto* structure = llvm::dyn_cast<llvm::StructType>(type)) {
+    for (const llvm::Type* field : structure->elements())
+      count += countComponents(field, layout, depth + 1, members);
+  } else if (const auto* array = llvm::dyn_cast<llvm::ArrayType>(type)) {
+    count = std::min(array->getNumElements(), kMostComponents + 1) *
+            countComponents(array->getElementType(), layout, depth + 1, members);
+  } else if (!type->isVoidTy()) {
+    count = Shape::of(type, layout).components();
+  }
+  if (count > kMostComponents)
+    refuse(type, "a value of this size");
+  return static_cast<unsigned>(count);
+}
+
 } // namespace
 
 Shape Shape::of(const llvm::Type* type, const llvm::DataLayout& layout) {
@@ -142,18 +167,8 @@ Shape Shape::of(const llvm::Type* type, const llvm::DataLayout& layout) {
 }
 
 unsigned countComponents(const llvm::Type* type, const llvm::DataLayout& layout) {
-  uint64_t count = 0;
-  if (const auto* structure = llvm::dyn_cast<llvm::StructType>(type)) {
-    for (const llvm::Type* field : structure->elements())
-      count += countComponents(field, layout);
-  } else if (const auto* array = llvm::dyn_cast<llvm::ArrayType>(type)) {
-    count = std::min(array->getNumElements(), kMostComponents + 1) * countComponents(array->getElementType(), layout);
-  } else if (!type->isVoidTy()) {
-    count = Shape::of(type, layout).components();
-  }
-  if (count > kMostComponents)
-    refuse(type, "a value of this size");
-  return static_cast<unsigned>(count);
+  uint64_t members = 0;
+  return countComponents(type, layout, 0, members);
 }
 
 Values pack(ir::Builder& builder, std::span<const Component> components, Shape shape) {

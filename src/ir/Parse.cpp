@@ -11,6 +11,8 @@
 namespace swell::ir {
 namespace {
 
+constexpr uint32_t kMostValues = 1 << 22;
+
 class LineParser {
 public:
   LineParser(Function& fn, llvm::StringRef line) : fn_(fn), line_(line), rest_(line) {}
@@ -108,7 +110,10 @@ private:
     }
     if (!take("%"))
       return Value::constant(number());
-    const Value temp = Value::temp(number());
+    const uint32_t id = number();
+    if (id >= kMostValues)
+      reject("a smaller number of a value");
+    const Value temp = Value::temp(id);
     fn_.values.resize(std::max<size_t>(fn_.values.size(), temp.id() + 1));
     if (take(":"))
       fn_.info(temp).bank = named<Bank>(syntax::kBanks, "a bank");

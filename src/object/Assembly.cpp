@@ -61,22 +61,39 @@ private:
          << "\n\t.p2align " << llvm::Log2_32(alignment) << '\n';
   }
 
-  void declare(ir::SymbolId id) {
+  void declare(ir::SymbolId id) { declare(module_.symbols[id], nameOf(id), module_.symbols[id].kind); }
+
+  void declare(const ir::Symbol& symbol, const std::string& name, ir::Symbol::Kind kind) {
     using ir::Symbol;
-    const Symbol& symbol = module_.symbols[id];
-    const std::string name = nameOf(id);
     if (symbol.binding != Symbol::Binding::Local)
       out_ << (symbol.binding == Symbol::Binding::Weak ? "\t.weak " : "\t.globl ") << name << '\n';
     if (symbol.visibility != Symbol::Visibility::Default)
       out_ << (symbol.visibility == Symbol::Visibility::Hidden ? "\t.hidden " : "\t.protected ") << name << '\n';
     if (symbol.defined)
-      out_ << "\t.type " << name << (symbol.kind == Symbol::Kind::Function ? ",@function\n" : ",@object\n");
+      out_ << "\t.type " << name << (kind == Symbol::Kind::Function ? ",@function\n" : ",@object\n");
   }
 
   void printConfig(const ir::MachineFunction& function) {
     out_ << "\n\t.section " << kConfigSection << ",\"\",@progbits\n";
     for (const auto [address, value] : mesaRegisters(function))
       out_ << "\t.long " << address << "\n\t.long " << value << '\n';
+  }
+
+  void printDescriptorAsData(const ir::MachineFunction& function, uint64_t codeBytes) {
+    constexpr unsigned kEntryField = llvm::amdhsa::KERNEL_CODE_ENTRY_BYTE_OFFSET_OFFSET;
+    const ir::Symbol& code = module_.symbols[function.symbol];
+    const std::string name = spellSymbol(code.name + std::string(kDescriptorSuffix));
+    const auto words = std::bit_cast<std::array<uint64_t, 8>>(encodeDescriptor(function, codeBytes));
+    declare(code, name, ir::Symbol::Kind::Data);
+    if (code.visibility == ir::Symbol::Visibility::Default)
+      out_ << "\t.protected " << nameOf(function.symbol) << '\n';
+    out_ << name << ":\n";
+    for (unsigned offset = 0; offset < sizeof words; offset += sizeof(uint64_t))
+      if (offset == kEntryField)
+        out_ << "\t.quad " << nameOf(function.symbol) << "@rel64+" << kEntryField << '\n';
+      else
+        out_ << "\t.quad " << llvm::format_hex(words[offset / sizeof(uint64_t)], 18) << '\n';
+    out_ << "\t.size " << name << ", " << sizeof words << '\n';
   }
 
   void printFunction(const ir::MachineFunction& function) {
@@ -94,10 +111,10 @@ private:
     printSummary(function, codeBytes);
     if (!hasDescriptor(module_, function))
       return;
+    enter(SectionId::ReadOnly, kDescriptorAlignment);
     // llvm-mc does not undo escapes in this directive, and would describe some other symbol.
     if (name.find('\\') != std::string::npos)
-      unsupported("in assembly, the quote or backslash in the name of kernel " + name);
-    enter(SectionId::ReadOnly, kDescriptorAlignment);
+      return printDescriptorAsData(function, codeBytes);
     out_ << "\t.amdhsa_kernel " << name << '\n';
     printDescriptor(function, codeBytes, out_);
     out_ << "\t.end_amdhsa_kernel\n";

@@ -1,7 +1,5 @@
 #include "object/SymbolNames.h"
 
-#include "support/Error.h"
-
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -24,11 +22,10 @@ bool resemblesOperand(std::string_view name) {
          llvm::any_of(kRegisterPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
+/// llvm-mc knows only these two escapes in a name, and takes a line break as it is.
 std::string quote(std::string_view name) {
   std::string text = "\"";
   for (const char c : name) {
-    if (c == '\n')
-      unsupported("in assembly, a line break in a symbol's name");
     if (c == '"' || c == '\\')
       text += '\\';
     text += c;

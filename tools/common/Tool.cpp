@@ -2,9 +2,8 @@
 
 #include "support/Error.h"
 
-#include <llvm/Support/Error.h>
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include <cstdio>
 
@@ -28,15 +27,6 @@ std::vector<uint8_t> readFile(const std::string& path) {
   return {bytes.bytes_begin(), bytes.bytes_end()};
 }
 
-void writeFile(const std::string& path, std::string_view contents) {
-  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& stream) {
-    stream << contents;
-    return llvm::Error::success();
-  });
-  if (error)
-    fail("cannot write " + llvm::toString(std::move(error)));
-}
-
 uint32_t Value::waveSize() const {
   if (text != "32" && text != "64")
     throw UsageError(std::string(option) + " takes 32 or 64, not '" + std::string(text) + "'");
@@ -44,8 +34,12 @@ uint32_t Value::waveSize() const {
 }
 
 int runProgram(const char* name, const std::function<int()>& body) {
+  reportFailedWrites();
   try {
-    return body();
+    const int status = body();
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      fail("standard output: cannot write: " + llvm::sys::StrError());
+    return status;
   } catch (const UsageError& error) {
     std::fprintf(stderr, "%s: error: %s\nTry '%s --help'.\n", name, error.what(), name);
     return 2;

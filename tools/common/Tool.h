@@ -1,6 +1,8 @@
 // What the programs around the emulator share: options, files and exit statuses.
 #pragma once
 
+#include "common/Files.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <functional>
@@ -21,8 +23,7 @@ public:
 uint64_t parseNumber(std::string_view text, uint64_t least, uint64_t greatest, std::string_view what);
 
 std::vector<uint8_t> readFile(const std::string& path);
-/// Replaces the file only once all of it is written.
-void writeFile(const std::string& path, std::string_view contents);
+using swell::writeFile;
 
 struct Value {
   std::string_view option;

@@ -1,17 +1,19 @@
 // The `swell` program.
 #include "Batch.h"
 #include "CommandLine.h"
-#include "Files.h"
 #include "Heap.h"
 #include "ReaderGuard.h"
+#include "common/Files.h"
 #include "driver/Reader.h"
 #include "driver/Threads.h"
 #include "support/Error.h"
 #include "target/Target.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Format.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <cstdlib>
@@ -44,15 +46,23 @@ void addDefaultAttributes(llvm::Module& module, std::span<const FunctionAttribut
         function.addFnAttr(name, value);
 }
 
+/// A name in a message may hold any character.
+std::string asOneLine(std::string_view message) {
+  std::string line;
+  for (const unsigned char c : message)
+    line += c < ' ' && c != '\t' ? "\\" + llvm::utohexstr(c, /*LowerCase=*/false, /*Width=*/2) : std::string(1, c);
+  return line;
+}
+
 [[noreturn]] void compileOrThrow(const CommandLine& line, const Job& job) {
   if (isSameFile(job.input, job.output))
     fail(job.output + ": the output would replace the input");
   preferHugePages();
   llvm::LLVMContext context;
   StageTimes times;
-  const std::unique_ptr<llvm::MemoryBuffer> contents = readFile(job.input);
+  const std::unique_ptr<llvm::MemoryBuffer> contents = readInput(job.input);
   const std::unique_ptr<llvm::Module> module = [&] {
-    const ReaderGuard guard(contents->getBufferIdentifier());
+    const ReaderGuard guard(contents->getBufferIdentifier(), contents->getBufferSize());
     return readModule(*contents, context, line.triple);
   }();
   addDefaultAttributes(*module, line.defaultAttributes);
@@ -78,7 +88,7 @@ void addDefaultAttributes(llvm::Module& module, std::span<const FunctionAttribut
   try {
     compileOrThrow(line, job);
   } catch (const Error& error) {
-    llvm::errs() << "swell: error: " << error.what() << '\n';
+    llvm::errs() << "swell: error: " << asOneLine(error.what()) << '\n';
   } catch (const std::bad_alloc&) {
     llvm::errs() << "swell: error: " << job.input << ": out of memory\n";
   }
@@ -101,6 +111,7 @@ int run(CommandLine line) {
 } // namespace swell
 
 int main(int argc, char** argv) {
+  swell::reportFailedWrites();
   std::optional<swell::CommandLine> line = swell::CommandLine::parse(argc, argv);
   return line ? swell::run(std::move(*line)) : swell::kBadUsage;
 }

@@ -6,12 +6,17 @@
 #include <csignal>
 #include <cstdlib>
 
+#include <sys/time.h>
 #include <unistd.h>
 
 namespace swell {
 namespace {
 
 constexpr std::array kCrashSignals = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+
+/// LLVM reads some 20 MB a second, so this is far more of the processor's time than any sound module takes.
+constexpr time_t kSecondsForAnyFile = 3;
+constexpr size_t kBytesPerSecond = 500'000;
 
 // A signal handler can reach nothing but globals.
 std::string_view guardedFile;
@@ -26,6 +31,9 @@ std::array<char, size_t{64} << 10> handlerStack;
 }
 
 void onCrash(int /*signal*/) { report("LLVM cannot read it; it is damaged, or nested too deeply"); }
+void onTimeout(int /*signal*/) {
+  report("LLVM takes too long to read it; it is damaged, or has a type of absurd size");
+}
 void onFatalError(void* /*context*/, const char* reason, bool /*wantsBacktrace*/) { report(reason); }
 
 void handleCrashesWith(void (*handler)(int)) {
@@ -36,18 +44,27 @@ void handleCrashesWith(void (*handler)(int)) {
     sigaction(signal, &action, nullptr);
 }
 
+/// 0 stops the timer.
+void limitTime(time_t seconds) {
+  const itimerval limit{.it_value = {.tv_sec = seconds}};
+  setitimer(ITIMER_PROF, &limit, nullptr);
+}
+
 } // namespace
 
-ReaderGuard::ReaderGuard(std::string_view file) {
+ReaderGuard::ReaderGuard(std::string_view file, size_t bytes) {
   guardedFile = file;
   const stack_t stack{.ss_sp = handlerStack.data(), .ss_size = handlerStack.size()};
   sigaltstack(&stack, nullptr);
   handleCrashesWith(onCrash);
+  std::signal(SIGPROF, onTimeout);
+  limitTime(kSecondsForAnyFile + static_cast<time_t>(bytes / kBytesPerSecond));
   llvm::install_fatal_error_handler(onFatalError);
   llvm::install_bad_alloc_error_handler(onFatalError);
 }
 
 ReaderGuard::~ReaderGuard() {
+  limitTime(0);
   llvm::remove_bad_alloc_error_handler();
   llvm::remove_fatal_error_handler();
   handleCrashesWith(SIG_DFL);

@@ -23,6 +23,17 @@ define amdgpu_kernel void @"2 + 2"(i32 %no) {
   ret void
 }
 
+@"line\0Abreak" = addrspace(1) global i32 7
+
+define amdgpu_kernel void @"k\22\0A.end_amdgpu_metadata\0A\5C'#"(i32 %"a\22\0A: b") {
+  store volatile i32 0, ptr addrspace(1) @"line\0Abreak"
+  ret void
+}
+
+define amdgpu_kernel void @"two\0Alines"() {
+  ret void
+}
+
 define amdgpu_kernel void @true() {
   ret void
 }

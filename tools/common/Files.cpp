@@ -1,10 +1,13 @@
-#include "Files.h"
+#include "common/Files.h"
 
 #include "support/Error.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
+
+#include <csignal>
 
 namespace swell {
 namespace {
@@ -52,7 +55,12 @@ std::error_code write(const std::string& path, std::string_view bytes) {
 
 } // namespace
 
-std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path) {
+void reportFailedWrites() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+std::unique_ptr<llvm::MemoryBuffer> readInput(const std::string& path) {
   auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!buffer)
     fail(path + ": cannot read: " + buffer.getError().message());
@@ -61,7 +69,7 @@ std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path) {
 
 void writeFile(const std::string& path, std::string_view bytes) {
   if (const std::error_code error = write(path, bytes))
-    fail(path + ": cannot write: " + error.message());
+    fail((path == "-" ? "standard output" : path) + ": cannot write: " + error.message());
 }
 
 bool isSameFile(const std::string& input, const std::string& output) {

@@ -1,15 +1,20 @@
 // Reading the input and writing the output. "-" is the standard stream.
 #pragma once
 
-#include <llvm/Support/MemoryBuffer.h>
-
 #include <memory>
 #include <string>
 #include <string_view>
 
+namespace llvm {
+class MemoryBuffer;
+} // namespace llvm
+
 namespace swell {
 
-std::unique_ptr<llvm::MemoryBuffer> readFile(const std::string& path);
+/// Makes a closed pipe, or a file over the limit of size, an error of the write and not the silent end of the process.
+void reportFailedWrites();
+
+std::unique_ptr<llvm::MemoryBuffer> readInput(const std::string& path);
 
 /// A regular file is replaced whole or not at all.
 void writeFile(const std::string& path, std::string_view bytes);
