@@ -10,3 +10,4 @@ function(swell_fuzzer name folder)
 endfunction()
 
 swell_fuzzer(swell-fuzz programs LLVMPasses)
+swell_fuzzer(swell-fuzz-input inputs)
