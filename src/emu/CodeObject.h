@@ -52,6 +52,7 @@ struct Kernel {
   Target target;
   uint64_t descriptorAddress = 0;
   uint64_t entry = 0;
+  uint64_t exit = UINT64_MAX; ///< of a function that is run as a kernel: a wave that comes here has returned
   uint32_t ldsBytes = 0;
   uint32_t scratchBytes = 0; ///< per lane
   uint32_t kernargBytes = 0;

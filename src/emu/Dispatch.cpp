@@ -165,8 +165,13 @@ private:
 
     if (wave.pc != next && wave.cycleModel)
       wave.cycleModel->takeBranch();
-    if (wave.state != Wave::State::Ended)
-      program_.requireCodeAt(wave.pc);
+    if (wave.state == Wave::State::Ended)
+      return;
+    if (wave.pc != kernel_.exit)
+      return program_.requireCodeAt(wave.pc);
+    wave.state = Wave::State::Ended;
+    if (options_.monitor)
+      options_.monitor->afterReturn(wave);
   }
 
   std::string report(const Fault& fault, uint64_t address, const WorkGroup& group, unsigned index) const {

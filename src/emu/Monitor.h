@@ -14,6 +14,8 @@ public:
   /// Called once the wave has its initial state, which the monitor may change. `index` counts within the group.
   virtual void startWave(Wave& /*wave*/, unsigned /*index*/) {}
   virtual void beforeInstruction(Wave&, const Instruction&) {}
+  /// Called when the wave has come to `Kernel::exit`.
+  virtual void afterReturn(Wave&) {}
   virtual void endGroup(std::span<const uint8_t> /*lds*/) {}
 
 protected:

@@ -11,8 +11,11 @@ store and export. A is the reference: inputs on which it faults, or races, count
 
 options:
   --kernel NAME        compare only this entry point; may be repeated
+  --signatures FILE    compare the functions that this JSON file describes, and what they return
   --seed N             choose the inputs (default 1)
   --effort N           try N times as long to reach more code (default 1)
+  --trials N           give each entry point at most N trials
+  --edges              also try huge numbers, NaNs and the ends of ranges
   --tolerance X        let floats differ by X times the larger, or X if both are below 1 (default 0)
   --strict             count it against B if it breaks the rules that llc is known to break
   --wave-size 32|64    of shaders whose objects do not say (default: told from the code)
@@ -41,8 +44,11 @@ double parseTolerance(Value value) {
 // clang-format off
 constexpr Option<Command> kOptions[] = {
     {"--kernel",     Form::Optional, [](Command& c, Value v) { c.kernels.emplace_back(v.text); }},
+    {"--signatures", Form::Optional, [](Command& c, Value v) { c.signatures = v.text; }},
     {"--seed",       Form::Optional, [](Command& c, Value v) { c.settings.seed = v.number(); }},
     {"--effort",     Form::Optional, [](Command& c, Value v) { c.settings.effort = v.number(1, 10000); }},
+    {"--trials",     Form::Optional, [](Command& c, Value v) { c.settings.maxTrials = v.number(1, UINT32_MAX); }},
+    {"--edges",      Form::Flag,     [](Command& c, Value) { c.settings.triesEdges = true; }},
     {"--tolerance",  Form::Optional, [](Command& c, Value v) { c.settings.tolerance = parseTolerance(v); }},
     {"--strict",     Form::Flag,     [](Command& c, Value) { c.settings.strict = true; }},
     {"--wave-size",  Form::Optional, [](Command& c, Value v) { c.settings.waveSize = v.waveSize(); }},

@@ -9,6 +9,7 @@ struct Command {
   bool wantsHelp = false;
   std::vector<std::string> files;
   std::vector<std::string> kernels; ///< empty for all
+  std::string signatures;
   std::string statistics;
   emu::diff::Settings settings;
 };

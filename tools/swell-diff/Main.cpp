@@ -35,6 +35,17 @@ std::vector<std::string> entryPoints(const Command& command, const Side& a, cons
   return command.kernels.empty() ? names : command.kernels;
 }
 
+std::vector<Signature> describedFunctions(const Command& command) {
+  const std::vector<uint8_t> text = tool::readFile(command.signatures);
+  std::vector<Signature> signatures = readSignatures({reinterpret_cast<const char*>(text.data()), text.size()});
+  for (const std::string& name : command.kernels)
+    if (std::ranges::count(signatures, name, &Signature::name) == 0)
+      fail("'" + command.signatures + "' has no function named '" + name + "'");
+  if (!command.kernels.empty())
+    std::erase_if(signatures, [&](const Signature& each) { return !llvm::is_contained(command.kernels, each.name); });
+  return signatures;
+}
+
 void print(const Finding& finding) {
   const Usage& b = finding.usage[1];
   const std::string detail =
@@ -92,8 +103,12 @@ int run(const Command& command) {
   if (&a.object.processor() != &b.object.processor())
     fail("'" + a.name + "' and '" + b.name + "' are for different processors");
   std::vector<Finding> findings;
-  for (const std::string& name : entryPoints(command, a, b))
-    print(findings.emplace_back(compare(a, b, name, command.settings)));
+  if (command.signatures.empty())
+    for (const std::string& name : entryPoints(command, a, b))
+      print(findings.emplace_back(compare(a, b, name, command.settings)));
+  else
+    for (const Signature& signature : describedFunctions(command))
+      print(findings.emplace_back(compare(a, b, signature, command.settings)));
   if (!command.statistics.empty())
     tool::writeFile(command.statistics, statisticsJson(findings, a, b));
   std::printf("%zu same, %zu differ, %zu inconclusive\n", countOf(findings, Verdict::Same),

@@ -68,11 +68,14 @@ uint64_t worthOf(const Run& run) {
 
 class Comparison {
 public:
-  Comparison(Side& a, Side& b, const Kernel& first, const Kernel& second, const Settings& settings)
+  Comparison(Side& a, Side& b, const Kernel& first, const Kernel& second, const Signature* signature,
+             const Settings& settings)
       : settings_(settings), seed_(llvm::xxh3_64bits(first.name) + settings.seed),
-        launches_(makeLaunches(first, second, settings.groupLanes, a.hasMatrixInstruction(first))),
-        a_(a, first, launches_, false), b_(b, second, launches_, settings.strict), judge_(a_, b_, settings.tolerance),
-        explorer_(seed_, first.target.generation()), code_(coverageOf(a_).code), finding_{first.name} {}
+        launches_(signature ? makeSmallLaunches(first, second, a.hasMatrixInstruction(first))
+                            : makeLaunches(first, second, settings.groupLanes, a.hasMatrixInstruction(first))),
+        a_(a, first, launches_, false, signature), b_(b, second, launches_, settings.strict, signature),
+        judge_(a_, b_, settings.tolerance), explorer_(seed_, first.target.generation(), settings.triesEdges),
+        code_(coverageOf(a_).code), finding_{first.name} {}
 
   Finding run() {
     while (finding_.verdict != Verdict::Differ && shouldGoOn())
@@ -92,7 +95,8 @@ public:
 private:
   bool shouldGoOn() const {
     const uint64_t budget = std::max(kTotalAllowance.of(code_), digests_.size() < 2 ? kUndecidedAllowance : 0);
-    if (spent_ > budget * settings_.effort || finding_.trials >= kMaxTrials * settings_.effort)
+    if (spent_ > budget * settings_.effort ||
+        finding_.trials >= std::min(kMaxTrials * settings_.effort, settings_.maxTrials))
       return false;
     const uint64_t patience =
         kPatience + (code_ - std::min<uint64_t>(code_, proven_.size())) / kInstructionsPerPatience;
@@ -223,7 +227,7 @@ private:
     if (digests_.size() > 1) {
       finding_.verdict = Verdict::Same;
       finding_.reason.clear();
-    } else if (!hasEnded_ && onlyReferenceFaults_) {
+    } else if (!hasEnded_ && onlyReferenceFaults_ && finding_.trials < settings_.maxTrials) {
       blameReference();
     } else if (hasAgreed_) {
       finding_.reason = (digests_.empty() ? "nothing is written" : "the output does not depend on the inputs") +
@@ -238,7 +242,7 @@ private:
 
   /// Varies the trials that reach a mutant, which is in place, and returns the first on which it differs.
   std::optional<Case> pursue(const Mutant& mutant) {
-    Explorer explorer(seed_ + mutant.position, a_.kernel.target.generation());
+    Explorer explorer(seed_ + mutant.position, a_.kernel.target.generation(), settings_.triesEdges);
     for (Agreement& agreement : cases_)
       if (llvm::is_contained(agreement.reached, mutant.position))
         explorer.adopt(agreement.trial.inputs, agreement.hints, appraise(agreement.trial));
@@ -340,22 +344,32 @@ bool haveOneInterface(const Kernel& a, const Kernel& b) {
   return stage(a) == stage(b) && explicitParameters(a) == explicitParameters(b);
 }
 
-} // namespace
-
-Finding compare(Side& a, Side& b, const std::string& name, const Settings& settings) {
+Finding compareEntries(Side& a, Side& b, const std::string& name, const Signature* signature,
+                       const Settings& settings) {
+  const bool isCalled = signature && signature->convention != Convention::Kernel;
   Kernel first, second;
   try {
     unsigned waveSize = settings.waveSize;
-    if (waveSize == 0 && kernelOf(a, name, 64).stage)
+    if (waveSize == 0 && !signature && kernelOf(a, name, 64).stage)
       waveSize = a.evidentWaveSize().value_or(b.evidentWaveSize().value_or(32));
-    first = kernelOf(a, name, waveSize);
-    second = kernelOf(b, name, waveSize);
+    first = isCalled ? describeCall(a, *signature) : kernelOf(a, name, waveSize);
+    second = isCalled ? describeCall(b, *signature) : kernelOf(b, name, waveSize);
   } catch (const Error& error) {
     return {name, Verdict::Differ, error.what()};
   }
   if (!haveOneInterface(first, second))
     return {name, Verdict::Differ, "the stages or the layouts of the arguments are not the same"};
-  return Comparison(a, b, first, second, settings).run();
+  return Comparison(a, b, first, second, signature, settings).run();
+}
+
+} // namespace
+
+Finding compare(Side& a, Side& b, const std::string& name, const Settings& settings) {
+  return compareEntries(a, b, name, nullptr, settings);
+}
+
+Finding compare(Side& a, Side& b, const Signature& signature, const Settings& settings) {
+  return compareEntries(a, b, signature.name, &signature, settings);
 }
 
 Usage coverageOf(const Side& side) { return coverageOf(side, side.object.functions()); }

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "emu/diff/Side.h"
+#include "emu/diff/Signature.h"
 
 namespace swell::emu::diff {
 
 struct Settings {
   uint32_t seed = 1;
   uint32_t effort = 1; ///< multiplies the limits on trials and instructions
+  uint32_t maxTrials = UINT32_MAX;
+  bool triesEdges = false; ///< half of the trials have values from the ends of their ranges
   double tolerance = 0;
   bool strict = false;     ///< B may not break the waived rules
   uint32_t waveSize = 0;   ///< of a shader that declares none; 0 is to tell from the code
@@ -37,6 +40,7 @@ struct Finding {
 };
 
 Finding compare(Side& a, Side& b, const std::string& name, const Settings& settings);
+Finding compare(Side& a, Side& b, const Signature& signature, const Settings& settings);
 
 /// The instructions of all functions, and how many of them have been reached.
 Usage coverageOf(const Side& side);

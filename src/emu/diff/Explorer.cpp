@@ -35,6 +35,8 @@ Palette Explorer::rollPalette() {
   Palette palette = Palette::roll(dice_);
   if (isWary())
     palette.integers = dice_.oneIn(3) ? Integers::Small : Integers::Tiny;
+  else if (triesEdges_)
+    palette.hasEdges = dice_.oneIn(2);
   return palette;
 }
 

@@ -10,7 +10,8 @@ namespace swell::emu::diff {
 
 class Explorer {
 public:
-  Explorer(uint64_t seed, Generation generation) : dice_(seed), generation_(generation) {}
+  Explorer(uint64_t seed, Generation generation, bool triesEdges)
+      : dice_(seed), generation_(generation), triesEdges_(triesEdges) {}
 
   Trial next();
   /// Keeps a trial that reached new code.
@@ -50,6 +51,7 @@ private:
 
   Dice dice_;
   Generation generation_;
+  bool triesEdges_;
   unsigned made_ = 0;
   unsigned overruns_ = 0;
   std::vector<Parent> parents_;

@@ -1,5 +1,6 @@
 #include "emu/diff/Inputs.h"
 
+#include "emu/diff/Edges.h"
 #include "emu/semantics/Values.h"
 
 namespace swell::emu::diff {
@@ -78,6 +79,8 @@ uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generat
     return makeAddressPart(uses, dice);
   if (uses & use::Records)
     return kRecords;
+  if (palette.hasEdges && !(uses & use::Polled))
+    return makeEdge(uses, palette.seed % 2 == 0, dice);
   if (uses & use::Opaque)
     return dice.bits();
   if (uses & use::Double)

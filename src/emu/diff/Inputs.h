@@ -64,6 +64,7 @@ struct Palette {
   Fields fields = Fields::Random;
   bool guessesFloat = true; ///< for a word with no known use
   bool hasNegatives = false;
+  bool hasEdges = false; ///< numbers of any size, and often those at which arithmetic changes its behaviour
 };
 
 uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generation);

@@ -120,15 +120,6 @@ public:
         wave_.lanes(reg::vgpr(input.vgpr))[lane] = isPixel ? pixelInput(input.slot, lane) : vertexInput(input, lane);
   }
 
-  /// Some quads are whole, some have helper lanes and some are absent.
-  void setCoverage() {
-    Dice dice(inputs_.trial().varying.seed);
-    uint64_t covered = 0;
-    for (unsigned quad = 0; quad < wave_.size; quad += 4)
-      covered |= uint64_t{dice.oneIn(2) ? 0xf : dice.oneIn(6) && quad != 0 ? 0 : 1 + dice.below(15)} << quad;
-    wave_.write(mc::Operand::of(reg::kExec, 2), covered);
-  }
-
 private:
   uint32_t word(Key key, unsigned name, Reg reg) {
     if (!provenance_)
@@ -184,6 +175,21 @@ std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t grou
   return launches;
 }
 
+std::vector<Launch> makeSmallLaunches(const Kernel& a, const Kernel& b, bool wholeWaves) {
+  constexpr uint32_t kMaxWaves = 2;
+  if (!a.metadata)
+    return {Launch{.groupSize = {a.target.waveSize, 1, 1}, .dimensions = 3}};
+  std::vector<Launch> launches = makeLaunches(a, b, 0, wholeWaves);
+  const uint32_t limit = std::max(kMaxWaves, wavesOf(launches.front(), a.target));
+  std::erase_if(launches, [&](const Launch& launch) { return wavesOf(launch, a.target) > limit; });
+  if (!wholeWaves && !a.metadata->requiredGroupSize) {
+    Launch lone = launches.front();
+    lone.groupSize = {1, 1, 1};
+    launches.insert(launches.begin(), launches.size() / 3, lone);
+  }
+  return launches;
+}
+
 PreparedLaunch prepareLaunch(const Kernel& kernel, const Launch& launch, Memory& memory) {
   PreparedLaunch prepared{prepareGrid(kernel, launch, memory), World::FixedWords()};
   const uint64_t segment = std::exchange(prepared.grid.kernargAddress, kArgumentAddress);
@@ -199,14 +205,20 @@ PreparedLaunch prepareLaunch(const Kernel& kernel, const Launch& launch, Memory&
   return prepared;
 }
 
+void coverPixels(Wave& wave, uint32_t seed) {
+  Dice dice(seed);
+  uint64_t covered = 0;
+  for (unsigned quad = 0; quad < wave.size; quad += 4)
+    covered |= uint64_t{dice.oneIn(2) ? 0xf : dice.oneIn(6) && quad != 0 ? 0 : 1 + dice.below(15)} << quad;
+  wave.write(mc::Operand::of(reg::kExec, 2), covered);
+}
+
 void startStage(Wave& wave, unsigned index, const Kernel& kernel, const Grid& grid, Inputs& inputs,
                 Provenance* provenance, Provenance::Origins* origins) {
   const Stage stage = kernel.stage->stage;
   StageStart start(wave, index, inputs, provenance, origins);
   start.setScalars();
   start.setVectors(kernel);
-  if (stage == Stage::Pixel)
-    start.setCoverage();
   if ((stage == Stage::Geometry || stage == Stage::Hull) && kernel.target.generation() >= Generation::Gfx9)
     start.setMergedInfo(stage, grid.groupLanes());
 }

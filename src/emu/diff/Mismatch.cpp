@@ -10,12 +10,17 @@ const OutputWord* find(const Outputs& outputs, Key key) {
   return word != outputs.end() && word->key == key ? &*word : nullptr;
 }
 
+/// An operation may pass on the payload of a NaN or drop it.
+bool areAlikeNans(u64 aMagnitude, u64 bMagnitude, u64 defaultNan) {
+  const u64 infinity = defaultNan & (defaultNan - 1);
+  return std::min(aMagnitude, bMagnitude) > infinity && (aMagnitude == defaultNan || bMagnitude == defaultNan);
+}
+
 /// Integers look like denormals, or like NaNs with payloads, and neither is ever close to anything else.
 template <class T>
 bool areClose(u64 aBits, u64 bBits, double tolerance) {
   const T a = fromBits<T>(aBits), b = fromBits<T>(bBits);
-  if (toBits(a) == toBits(b) ||
-      (magnitudeBits(a) == magnitudeBits(defaultNan<T>()) && magnitudeBits(a) == magnitudeBits(b)))
+  if (toBits(a) == toBits(b) || areAlikeNans(magnitudeBits(a), magnitudeBits(b), magnitudeBits(defaultNan<T>())))
     return true;
   if (tolerance == 0 || isDenormal(a) || isDenormal(b) || isInfinite(a) || isInfinite(b))
     return false;
@@ -41,7 +46,10 @@ bool areAlike(const Mismatch& mismatch, const Outputs& a, const Outputs& b, cons
   const u32 x = mismatch.a->value, y = mismatch.b->value;
   const double tolerance = leniency.tolerance;
   const auto areAlikeHalves = [&](unsigned shift) {
-    return (x >> shift & 0x7fff) == kUndefinedHalf || areClose<Half>(x >> shift, y >> shift, tolerance);
+    constexpr u32 kBfloatNan = 0x7fc0;
+    return (x >> shift & 0x7fff) == kUndefinedHalf ||
+           areAlikeNans(x >> shift & 0x7fff, y >> shift & 0x7fff, kBfloatNan) ||
+           areClose<Half>(x >> shift, y >> shift, tolerance);
   };
   if ((x & 0x7fff'ffff) == kUndefinedFloat || areClose<float>(x, y, tolerance) ||
       (areAlikeHalves(0) && areAlikeHalves(16)))
@@ -91,6 +99,9 @@ std::string describe(Key key) {
   case Space::Message: return (index % 2 ? "M0 of message " : "message ") + to_string(static_cast<u32>(index) / 2);
   case Space::Lds: return "the word at " + hex(4 * index) + " of LDS";
   case Space::Variable: return "word " + to_string(static_cast<u32>(index)) + " of a variable";
+  case Space::Result: return "dword " + to_string(index & 0xffff) + " of the result in lane " + to_string(index >> 16);
+  case Space::Frame:
+    return "the word at " + hex(4 * (index & 0xffff)) + " of scratch in lane " + to_string(index >> 16);
   default: return "an input";
   }
 }

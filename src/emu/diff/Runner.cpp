@@ -1,6 +1,7 @@
 #include "emu/diff/Runner.h"
 
 #include "emu/Dispatch.h"
+#include "emu/Garbage.h"
 #include "support/Error.h"
 
 namespace swell::emu::diff {
@@ -29,9 +30,11 @@ uint16_t queuesWithStores(const Wave& wave) {
 
 } // namespace
 
-Runner::Runner(Side& side, Kernel kernel, std::span<const Launch> launches, bool strict)
+Runner::Runner(Side& side, Kernel kernel, std::span<const Launch> launches, bool strict, const Signature* signature)
     : side(side), kernel(std::move(kernel)), launches_(launches), prepared_(launches.size()), strict_(strict),
-      lastRun_(side.code().size()) {
+      lastRun_(side.code().size()), exposesLds_(signature && signature->exposesLds) {
+  if (signature && signature->convention != Convention::Kernel)
+    caller_.emplace(*signature);
   forgetCode();
 }
 
@@ -76,11 +79,17 @@ void Runner::startWave(Wave& wave, unsigned index) {
   WaveState& state = waves_[&wave] = {++phases_, nullptr, std::vector(kernel.stage ? kernel.vgprs : 0, ~uint64_t{0}),
                                       options_.provenance ? std::make_unique<Provenance::Origins>() : nullptr};
   wave.executed = Dice(options_.disturbance).bits(); // clocks are as arbitrary as garbage
-  if (!kernel.stage)
-    return;
-  wave.stage = {&side.world, kernel.stage->stage, index};
-  startStage(wave, index, kernel, *grid_, *inputs_, options_.provenance, state.origins.get());
-  if (kernel.stage->stage == Stage::Local)
+  if (kernel.stage)
+    wave.stage = {&side.world, kernel.stage->stage, index};
+  if (kernel.stage && !caller_)
+    startStage(wave, index, kernel, *grid_, *inputs_, options_.provenance, state.origins.get());
+  if (kernel.stage && kernel.stage->stage == Stage::Pixel)
+    coverPixels(wave, inputs_->trial().varying.seed);
+  if (caller_)
+    caller_->call(wave, *inputs_, options_.provenance, state.origins.get());
+  if (exposesLds_ && index == 0)
+    Garbage(inputs_->trial().varying.seed).fill(std::span(wave.lds, wave.ldsBytes));
+  if (index == 0 && (exposesLds_ || (kernel.stage && kernel.stage->stage == Stage::Local)))
     initialLds_.assign(wave.lds, wave.lds + wave.ldsBytes);
 }
 
@@ -138,14 +147,11 @@ void Runner::logResults(Wave& wave, const Instruction& instruction) {
       });
 }
 
+void Runner::afterReturn(Wave& wave) { caller_->takeResults(wave, side.world); }
+
 /// The stage before tessellation leaves its results in LDS.
 void Runner::endGroup(std::span<const uint8_t> lds) {
-  for (size_t offset = 0; offset < initialLds_.size(); offset += 4) {
-    uint32_t value;
-    std::memcpy(&value, &lds[offset], sizeof value);
-    if (std::memcmp(&value, &initialLds_[offset], sizeof value) != 0)
-      side.world.record(keyOf(Space::Lds, offset / 4), value);
-  }
+  side.world.recordChanges(keyOf(Space::Lds, 0), initialLds_, lds.data());
 }
 
 } // namespace swell::emu::diff

@@ -3,6 +3,7 @@
 
 #include "emu/Monitor.h"
 #include "emu/Program.h"
+#include "emu/diff/Caller.h"
 #include "emu/diff/Launches.h"
 #include "emu/diff/Side.h"
 
@@ -23,7 +24,8 @@ struct Run {
 
 class Runner final : private Monitor {
 public:
-  Runner(Side& side, Kernel kernel, std::span<const Launch> launches, bool strict);
+  /// A function that is no entry point needs a `signature`.
+  Runner(Side& side, Kernel kernel, std::span<const Launch> launches, bool strict, const Signature* signature);
 
   Run run(Inputs& inputs, const RunOptions& options);
   /// Must be called when the code has been changed.
@@ -45,6 +47,7 @@ private:
 
   void startWave(Wave& wave, unsigned index) override;
   void beforeInstruction(Wave& wave, const Instruction& instruction) override;
+  void afterReturn(Wave& wave) override;
   void endGroup(std::span<const uint8_t> lds) override;
 
   void trackQuads(const Wave& wave, const Instruction& instruction);
@@ -56,6 +59,8 @@ private:
   std::optional<Program> program_;
   std::vector<uint32_t> lastRun_; ///< that reached each position
   uint32_t runs_ = 0;
+  bool exposesLds_;
+  std::optional<Caller> caller_;
 
   Run* run_ = nullptr;
   Inputs* inputs_ = nullptr;

@@ -20,7 +20,10 @@ enum class Space : uint8_t {
   PixelMask,
   Message,
   Lds,
-  Variable
+  Variable,
+  Argument,
+  Result,
+  Frame
 };
 
 constexpr unsigned kSpaceShift = 56;

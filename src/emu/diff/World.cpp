@@ -14,7 +14,10 @@ constexpr std::array<uint32_t, 2> kUndefinedWords[] = {{kUndefinedFloat, kUndefi
                                                        {0x4c12'3457, 0x7123'7123},
                                                        {0xcb65'4322, 0xf065'f065},
                                                        {0x3ebd'70a4, 0x35ec'35ec},
-                                                       {0, 0}};
+                                                       {0, 0},
+                                                       {~0u, ~0u},
+                                                       {0x0101'0101, 0x0001'0001},
+                                                       {1, 0x8000'8000}};
 constexpr size_t kUndefinedDwords = 1024;
 
 } // namespace
@@ -75,6 +78,15 @@ void World::record(Key key, uint32_t value, uint32_t bytes, unsigned dword) {
   OutputWord& word = written_[key];
   oddities_.overwrote |= word.site.instruction == position_ && ((word.value ^ value) & word.written & bytes) != 0;
   word = {key, (word.value & ~bytes) | (value & bytes), word.written | bytes, {position_, dword % Site::kDwords}};
+}
+
+void World::recordChanges(Key first, std::span<const uint8_t> before, const uint8_t* after) {
+  for (size_t offset = 0; offset < before.size(); offset += 4) {
+    uint32_t value;
+    std::memcpy(&value, &after[offset], sizeof value);
+    if (std::memcmp(&value, &before[offset], sizeof value) != 0)
+      record(first + offset / 4, value);
+  }
 }
 
 /// Visits the key of each word, the first of its bytes that is accessed, their number, and how many came before.

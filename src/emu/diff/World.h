@@ -64,6 +64,8 @@ public:
   /// The lanes that have computed the address of the next image instruction.
   void setAddressedLanes(uint64_t lanes) { addressedLanes_ = lanes; }
   void record(Key key, uint32_t value, uint32_t bytes = ~0u, unsigned dword = 0);
+  /// Records the words that are no longer as they were, under the keys from `first` on.
+  void recordChanges(Key first, std::span<const uint8_t> before, const uint8_t* after);
   Outputs takeOutputs();
 
   Oddities oddities() const { return oddities_; }
