@@ -47,6 +47,12 @@ struct Export {
   std::array<uint32_t, 4> data;
 };
 
+/// With two sources for blending, a pair of lanes exports those of its even pixel, and then those of its odd one.
+constexpr unsigned pixelOfExport(unsigned target, unsigned lane) {
+  constexpr unsigned kBlendEven = 21, kBlendOdd = 22;
+  return target == kBlendEven ? lane & ~1u : target == kBlendOdd ? lane | 1 : lane;
+}
+
 /// One word of a pixel shader's attributes.
 struct AttributeWord {
   uint32_t primitive; ///< where its attributes are, and its number in the wave

@@ -48,6 +48,12 @@ void lowerWithScalar(FunctionState& state, const llvm::CallInst& call, Op op) {
     state.definePacked(call, resultsOf(inst));
 }
 
+/// Releasing the VGPRs is only safe just before the end, where `finalize` does it if it pays.
+void lowerMessage(FunctionState& state, const llvm::CallInst& call, Op op) {
+  if (!state.fn.target.has(Feature::VgprRelease) || immediateOf(call) != mc::message::kDeallocVgprs)
+    lowerWithScalar(state, call, op);
+}
+
 void lowerMessageWithReply(FunctionState& state, const llvm::CallInst& call, Op) {
   constexpr uint32_t kLastMessage = 0xff;
   if (static_cast<uint32_t>(immediateOf(call)) > kLastMessage)
@@ -200,7 +206,7 @@ constexpr ControlRule kControlRules[] = {
     {id::amdgcn_s_getpc,           lowerProgramCounter,   Op::s_getpc_b64},
     {id::amdgcn_s_getreg,          lowerAsItIs,           Op::s_getreg_b32},
     {id::amdgcn_s_setreg,          lowerSetRegister},
-    {id::amdgcn_s_sendmsg,         lowerWithScalar,       Op::s_sendmsg},
+    {id::amdgcn_s_sendmsg,         lowerMessage,          Op::s_sendmsg},
     {id::amdgcn_s_sendmsghalt,     lowerWithScalar,       Op::s_sendmsghalt},
     {id::amdgcn_s_sendmsg_rtn,     lowerMessageWithReply},
     {id::amdgcn_s_wait_event_export_ready, lowerExportReadyWait, Op::s_wait_event},

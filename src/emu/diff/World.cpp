@@ -153,7 +153,7 @@ Outputs World::takeOutputs() {
   const auto isVoid = [&](Key key) {
     const auto slot = std::bit_cast<ExportSlot>(indexOf(key));
     return spaceOf(key) == Space::Export && pixelMasks_.contains(slot.wave) &&
-           !(pixelMasks_.lookup(slot.wave) >> slot.lane & 1);
+           !(pixelMasks_.lookup(slot.wave) >> pixelOfExport(slot.target, slot.lane) & 1);
   };
   Outputs outputs;
   outputs.reserve(written_.size());

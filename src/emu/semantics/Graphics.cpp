@@ -55,7 +55,9 @@ void exportData(Wave& wave, const Instruction& instruction) {
   const mc::Modifiers& mods = instruction.mods();
   const unsigned channels =
       mods.compressed() ? unsigned{(mods.dmask & 3) != 0} | unsigned{mods.dmask >> 2 != 0} << 1 : mods.dmask;
-  forEachLane(channels ? wave.exec() : 0, [&](unsigned lane) {
+  forEachLane(channels ? wave.allLanes() : 0, [&](unsigned lane) {
+    if (!(wave.exec() >> pixelOfExport(mods.imm, lane) & 1))
+      return;
     Export data{static_cast<u32>(mods.imm), channels, {}};
     for (unsigned channel = 0; channel < data.data.size(); ++channel)
       if ((channels >> channel & 1) && instruction.source(channel).present())

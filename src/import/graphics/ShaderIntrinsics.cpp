@@ -1,11 +1,13 @@
 #include "import/graphics/ShaderIntrinsics.h"
 
+#include "import/InlineAssembly.h"
 #include "import/Texels.h"
 #include "import/arith/Elements.h"
 #include "ir/Lanes.h"
 #include "mc/Immediates.h"
 #include "mc/Syntax.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 
@@ -19,6 +21,7 @@ using ir::Value;
 using llvm::CallInst;
 
 constexpr unsigned kExportChannels = 4;
+constexpr int32_t kBlendEven = 21, kBlendOdd = 22;
 constexpr uint32_t kParameterP0 = 2;
 /// `finalize` lowers these where it must.
 constexpr uint32_t kNoValuWait = 15, kNoExportWait = 7;
@@ -39,6 +42,34 @@ Value lastAsScalar(Context& cx, const CallInst& call) {
   return isScalar ? value : readFirstLane(cx.builder, value);
 }
 
+bool kills(const llvm::Function& source) {
+  return llvm::any_of(llvm::instructions(source), [](const llvm::Instruction& inst) {
+    const auto* call = llvm::dyn_cast<CallInst>(&inst);
+    return call != nullptr && call->getIntrinsicID() == id::amdgcn_kill;
+  });
+}
+
+/// With two sources for blending, an export reads a pixel's second colour from the next lane, even if that is inactive.
+/// So helper lanes compute the data too, or all lanes if some may have been killed.
+/// Source: "RDNA 3 Instruction Set Architecture", 14.1, and LLVM's SIWholeQuadMode.cpp.
+void computeInNeighbours(FunctionState& state, const CallInst& call, std::span<Tuple> channels) {
+  Values data;
+  for (const Tuple& channel : channels)
+    llvm::append_range(data, channel);
+  if (data.empty())
+    return;
+  state.fn.usesQuads = true;
+  if (kills(*call.getFunction())) {
+    state.fn.usesWholeWave = true;
+    data = resultsOf(state.builder.emit(Op::WholeWave, ir::Type::I32, data.size(), data));
+  }
+  data = emitOpaque(state, ir::Bank::Vgpr, data);
+  data = resultsOf(state.builder.emit(Op::WholeQuad, ir::Type::I32, data.size(), data));
+  for (Tuple& channel : llvm::reverse(channels))
+    if (!channel.empty())
+      channel = data.pop_back_val();
+}
+
 /// The operands are the target, the mask of channels, the data, done, and vm or the row.
 void lowerExport(FunctionState& state, const CallInst& call, Op op) {
   // The compressed form and the valid mask went with the null target.
@@ -57,6 +88,8 @@ void lowerExport(FunctionState& state, const CallInst& call, Op op) {
   mc::Modifiers mods{.imm = static_cast<int32_t>(immediateOperand(call, 0) & 0x3f),
                      .done = immediateOperand(call, 2 + sources),
                      .rowEnable = hasRow};
+  if (mods.imm == kBlendEven || mods.imm == kBlendOdd)
+    computeInNeighbours(state, call, operands);
   mods.setCompressed(isCompressed);
   mods.setValidMask(hasOldForms && immediateOperand(call, 3 + sources) != 0);
   if (hasRow)
