@@ -59,8 +59,12 @@ public:
         readNotes(section);
     }
     for (std::vector<Symbol>* symbols : {&object_.functions_, &object_.variables_}) {
-      std::ranges::sort(*symbols, {}, &Symbol::address);
-      symbols->erase(std::ranges::unique(*symbols, {}, &Symbol::address).begin(), symbols->end());
+      // An alias is left out, but an empty function is no alias of the next.
+      const auto identity = [](const Symbol& symbol) {
+        return std::tuple(symbol.address, symbol.size, symbol.size == 0 ? std::string_view(symbol.name) : "");
+      };
+      std::ranges::sort(*symbols, {}, identity);
+      symbols->erase(std::ranges::unique(*symbols, {}, identity).begin(), symbols->end());
     }
     if (!hasKernels())
       readShaders();

@@ -132,12 +132,14 @@ private:
 
   void runWave(WorkGroup& group, unsigned index) {
     Wave& wave = group.waves[index];
-    uint64_t address = wave.pc;
+    uint64_t address = wave.pc == kernel_.exit ? kernel_.entry : wave.pc;
     try {
-      for (; wave.state == Wave::State::Running && wave.turn > 0; --wave.turn) {
+      for (; wave.state == Wave::State::Running && wave.turn > 0 && wave.pc != kernel_.exit; --wave.turn) {
         address = wave.pc;
         step(wave);
       }
+      if (wave.state == Wave::State::Running && wave.pc == kernel_.exit)
+        noteReturn(wave);
     } catch (const Fault& fault) {
       fail(report(fault, address, group, index));
     }
@@ -165,10 +167,11 @@ private:
 
     if (wave.pc != next && wave.cycleModel)
       wave.cycleModel->takeBranch();
-    if (wave.state == Wave::State::Ended)
-      return;
-    if (wave.pc != kernel_.exit)
-      return program_.requireCodeAt(wave.pc);
+    if (wave.state != Wave::State::Ended && wave.pc != kernel_.exit)
+      program_.requireCodeAt(wave.pc);
+  }
+
+  void noteReturn(Wave& wave) {
     wave.state = Wave::State::Ended;
     if (options_.monitor)
       options_.monitor->afterReturn(wave);

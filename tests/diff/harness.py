@@ -7,12 +7,14 @@ Each of these gets a place of its own in made-up memory.
 import re
 
 from signatures import SHADERS
-from syntax import DEFINITION, NAME, NUMERIC, UNDEFINED, Header, rewrite_bodies, split_list, split_type
+from syntax import DEFINITION, NAME, NUMERIC, UNDEFINED, Header, bits_of, rewrite_bodies, split_list, split_type
 
 PLACES = 0x5D00_0000_0000
+LOW_PLACES = 0x1000_0000  # for GlobalISel, which cuts a constant address to 32 bits
 LANE_BYTES, PLACE_BYTES = 256, 1 << 14
 NOWHERE = rf"ptr(?: addrspace\((\d+)\))? (?:{UNDEFINED}|null\b)"
 EMPTY_ASSEMBLY = r'  (?:(%\S+) = )?(?:tail )?call (.*) asm (?:sideeffect )?"(?: ?(?:;|//)[^"\\]*)?", "([^"]*)"\((.*)'
+EXTERNAL_VARIABLE = rf"(?m)^(@{NAME}) = external ([\w ]*(?:addrspace\([014]\) \w* ?)?(?:global|constant) )(.*)"
 
 # What made-up inputs would break, and what ties a function to one processor or one set of hidden inputs.
 PROMISES = [
@@ -22,26 +24,28 @@ PROMISES = [
     (r'"(?:target-cpu|InitialPSInputAddr)"="[^"]*"|"amdgpu-no-[\w-]+"(?:="[^"]*")?', ""),
     (r"(?m)^(attributes #\d+ = \{)", r'\1 "harness"'),
     (r"(?m)^(?:target triple|source_filename|;).*\n", ""),
-    (r"(?m)^(define [\w ]*amdgpu_ps .*\)(?: \w*unnamed_addr)?(?: #\d+)?)( .*\{| \{)$", r'\1 "InitialPSInputAddr"="65535"\2'),
+    (r"(?m)^(define [\w ]*amdgpu_ps .*\)(?: \w*unnamed_addr)?(?: #\d+)?)( .*\{| \{)$",
+     r'\1 "InitialPSInputAddr"="65535"\2'),
 ]
 
 
 class Places:
     """Rewrites the body of one function."""
 
-    def __init__(self, first: int = 0) -> None:
+    def __init__(self, base: int, first: int = 0) -> None:
+        self.base = base
         self.count = first
         self.prologue: list[str] = []
 
     def uniform(self) -> str:
         self.count += 1
-        return f"ptr addrspace(4) inttoptr (i64 {PLACES + self.count * PLACE_BYTES} to ptr addrspace(4))"
+        return f"ptr addrspace(4) inttoptr (i64 {self.base + self.count * PLACE_BYTES} to ptr addrspace(4))"
 
     def of_lane(self, lines: list[str]) -> str:
         self.count += 1
         self.prologue = ["  %place.low = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)",
                          "  %place.lane = call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %place.low)"]
-        start = f"ptr addrspace(1) inttoptr (i64 {PLACES + self.count * PLACE_BYTES} to ptr addrspace(1))"
+        start = f"ptr addrspace(1) inttoptr (i64 {self.base + self.count * PLACE_BYTES} to ptr addrspace(1))"
         lines.append(f"  %place.{self.count} = getelementptr [{LANE_BYTES} x i8], {start}, i32 %place.lane")
         return f"ptr addrspace(1) %place.{self.count}"
 
@@ -79,19 +83,19 @@ class Places:
             elif branch := re.match(rf"  (?:br|switch) ((i\d+) {UNDEFINED})", line):
                 self.load("i32", True, lines)
                 name = f"%place.{self.count}"
-                lines.append(f"  {name}.choice = bitcast i32 {name}.value to i32" if branch[2] == "i32" else
-                             f"  {name}.choice = {'trunc' if int(branch[2][1:]) < 32 else 'zext'} i32 {name}.value to {branch[2]}")
+                cast = "bitcast" if branch[2] == "i32" else "trunc" if bits_of(branch[2]) < 32 else "zext"
+                lines.append(f"  {name}.choice = {cast} i32 {name}.value to {branch[2]}")
                 line = line.replace(branch[1], f"{branch[2]} {name}.choice")
             lines.append(line)
         return self.prologue, lines
 
 
-def define_function(declaration: re.Match[str]) -> str:
+def define_function(declaration: re.Match[str], base: int) -> str:
     """A function that stores its arguments and returns made-up data. It is weak, so that callers assume nothing."""
     header = Header.parse(declaration[0])
     if header.name.startswith(("llvm.", '"llvm.')) or header.convention not in ("c", "gfx"):
         return declaration[0]
-    places, lines = Places(first=1 << 12), list[str]()
+    places, lines = Places(base, first=1 << 12), list[str]()
     parameters = [text if text == "..." else f"{text} %a{index}" for index, text in enumerate(header.parameters)]
     for parameter in parameters:
         if parameter != "...":
@@ -107,13 +111,13 @@ def define_variable(declaration: re.Match[str]) -> str:
     return f"{declaration[1]} = weak {declaration[2]}{kind} zeroinitializer{rest}"
 
 
-def runnable(ir: str) -> str:
+def runnable(ir: str, base: int) -> str:
     for pattern, replacement in PROMISES:
         ir = re.sub(pattern, replacement, ir)
-    ir = rewrite_bodies(ir, lambda body: Places().rewrite(body))
-    ir = re.sub(r"(?m)^declare .*", define_function, ir)
-    return re.sub(rf"(?m)^(@{NAME}) = external ([\w ]*(?:addrspace\([014]\) )?(?:externally_initialized )?(?:global|constant) )(.*)",
-                  define_variable, ir)
+    ir = rewrite_bodies(ir, lambda body: Places(base).rewrite(body))
+    ir = re.sub(r"(?m)^declare .*", lambda declaration: define_function(declaration, base), ir)
+    ir = re.sub(rf"(?m)^(@{NAME}) = available_externally ", r"\1 = weak ", ir)
+    return re.sub(EXTERNAL_VARIABLE, define_variable, ir)
 
 
 def only(ir: str, shaders: bool) -> str:
@@ -121,4 +125,5 @@ def only(ir: str, shaders: bool) -> str:
     def is_kept(line: str) -> bool:
         convention = Header.parse(line).convention
         return convention != "kernel" if shaders else convention not in SHADERS
-    return DEFINITION.sub(lambda function: function[0] if is_kept(function[1]) else "", ir)
+    ir = DEFINITION.sub(lambda function: function[0] if is_kept(function[1]) else "", ir)
+    return ir if shaders else ir.replace(" amdgpu_gfx ", " ")  # which HSA does not have

@@ -2,8 +2,8 @@
 
 import re
 
-from syntax import (NAME, NUMERIC, SCALAR, UNDEFINED, bits_of, element_of, rewrite_bodies, splat, split_list, split_type,
-                    with_element)
+from syntax import (NAME, NUMERIC, SCALAR, UNDEFINED, bits_of, element_of, rewrite_bodies, splat, split_list,
+                    split_type, with_element)
 
 # Everything by which IR lets a compiler choose a floating-point result.
 FREEDOMS = [
@@ -21,13 +21,16 @@ FAULTING_ADDRESS = 0x7FFF_0000_0000
 
 AGGREGATE = r"(?:<\{[^{}]*\}>|\{(?:[^{}]|\{[^{}]*\})*\}|\[\d+ x (?:[^][]|\[[^][]*\])*\]|%[\w.]+)"
 TYPE = rf"(?:{NUMERIC}|{AGGREGATE})"
-ACCESS = rf"  (?:store|%{NAME} = load) (?:atomic )?(?:volatile )?(.*), (ptr addrspace\([35]\)) (%{NAME})"
+ACCESS = rf"  (?:store|%{NAME} = load) (?:atomic )?(?:volatile )?(.*), (ptr addrspace\([1345]\)) (%{NAME})"
+SHIFT = r"(?:(?:shl|[al]shr) (?:nuw |nsw |exact )*|.*@llvm\.[su]shl\.sat\.\w+\()"
+VARIABLE = rf"(?m)^(@{NAME}) = [\w ]*addrspace\([134]\) (?:global|constant) (?!\[0 x)(.*)"
 BINARY = r"f?(?:add|sub|mul|div|rem)|[su](?:div|rem)|and|x?or|shl|[al]shr|[if]cmp \w+"
 
 # llc 22 makes a truncated product a v_fma_mixlo_f16 that adds +0, and so turns -0 into +0. It also makes 0 - x a
-# negation where the user is a minimum or a maximum, which may return either zero.
+# negation where the user is a minimum or a maximum, which may return either zero, and -0 - x a negation anywhere,
+# which changes the sign of a NaN.
 SIGN_CHANGING_FOLDS = (r"(.* = fptrunc )(float|<\d+ x float>) (%[\w.]+)( to .*half.*)"
-                       r"|(.* = fsub )(float) (0\.0+e\+00)(, .*)")
+                       r"|(.* = fsub )(float|double|half) (-?0\.0+e\+00|0xH8000)(, .*)")
 
 
 def without_freedom(ir: str) -> str:
@@ -43,7 +46,7 @@ class Exposure:
     """Rewrites the body of one function."""
 
     def __init__(self, variables: dict[str, str]) -> None:
-        self.objects = dict(variables)  # the type of each alloca and LDS variable
+        self.objects = dict(variables)  # the type of each alloca and variable
         self.bases: dict[str, str] = {}  # the object into which each indexed pointer points
         self.definitions: dict[str, str] = {}
         self.guards = 0
@@ -92,8 +95,8 @@ class Exposure:
 
     def poison_condition(self, expression: str, lines: list[str]) -> tuple[str, str] | None:
         """The type of an instruction that some operands make poison, and a value that says whether they do."""
-        if shift := re.match(rf"(?:shl|[al]shr) (?:nuw |nsw |exact )*({NUMERIC}) (.*)", expression):
-            kind, amount = shift[1], split_list(shift[2])[0][1]
+        if shift := re.match(rf"{SHIFT}({NUMERIC}) (.*)", expression):
+            kind, amount = shift[1], split_list(shift[2])[0][1].removeprefix(f"{shift[1]} ")
             if "%" in amount or not all(0 <= int(n) < bits_of(kind) for n in re.findall(r"(?<!\w)-?\d+", amount)):
                 return kind, self.test(lines, "icmp uge", kind, amount, bits_of(kind))
         if cast := re.match(rf"fpto([su])i ({NUMERIC}) (.*) to ({NUMERIC})", expression):
@@ -133,10 +136,10 @@ class Exposure:
 
     def follow_pointer(self, line: str) -> None:
         if variable := re.match(rf"  (%{NAME}) = alloca (.*)", line):
-            kind, *rest = split_list(variable[2])[0]
-            if not re.match(r"i\d", rest[0] if rest else ""):
-                self.objects[variable[1]] = kind
-        elif step := re.match(rf"  (%{NAME}) = getelementptr .*?, ptr addrspace\([35]\) ([%@]{NAME})(, .*)", line):
+            kind, count, *_ = split_list(variable[2])[0]
+            if "%" not in count:
+                self.objects[variable[1]] = f"[{count.split()[1]} x {kind}]" if count[0] == "i" else kind
+        elif step := re.match(rf"  (%{NAME}) = getelementptr .*?, ptr addrspace\([1345]\) ([%@]{NAME})(, .*)", line):
             if step[2] in self.bases or (step[2] in self.objects and "%" in step[3]):
                 self.bases[step[1]] = self.bases.get(step[2], step[2])
 
@@ -171,17 +174,20 @@ class Exposure:
             self.fault_if(lines, self.test(lines, "icmp ugt", narrowing[1], narrowing[2], 1))
         elif division := re.match(rf"(.* = ([su])(?:div|rem) (?:exact )?({NUMERIC})) (.*)", line):
             kind, (dividend, divisor, *_) = division[3], split_list(division[4])[0]
-            if "%" in divisor or "ptrtoint" in divisor or "-1" in divisor:
+            if re.search(r"%|@|-1\b|\b0\b|zeroinitializer", divisor):
                 fails = self.division_fails(lines, division[2] == "s", kind, dividend, divisor)
                 self.fault_if(lines, fails)
                 divisor = self.temporary(lines, f"select i1 {fails}, {kind} {splat(kind, 1)}, {kind} {divisor}")
             return f"{division[1]} {dividend}, {divisor}"
         elif (use := re.match(ACCESS, line)) and use[3] in self.bases:
             self.fault_if(lines, self.leaves_object(lines, split_type(use[1])[0], use[2], use[3]))
-        elif (load := re.match(r"(.* = )(load (?:volatile )?)i(\d+)(,.*)", line)) and int(load[3]) % 8:
+        elif load := re.match(r"(.* = )(load (?:volatile )?)(i\d+|<(\d+) x i\d+>)(,.*)", line):
             # llc takes the spare bits of the last byte to be 0.
-            whole = f"i{(int(load[3]) + 7) // 8 * 8}"
-            return f"{load[1]}trunc {whole} {self.temporary(lines, load[2] + whole + load[4])} to i{load[3]}"
+            if (bits := int(load[4] or 1) * bits_of(load[3])) % 8:
+                whole = f"i{bits + -bits % 8}"
+                value = self.temporary(lines, load[2] + whole + load[5])
+                value = self.temporary(lines, f"trunc {whole} {value} to i{bits}")
+                return f"{load[1]}bitcast i{bits} {value} to {load[3]}"
         return line
 
     def hide_operand(self, line: str) -> str:
@@ -208,6 +214,5 @@ def with_undefined_exposed(ir: str) -> str:
     # Mesa calls divergent addresses uniform too, and a range would let llc fold a guard away.
     # Made-up sizes can lay arrays of two types over one another, and llc would then reorder their stores.
     ir = re.sub(r", !(?:amdgpu\.uniform|range|tbaa) !\d+", "", ir)
-    variables = {name: split_type(rest)[0]
-                 for name, rest in re.findall(rf"(?m)^(@{NAME}) = [\w ]*addrspace\(3\) global (?!\[0 x)(.*)", ir)}
+    variables = {name: split_type(rest)[0] for name, rest in re.findall(VARIABLE, ir)}
     return rewrite_bodies(ir, lambda body: Exposure(variables).rewrite(body))

@@ -93,4 +93,4 @@ def signatures_of(ir: str, wave: int) -> list[dict[str, object]]:
     module = Module(ir)
     functions = [(Header.parse(line), body) for line, body in DEFINITION.findall(ir)]
     return [module.describe(header, body, wave) for header, body in functions
-            if header.convention == "kernel" or module.can_call(header, body)]
+            if not header.name.isdigit() and (header.convention == "kernel" or module.can_call(header, body))]

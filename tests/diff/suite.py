@@ -68,14 +68,15 @@ class Suite:
             Path(partial.name).replace(path)
         return path.read_text("latin-1")
 
-    def prepare(self, text: str, wave: int) -> str:
+    def prepare(self, text: str, wave: int, places: int) -> str:
         """For the kernels and functions, and then the shaders: Swell's IR, llc's, and the signatures."""
         ir = self.cached(digest(text), lambda: execute(["opt-22", "-S", f"-mtriple={TRIPLES[False]}"], text).stdout)
-        ir = rewrite.without_freedom(harness.runnable(ir))
+        ir = rewrite.without_freedom(harness.runnable(ir, places))
         parts = []
         for shaders in TRIPLES:
             part = harness.only(ir, shaders)
-            signatures = [each for each in signatures_of(part, wave) if (each["convention"] in SHADERS) == shaders]
+            signatures = [each for each in signatures_of(part, wave)
+                          if (each["convention"] in ("gfx", *SHADERS)) == shaders]
             if signatures:
                 parts.append((TRIPLES[shaders], part, rewrite.with_undefined_exposed(part), signatures))
         return json.dumps(parts)
@@ -98,6 +99,9 @@ class Suite:
             return done.stdout + (f"unloaded -: {gist(done)}\n" if done.returncode and done.stderr else "")
         return self.cached(digest(self.differ, theirs, ours.read_bytes(), signatures.read_text(), arguments), run_it)
 
+    def needs_global_isel(self, row: dict[str, str]) -> bool:
+        return self.options.target in row["gisel_targets"].split(",")
+
     def is_explained(self, file: str, function: str) -> bool:
         return any(re.fullmatch(files, file) and re.fullmatch(names, function) for files, names in self.explanations)
 
@@ -113,7 +117,9 @@ class Suite:
         if done.returncode:
             is_refusal = done.returncode == 1 and "internal" not in done.stderr
             return outcome.add("refused" if is_refusal else "crash", "-", gist(done), len(signatures))
-        selector = ["-global-isel"] if self.options.target in row["gisel_targets"].split(",") else []
+        selector = ["-global-isel"] if self.needs_global_isel(row) else []
+        # llc would add the lanes' floats to one another first, which rounds differently.
+        selector += ["-amdgpu-atomic-optimizer-strategy=None"] if re.search("atomicrmw (volatile )?f", ir) else []
         theirs, error = self.reference(flags, selector, exposed)
         if error:
             outcome.add("unexposed", "-", error, 0)
@@ -131,7 +137,9 @@ class Suite:
         text = (self.options.folder / row["file"]).read_text("latin-1")
         wave = 64 if "+wavefrontsize64" in row["mattr"] else 32
         outcome = Outcome()
-        for part in json.loads(self.cached(digest(self.scripts, text, wave), lambda: self.prepare(text, wave))):
+        places = harness.LOW_PLACES if self.needs_global_isel(row) else harness.PLACES
+        parts = self.cached(digest(self.scripts, text, wave, places), lambda: self.prepare(text, wave, places))
+        for part in json.loads(parts):
             self.compare_part(row, part, outcome)
         return outcome
 
@@ -144,7 +152,7 @@ def parse_options(scratch: Path) -> argparse.Namespace:
     parser.add_argument("--filter", default="", help="a regular expression that file names must contain")
     parser.add_argument("--compiler", default=str(PROGRAMS / "swell"))
     parser.add_argument("--differ", default=str(PROGRAMS / "swell-diff"))
-    parser.add_argument("--cache", type=Path, default=scratch, help="a folder that keeps llc's objects and the verdicts")
+    parser.add_argument("--cache", type=Path, default=scratch, help="a folder that keeps llc's objects, and verdicts")
     parser.add_argument("--output", type=Path, default=scratch, help="a folder for the IR, objects and signatures")
     parser.add_argument("--explained", type=Path, help="known differences: patterns for the file and the function")
     parser.add_argument("--report", type=Path, help="write every verdict to this table")

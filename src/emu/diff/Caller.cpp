@@ -95,7 +95,7 @@ uint64_t chooseLanes(const Wave& wave, uint32_t seed) {
 
 uint32_t fitted(uint32_t word, const ArgumentKind& kind, unsigned index, unsigned lane) {
   if (kind.pointee == Pointee::Lds)
-    return 256 + index % 4 * 8192 + lane * 128;
+    return 256 + index % 3 * 16384 + lane * 256;
   if (kind.pointee == Pointee::Scratch)
     return 128 + index % 3 * 256;
   if (kind.extendedBits == 0)
@@ -109,7 +109,7 @@ uint32_t fitted(uint32_t word, const ArgumentKind& kind, unsigned index, unsigne
 Kernel describeCall(const Side& side, const Signature& signature) {
   const auto functions = side.object.functions();
   const auto function = std::ranges::find(functions, signature.name, &CodeObject::Symbol::name);
-  if (function == functions.end() || !side.object.codeAt(function->address))
+  if (function == functions.end() || (function->size != 0 && !side.object.codeAt(function->address)))
     fail(side.name + ": no function named '" + signature.name + "'");
   const Processor& processor = side.object.processor();
   Target target{&processor, processor.features, 64};
@@ -129,8 +129,12 @@ Kernel describeCall(const Side& side, const Signature& signature) {
   if (signature.convention == Convention::C)
     kernel.preloads.assign(std::begin(kHiddenInputs), std::end(kHiddenInputs));
   if (signature.convention == Convention::Shader) {
-    kernel.exit = function->address + function->size;
+    // An empty one may lie past the end of the code.
+    kernel.entry = function->size != 0 ? function->address : side.addressOf(0);
+    kernel.exit = kernel.entry + function->size;
     kernel.stage = StageInfo{signature.stage};
+  } else if (function->size == 0) {
+    kernel.entry = kernel.exit = side.addressOf(0);
   }
   return kernel;
 }

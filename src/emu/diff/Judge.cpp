@@ -36,7 +36,9 @@ Latitude Judge::findInvalidity(Case& trial) {
   Latitude latitude;
   RunOptions options = optionsFor(trial);
   options.races = &latitude.races;
-  a_.run(trial.inputs, options);
+  options.seeksPayloads = true;
+  if (a_.run(trial.inputs, options).readPayload)
+    return {.whole = "arithmetic meets a NaN with a payload"};
   if (latitude.races.decideReads())
     return {.whole = "the lanes of a wave race"};
 

@@ -10,17 +10,12 @@ const OutputWord* find(const Outputs& outputs, Key key) {
   return word != outputs.end() && word->key == key ? &*word : nullptr;
 }
 
-/// An operation may pass on the payload of a NaN or drop it.
-bool areAlikeNans(u64 aMagnitude, u64 bMagnitude, u64 defaultNan) {
-  const u64 infinity = defaultNan & (defaultNan - 1);
-  return std::min(aMagnitude, bMagnitude) > infinity && (aMagnitude == defaultNan || bMagnitude == defaultNan);
-}
-
 /// Integers look like denormals, or like NaNs with payloads, and neither is ever close to anything else.
 template <class T>
 bool areClose(u64 aBits, u64 bBits, double tolerance) {
   const T a = fromBits<T>(aBits), b = fromBits<T>(bBits);
-  if (toBits(a) == toBits(b) || areAlikeNans(magnitudeBits(a), magnitudeBits(b), magnitudeBits(defaultNan<T>())))
+  if (toBits(a) == toBits(b) ||
+      (magnitudeBits(a) == magnitudeBits(defaultNan<T>()) && magnitudeBits(a) == magnitudeBits(b)))
     return true;
   if (tolerance == 0 || isDenormal(a) || isDenormal(b) || isInfinite(a) || isInfinite(b))
     return false;
@@ -41,14 +36,17 @@ bool areAlikePointers(u64 a, u64 b, const Leniency& leniency) {
 }
 
 bool areAlike(const Mismatch& mismatch, const Outputs& a, const Outputs& b, const Leniency& leniency) {
-  if (!mismatch.a || !mismatch.b || mismatch.a->written != mismatch.b->written)
+  if (mismatch.a && !mismatch.b) // a store of poison need not happen
+    return mismatch.a->value == kUndefinedFloat ||
+           mismatch.a->value == (kUndefinedHalf * 0x10001 & mismatch.a->written);
+  if (!mismatch.a || mismatch.a->written != mismatch.b->written)
     return false;
   const u32 x = mismatch.a->value, y = mismatch.b->value;
   const double tolerance = leniency.tolerance;
   const auto areAlikeHalves = [&](unsigned shift) {
     constexpr u32 kBfloatNan = 0x7fc0;
     return (x >> shift & 0x7fff) == kUndefinedHalf ||
-           areAlikeNans(x >> shift & 0x7fff, y >> shift & 0x7fff, kBfloatNan) ||
+           ((x >> shift & 0x7fff) == kBfloatNan && (y >> shift & 0x7fff) == kBfloatNan) ||
            areClose<Half>(x >> shift, y >> shift, tolerance);
   };
   if ((x & 0x7fff'ffff) == kUndefinedFloat || areClose<float>(x, y, tolerance) ||

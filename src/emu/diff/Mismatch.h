@@ -12,7 +12,7 @@ struct Mismatch {
   const OutputWord* b;
 };
 
-/// Which unequal words count as equal. A NaN with no payload and any other NaN always do, and so do two addresses in
+/// Which unequal words count as equal. NaNs with no payload always do, and so do two addresses in
 /// the objects or in one aperture.
 struct Leniency {
   const Side& a;

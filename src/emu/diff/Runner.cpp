@@ -2,6 +2,7 @@
 
 #include "emu/Dispatch.h"
 #include "emu/Garbage.h"
+#include "emu/diff/Payloads.h"
 #include "support/Error.h"
 
 namespace swell::emu::diff {
@@ -20,7 +21,8 @@ bool isBarrier(const Instruction& instruction) {
 uint16_t queuesWithStores(const Wave& wave) {
   const auto isSharedStore = [](const Instruction* operation) {
     return operation->info->has(trait::Stores) && operation->writes.empty() &&
-           (operation->info->format == Format::Ds || operation->info->format == Format::Global);
+           (operation->info->format == Format::Ds || operation->info->format == Format::Global ||
+            operation->info->format == Format::Flat);
   };
   uint16_t queues = 0;
   for (Queue queue : {Queue::Lds, Queue::VectorStore})
@@ -107,6 +109,8 @@ void Runner::beforeInstruction(Wave& wave, const Instruction& instruction) {
   }
   if (kernel.stage)
     trackQuads(wave, instruction);
+  if (options_.seeksPayloads && !run_->readPayload)
+    run_->readPayload = readsPayload(wave, instruction);
   if (isBarrier(instruction)) {
     current_->phase = ++phases_;
     run_->openAtBarrier |= queuesWithStores(wave);

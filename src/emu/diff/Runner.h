@@ -17,6 +17,7 @@ struct Run {
   uint64_t cycles = 0;
   Oddities oddities;
   uint16_t openAtBarrier = 0;  ///< a bit for each Queue that held a store when a wave came to a barrier
+  bool readPayload = false;    ///< arithmetic was given a NaN with a payload
   bool hasPartialWave = false; ///< its work-groups do not fill their last wave
 
   std::string_view rule() const { return std::string_view(fault).substr(0, fault.find(':')); }

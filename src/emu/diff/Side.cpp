@@ -49,7 +49,8 @@ Side::Side(std::string name, std::span<const uint8_t> file)
 
 std::span<const CodeObject::Symbol> Side::functionOf(const Kernel& kernel) const {
   const auto functions = object.functions();
-  const auto own = std::ranges::find(functions, kernel.entry, &CodeObject::Symbol::address);
+  const auto own =
+      std::ranges::find_if(functions, [&](const auto& each) { return each.address == kernel.entry && each.size != 0; });
   return {own, own != functions.end() ? 1u : 0u};
 }
 

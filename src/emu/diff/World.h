@@ -36,6 +36,7 @@ struct RunOptions {
   bool hasSmoothImages = false;    ///< a small change in a coordinate makes a small change in the sample
   bool ignoresDerivatives = false; ///< implicit derivatives are 0
   bool modelsCycles = false;
+  bool seeksPayloads = false; ///< it looks for `Run::readPayload`
 };
 
 /// What a run has done that suggests invalid inputs.
