@@ -49,6 +49,17 @@ bool kills(const llvm::Function& source) {
   });
 }
 
+/// A copy that stays in the vector unit even if the value is uniform.
+Value copyInEachLane(FunctionState& state, Value value) {
+  constexpr int32_t kSameLane = 0b11'10'01'00;
+  mc::Modifiers mods{.imm = kSameLane, .dpp = mc::Dpp::Row16};
+  mods.rowMask = mods.bankMask = 15;
+  mods.boundCtrl = 1;
+  Value old = Value::undef();
+  old.tied = true;
+  return state.builder.machine(Op::v_mov_b32, {value, old}, mods).result();
+}
+
 /// With two sources for blending, an export reads a pixel's second colour from the next lane, even if that is inactive.
 /// So helper lanes compute the data too, or all lanes if some may have been killed.
 /// Source: "RDNA 3 Instruction Set Architecture", 14.1, and LLVM's SIWholeQuadMode.cpp.
@@ -61,9 +72,12 @@ void computeInNeighbours(FunctionState& state, const CallInst& call, std::span<T
   state.fn.usesQuads = true;
   if (kills(*call.getFunction())) {
     state.fn.usesWholeWave = true;
+    for (Value& dword : data)
+      dword = copyInEachLane(state, dword);
     data = resultsOf(state.builder.emit(Op::WholeWave, ir::Type::I32, data.size(), data));
+  } else {
+    data = emitOpaque(state, ir::Bank::Vgpr, data);
   }
-  data = emitOpaque(state, ir::Bank::Vgpr, data);
   data = resultsOf(state.builder.emit(Op::WholeQuad, ir::Type::I32, data.size(), data));
   for (Tuple& channel : llvm::reverse(channels))
     if (!channel.empty())

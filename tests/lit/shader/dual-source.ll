@@ -10,10 +10,10 @@ define amdgpu_ps void @helpers(<2 x float> %colours) {
   %second = extractelement <2 x float> %colours, i32 1
   %lane = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
   %odd = trunc i32 %lane to i1
-  %first.across = call float @llvm.amdgcn.update.dpp.f32(float poison, float %first, i32 177, i32 15, i32 15, i1 true)
-  %second.across = call float @llvm.amdgcn.update.dpp.f32(float poison, float %second, i32 177, i32 15, i32 15, i1 true)
-  %of.even = select i1 %odd, float %second.across, float %first
-  %of.odd = select i1 %odd, float %second, float %first.across
+  %across = call float @llvm.amdgcn.update.dpp.f32(float poison, float %second, i32 177, i32 15, i32 15, i1 true)
+  %of.even = select i1 %odd, float %across, float %first
+  %crossed = select i1 %odd, float %first, float %across
+  %of.odd = call float @llvm.amdgcn.update.dpp.f32(float poison, float %crossed, i32 177, i32 15, i32 15, i1 true)
   call void @llvm.amdgcn.exp.f32(i32 21, i32 3, float %of.even, float 1.0, float poison, float poison, i1 false, i1 true)
   call void @llvm.amdgcn.exp.f32(i32 22, i32 3, float %of.odd, float 1.0, float poison, float poison, i1 true, i1 true)
   ret void
@@ -26,10 +26,10 @@ define amdgpu_ps void @killed(<2 x float> %colours) {
   call void @llvm.amdgcn.kill(i1 %stays)
   %lane = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
   %odd = trunc i32 %lane to i1
-  %first.across = call float @llvm.amdgcn.update.dpp.f32(float poison, float %first, i32 177, i32 15, i32 15, i1 true)
-  %second.across = call float @llvm.amdgcn.update.dpp.f32(float poison, float %second, i32 177, i32 15, i32 15, i1 true)
-  %of.even = select i1 %odd, float %second.across, float %first
-  %of.odd = select i1 %odd, float %second, float %first.across
+  %across = call float @llvm.amdgcn.update.dpp.f32(float poison, float %second, i32 177, i32 15, i32 15, i1 true)
+  %of.even = select i1 %odd, float %across, float %first
+  %crossed = select i1 %odd, float %first, float %across
+  %of.odd = call float @llvm.amdgcn.update.dpp.f32(float poison, float %crossed, i32 177, i32 15, i32 15, i1 true)
   call void @llvm.amdgcn.exp.f32(i32 21, i32 3, float %of.even, float 1.0, float poison, float poison, i1 false, i1 true)
   call void @llvm.amdgcn.exp.f32(i32 22, i32 3, float %of.odd, float 1.0, float poison, float poison, i1 true, i1 true)
   ret void
