@@ -143,10 +143,13 @@ private:
   /// A quad with no live lane left need not go on. Lanes of it that are waiting elsewhere may still be live.
   void demote(Value survives) {
     live_ = builder_.logicAnd(live_, survives);
-    Tuple dead = ballot(builder_, builder_.logicNot(live_));
-    for (Value& lanes : dead)
-      lanes = builder_.machine(Op::s_wqm_b32, {builder_.bitXor(lanes, Value::constant(~0U))}).result();
-    kill(inverseBallot(builder_, dead));
+    const bool wide = fn_.target.waveSize == 64;
+    Tuple lanes = ballot(builder_, builder_.logicNot(live_));
+    for (Op op : {wide ? Op::s_not_b64 : Op::s_not_b32, wide ? Op::s_wqm_b64 : Op::s_wqm_b32}) {
+      const Inst& step = builder_.machine(op, {lanes});
+      lanes = wide ? Tuple(step.resultPair()) : Tuple(step.result());
+    }
+    kill(inverseBallot(builder_, lanes));
   }
 
   void restrictToLiveLanes(std::span<Inst* const> insts) {

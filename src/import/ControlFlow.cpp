@@ -42,8 +42,21 @@ std::vector<const llvm::BasicBlock*> reversePostOrder(const llvm::Function& func
 /// No lane of a correct program gets there.
 bool isImpossible(const llvm::BasicBlock* block) { return llvm::isa<llvm::UnreachableInst>(block->front()); }
 
-/// Narrow vectors are packed, to save registers. All else is a phi for each component.
-unsigned phisFor(Shape shape) { return shape.isNarrowVector() ? shape.packedDwords() : shape.components(); }
+/// Whether the phi ends a branch that loads one element of a short vector.
+bool takesLoadedElement(const llvm::PHINode& phi) {
+  constexpr unsigned kMostElements = 16;
+  const auto insertsLoad = [&](const llvm::Use& incoming) {
+    const auto* insert = llvm::dyn_cast<llvm::InsertElementInst>(incoming);
+    return insert != nullptr && llvm::isa<llvm::LoadInst>(insert->getOperand(1)) &&
+           insert->getParent()->getSinglePredecessor() != nullptr &&
+           llvm::cast<llvm::FixedVectorType>(insert->getType())->getNumElements() <= kMostElements;
+  };
+  return phi.getNumIncomingValues() == 2 && llvm::any_of(phi.incoming_values(), insertsLoad);
+}
+
+/// Narrow vectors are packed, to save registers, unless packing would have a branch wait for its load. All else is a
+/// phi for each component.
+bool isPacked(const llvm::PHINode& phi, Shape shape) { return shape.isNarrowVector() && !takesLoadedElement(phi); }
 
 } // namespace
 
@@ -72,9 +85,10 @@ void ControlFlow::enter(const llvm::BasicBlock& block) {
     Components components;
     forEachMember(phi.getType(), state_.layout, [&](Shape shape, uint64_t) {
       const size_t first = results.size();
-      for (unsigned i = 0; i < phisFor(shape); ++i)
+      const bool packed = isPacked(phi, shape);
+      for (unsigned i = 0; i < (packed ? shape.packedDwords() : shape.components()); ++i)
         results.push_back(state_.fn.addValue(shape.isBoolean() ? ir::Bank::Mask : ir::Bank::Unassigned));
-      if (shape.isNarrowVector())
+      if (packed)
         unpack(state_.builder, std::span(results).subspan(first), shape, components);
       else
         llvm::append_range(components, std::span(results).subspan(first));
@@ -104,7 +118,7 @@ void ControlFlow::readIncoming(BlockId target) {
       index = incomingIndex(phi);
     forEachMemberOf(state_.components(phi.getIncomingValue(index)), phi.getType(), state_.layout,
                     [&](Shape shape, uint64_t, std::span<const Component> member) {
-                      if (shape.isNarrowVector())
+                      if (isPacked(phi, shape))
                         llvm::append_range(incoming, pack(state_.builder, member, shape));
                       else
                         for (const Component& component : member)

@@ -50,6 +50,25 @@ private:
     return outermost;
   }
 
+  void moveToEndOf(BlockId block, Inst& inst) {
+    inst.block = block;
+    std::vector<Inst*>& insts = fn_.blocks[block].insts;
+    insts.insert(insts.end() - 1, &inst);
+  }
+
+  /// Each of several guarded accesses adds up the same scalar base, which is better done once before them all.
+  void shareBase(Inst& earlier, const Inst& inst) {
+    constexpr BlockId kMaxBlocksApart = 4;
+    if (fn_.isDivergent(inst.resultPair()) || inst.block - earlier.block > kMaxBlocksApart)
+      return;
+    const BlockId home = commonDominator(fn_, earlier.block, inst.block);
+    const uint32_t loop = fn_.blocks[home].loop;
+    if (home == earlier.block || loop != fn_.blocks[earlier.block].loop || loop != fn_.blocks[inst.block].loop)
+      return;
+    std::erase(fn_.blocks[earlier.block].insts, &earlier);
+    moveToEndOf(home, earlier);
+  }
+
   void reuse(Inst& earlier, const Inst& inst) {
     earlier.flags &= inst.flags;
     for (unsigned i = 0; i < inst.numResults; ++i)
@@ -62,6 +81,8 @@ private:
       return true;
 
     Inst*& earlier = table_.findOrInsert(inst);
+    if (earlier != nullptr && inst.op == Op::Add && inst.type == Type::I64)
+      shareBase(*earlier, inst);
     if (earlier != nullptr && tree_.dominates(earlier->block, inst.block) &&
         fn_.loopContains(earlier->block, inst.block)) {
       reuse(*earlier, inst);
@@ -73,9 +94,7 @@ private:
     if (loop == kNone)
       return true;
     hoisted_[loop] += inst.numResults;
-    inst.block = fn_.loops[loop].preheader();
-    std::vector<Inst*>& insts = fn_.blocks[inst.block].insts;
-    insts.insert(insts.end() - 1, &inst);
+    moveToEndOf(fn_.loops[loop].preheader(), inst);
     return false;
   }
 

@@ -4,6 +4,8 @@
 
 #include "ir/Builder.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <algorithm>
 
 namespace swell::opt {
@@ -12,7 +14,7 @@ namespace {
 using namespace ir;
 
 /// Remembering more would keep old values alive for long.
-constexpr size_t kMaxRemembered = 12;
+constexpr size_t kMaxRemembered = 12, kMaxBlocksApart = 6;
 
 /// `value` is (index + step) * stride + base.
 struct Row {
@@ -27,9 +29,13 @@ public:
   explicit StrideReducer(Function& fn) : fn_(fn), builder_(fn) {}
 
   void run(BlockId block) {
-    if (std::ranges::count_if(fn_.blocks[block].insts, isProduct) < 2)
+    if (std::ranges::none_of(fn_.blocks[block].insts, isProduct))
       return;
-    rows_.clear();
+    llvm::erase_if(rows_, [&](const Row& row) {
+      const BlockId home = fn_.defOf(row.value)->block;
+      return block - home > kMaxBlocksApart || fn_.blocks[home].loop != fn_.blocks[block].loop ||
+             !dominates(home, block);
+    });
     for (Inst* inst : builder_.rebuild(block)) {
       if (isProduct(inst))
         visitProduct(*inst);
@@ -40,6 +46,12 @@ public:
   }
 
 private:
+  bool dominates(BlockId home, BlockId block) const {
+    while (block > home)
+      block = fn_.blocks[block].idom;
+    return block == home;
+  }
+
   /// Either factor may be the stride.
   void visitProduct(Inst& product) {
     const std::array factors{product.operand(0), product.operand(1)};

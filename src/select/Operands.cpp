@@ -219,6 +219,8 @@ private:
     return value.isConstant() || (value.isRegister() && bank == Bank::Vgpr);
   }
 
+  bool isInput(Value value) const { return value.isTemp() && fn_.defOf(value)->op == Op::Inputs; }
+
   static uint64_t keyOf(Bank bank, std::span<const Value> tuple) {
     uint64_t key = static_cast<uint64_t>(bank);
     for (const Value& value : tuple)
@@ -237,12 +239,15 @@ private:
 
   /// Only the same tuple shares a copy, since a register has just one set of neighbours. A tied one is overwritten.
   void moveTo(Bank bank, std::span<Value> tuple) {
+    if (std::ranges::none_of(tuple, [&](Value value) { return needsCopy(value, bank); }))
+      return;
+    // An input cannot choose its neighbour, so a 32-bit pointer moves along with its constant high half.
+    const bool movesAll = bank == Bank::Sgpr && tuple.size() == 2 && isInput(tuple[0]);
+    const auto moves = [&](Value value) { return movesAll || needsCopy(value, bank); };
     llvm::SmallVector<Value, 16> wrong;
     for (const Value& value : tuple)
-      if (needsCopy(value, bank))
+      if (moves(value))
         wrong.push_back(value.plain());
-    if (wrong.empty())
-      return;
     const uint64_t key = keyOf(bank, tuple);
     Shared unshared;
     Shared& entry = tuple[0].tied ? unshared : entryFor(key);
@@ -254,17 +259,16 @@ private:
     }
     entry.lastRead = clock_;
     for (unsigned next = 0; Value& value : tuple)
-      if (needsCopy(value, bank))
+      if (moves(value))
         value.set(entry.copy->result(next++));
   }
 
-  /// A copy in another block serves if it dominates this one. One of constants can move up until it does.
+  /// A copy in another block serves if it dominates this one. One of constants and inputs can move up until it does.
   bool makeAvailable(const Shared& entry, bool isWholeTuple) {
     Inst& copy = *entry.copy;
     if (copy.block == block_ || isLiveInLoop(entry))
       return true;
-    const bool isScalar = fn_.bankOf(copy.result()) == Bank::Sgpr;
-    if (!isScalar && (!isWholeTuple || fn_.usesQuads))
+    if (!isWholeTuple || (fn_.usesQuads && fn_.bankOf(copy.result()) != Bank::Sgpr))
       return false;
     if (fn_.blocks[block_].wholeWave || fn_.blocks[copy.block].wholeWave)
       return false;
@@ -273,7 +277,8 @@ private:
       return false;
     if (home == copy.block)
       return true;
-    if (!isWholeTuple || fn_.usesQuads || !isAllConstant(copy.operands()) || clock_ - endClocks_[home] > kMaxIdle ||
+    const auto isEverywhere = [&](Value value) { return value.isConstant() || isInput(value); };
+    if (!std::ranges::all_of(copy.operands(), isEverywhere) || clock_ - endClocks_[home] > kMaxIdle ||
         fn_.blocks[home].wholeWave)
       return false;
     std::erase(fn_.blocks[copy.block].insts, &copy);
