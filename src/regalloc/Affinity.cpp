@@ -1,5 +1,6 @@
 #include "regalloc/Affinity.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
@@ -50,7 +51,8 @@ private:
     bool constrained = false; ///< has a phi, a tuple's slot or a fixed slot
     bool shared = false;      ///< has several values
     BlockId phiBlock = kNone;
-    uint32_t lastEdge = kNone; ///< on which a phi took this value
+    uint32_t birthplaces = kNone; ///< an index into `birthplaces_`
+    uint32_t lastEdge = kNone;    ///< on which a phi took this value
   };
 
   /// A group in the making: also a node of a forest, whose place 0 is its parent's place `shift`.
@@ -93,6 +95,32 @@ private:
     kept.span.cover(merged.span);
     kept.constrained |= merged.constrained;
     kept.shared = true;
+  }
+
+  /// Values that are born in one block and outlive it are live together, and so their webs are rivals.
+  void joinUnlessRivals(Value into, Value other) {
+    Web &kept = webOf(into), &merged = webOf(other);
+    if (&kept == &merged)
+      return;
+    uint32_t larger = birthplacesOf(kept, into), smaller = birthplacesOf(merged, other);
+    if (birthplaces_[larger].size() < birthplaces_[smaller].size())
+      std::swap(larger, smaller);
+    if (llvm::any_of(birthplaces_[smaller], [&](BlockId block) { return birthplaces_[larger].contains(block); }))
+      return;
+    birthplaces_[larger].insert_range(birthplaces_[smaller]);
+    kept.birthplaces = larger;
+    join(into, other);
+  }
+
+  /// `member` is the first of its web to be asked about, if any is.
+  uint32_t birthplacesOf(Web& web, Value member) {
+    if (web.birthplaces == kNone) {
+      web.birthplaces = birthplaces_.size();
+      birthplaces_.emplace_back();
+      if (const BlockId block = fn_.defOf(member)->block; lives_.liveOut(block).contains(member.id()))
+        birthplaces_.back().insert(block);
+    }
+    return web.birthplaces;
   }
 
   void collectConstraints(const Lifetimes::Site& site) {
@@ -141,7 +169,7 @@ private:
         const Value operand = phi->operand(backEdgeLast ? preds.size() - 1 - step : step);
         if (operand.isTemp() && webOf(operand).phiBlock != id && !liveIn.contains(operand.id()) &&
             std::exchange(webs_[operand.id()].lastEdge, edge_) != edge_)
-          join(phi->result(), operand);
+          joinUnlessRivals(phi->result(), operand);
       }
     }
   }
@@ -284,6 +312,7 @@ private:
   const RegisterClass& cls_;
   const Lifetimes& lives_;
   std::vector<Web> webs_;
+  std::vector<llvm::SmallDenseSet<BlockId, 4>> birthplaces_;
   std::vector<Row> rows_;
   std::vector<Tuple> tuples_;
   std::vector<Value> fixedUses_;

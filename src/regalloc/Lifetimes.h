@@ -58,6 +58,7 @@ public:
   Lifetimes(ir::Function& fn, const RegisterClass& cls);
 
   ValueSet liveIn(ir::BlockId block) const { return liveness_.liveIn(block); }
+  ValueSet liveOut(ir::BlockId block) const { return liveness_.liveOut(block); }
   Demand demandAt(Time time) const { return demands_[time]; }
   Interval of(ir::ValueId id) const { return intervals_[id]; }
   Time startOf(ir::BlockId block) const { return blockStarts_[block]; }
