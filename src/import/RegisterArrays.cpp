@@ -36,6 +36,8 @@ bool suitsVariableOffset(const llvm::User& user, uint64_t bytes, uint64_t arrayB
   if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(user) || llvm::getLoadStoreType(&user)->isAggregateType())
     return false;
   const uint64_t step = std::min(llvm::getLoadStoreAlignment(&user), arrayAlignment).value();
+  if (bytes < 4)
+    return bytes <= step && llvm::divideCeil(arrayBytes, 4) <= kMostSelects && arrayAlignment >= 4;
   return step >= 4 && bytes % 4 == 0 && llvm::divideCeil(arrayBytes, step) * (bytes / 4) <= kMostSelects;
 }
 
@@ -97,6 +99,15 @@ void RegisterArrays::write(const Array& array, uint32_t dword, Value value) {
     latest_[{builder_.block(), array.firstVariable + dword}] = value;
 }
 
+Value RegisterArrays::dwordAround(const Array& array, Value offset) {
+  Values choices;
+  for (uint32_t dword = 0; dword < array.dwords; ++dword)
+    choices.push_back(read(array, dword));
+  return selectByIndex(builder_, ir::Type::I32, std::move(choices), offset, 2);
+}
+
+Value RegisterArrays::bitOf(Value offset) { return builder_.bitAnd(builder_.shl(offset, Value::constant(3)), Value::constant(24)); }
+
 Values RegisterArrays::load(Place place, unsigned bytes) {
   const Array& array = arrays_[place.array];
   const Value offset = builder_.add(place.variable, Value::constant(place.constant));
@@ -105,6 +116,10 @@ Values RegisterArrays::load(Place place, unsigned bytes) {
     for (uint32_t byte = offset.bits(); parts.size() < bytes; ++byte)
       parts.emplace_back(read(array, byte / 4), byte % 4);
     return bytes == 1 ? Values{parts.front().read(builder_)} : pack(builder_, parts, {bytes, 8});
+  }
+  if (bytes < 4) {
+    const Value dword = dwordAround(array, offset);
+    return {builder_.zeroExtend(builder_.lshr(dword, bitOf(offset)), 8 * bytes)};
   }
   const unsigned step = std::min(place.alignment, array.alignment);
   Values result;
@@ -133,6 +148,12 @@ void RegisterArrays::store(Place place, std::span<const Value> data, unsigned by
   const Value offset = builder_.add(place.variable, Value::constant(place.constant));
   if (!offset.isTemp())
     return storeAtConstant(array, offset.bits(), data, bytes);
+  if (bytes < 4) {
+    const Value old = dwordAround(array, offset), bit = bitOf(offset);
+    const Value change = builder_.zeroExtend(builder_.bitXor(builder_.lshr(old, bit), data[0]), 8 * bytes);
+    const Value merged = builder_.bitXor(old, builder_.shl(change, bit));
+    return store({place.array, builder_.bitAnd(offset, Value::constant(~3U)), 0, 4}, {&merged, 1}, 4);
+  }
   for (uint32_t start = 0; start + bytes <= 4 * array.dwords; start += std::min(place.alignment, array.alignment)) {
     const Value isHere = builder_.compare(ir::IntPredicate::Eq, offset, Value::constant(start));
     for (unsigned i = 0; i < bytes / 4; ++i)

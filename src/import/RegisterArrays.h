@@ -54,6 +54,9 @@ private:
   /// A dword outside the array reads as undefined, and is not written.
   ir::Value read(const Array& array, uint32_t dword);
   void write(const Array& array, uint32_t dword, ir::Value value);
+  /// The dword that holds the byte at a variable offset, and that byte's first bit in it.
+  ir::Value dwordAround(const Array& array, ir::Value offset);
+  ir::Value bitOf(ir::Value offset);
   void storeAtConstant(const Array& array, uint32_t offset, std::span<const ir::Value> data, unsigned bytes);
 
   ir::Builder& builder_;

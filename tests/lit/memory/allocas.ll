@@ -59,3 +59,37 @@ exit:
   store i64 %value, ptr addrspace(1) %slot
   ret void
 }
+
+; Bytes and halves at variable offsets.
+; LAUNCH: parts 200 --arg data
+; LET: with_byte = lambda i: data[:i % 16] + b"\xa5" + data[i % 16 + 1:16]
+; LET: with_half = lambda i, old: old[:i * 6 % 16] + b"\x34\x82" + old[i * 6 % 16 + 2:]
+; LET: ending = lambda i, new: new + bytes([new[i * 3 % 16], 0]) + new[i * 2 % 16:][:2]
+; EXPECT: out == words(b"".join(ending(i, with_half(i, with_byte(i))) for i in lanes))
+define amdgpu_kernel void @parts(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %buffer = alloca [4 x i32], align 4, addrspace(5)
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  call void @llvm.memcpy(ptr addrspace(5) %buffer, ptr addrspace(1) %in, i32 16, i1 false)
+  %o1 = and i32 %id, 15
+  %p1 = getelementptr i8, ptr addrspace(5) %buffer, i32 %o1
+  store i8 -91, ptr addrspace(5) %p1
+  %m2 = mul i32 %id, 6
+  %o2 = and i32 %m2, 15
+  %p2 = getelementptr i8, ptr addrspace(5) %buffer, i32 %o2
+  store i16 -32204, ptr addrspace(5) %p2, align 2
+  %m3 = mul i32 %id, 3
+  %o3 = and i32 %m3, 15
+  %p3 = getelementptr i8, ptr addrspace(5) %buffer, i32 %o3
+  %byte = load i8, ptr addrspace(5) %p3
+  %o4 = and i32 %id, 7
+  %p4 = getelementptr i16, ptr addrspace(5) %buffer, i32 %o4
+  %half = load i16, ptr addrspace(5) %p4, align 2
+  %slot = getelementptr [5 x i32], ptr addrspace(1) %out, i32 %id
+  call void @llvm.memcpy(ptr addrspace(1) %slot, ptr addrspace(5) %buffer, i32 16, i1 false)
+  %wide = zext i8 %byte to i16
+  %first = getelementptr i8, ptr addrspace(1) %slot, i32 16
+  store i16 %wide, ptr addrspace(1) %first
+  %second = getelementptr i8, ptr addrspace(1) %slot, i32 18
+  store i16 %half, ptr addrspace(1) %second
+  ret void
+}
