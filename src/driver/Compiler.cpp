@@ -30,16 +30,22 @@ void compileFunctions(const llvm::Module& input, const CompileOptions& options, 
   times.charge(Stage::Import);
 
   std::vector<StageTimes> threadTimes(threads);
-  forEachInParallel(importer.numFunctions(), threads, [&](unsigned index, unsigned thread) {
+  std::vector<uint16_t> vgprsWithCallees(importer.numFunctions());
+  const auto compile = [&](unsigned index, unsigned thread) {
     try {
       ir::Function fn;
+      for (unsigned callee : importer.privateCallees(index))
+        fn.privateCalleeVgprs = std::max(fn.privateCalleeVgprs, vgprsWithCallees[callee]);
       importer.importFunction(index, fn);
       threadTimes[thread].charge(Stage::Import);
       module.functions[index] = compileFunction(fn, options.pipeline, threadTimes[thread]);
+      vgprsWithCallees[index] = std::max(fn.privateCalleeVgprs, module.functions[index].resources.vgprs);
     } catch (const Error& error) {
       fail(inFunction(importer.functionName(index), error.what()));
     }
-  });
+  };
+  for (const std::vector<unsigned>& round : importer.rounds())
+    forEachInParallel(round.size(), std::min<size_t>(threads, round.size()), [&](unsigned i, unsigned thread) { compile(round[i], thread); });
   for (const StageTimes& spent : threadTimes)
     times.absorb(spent);
 }

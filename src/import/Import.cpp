@@ -2,6 +2,7 @@
 
 #include "import/FunctionImporter.h"
 #include "import/ModulePlan.h"
+#include "import/PrivateCalls.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
@@ -47,6 +48,7 @@ struct Importer::Plan {
 
   import::ModulePlan module;
   std::vector<const import::FunctionPlan*> compiled;
+  std::optional<import::PrivateCalls> privateCalls;
 };
 
 Importer::Importer(const llvm::Module& input, const ImportOptions& options, ir::Module& output)
@@ -54,6 +56,7 @@ Importer::Importer(const llvm::Module& input, const ImportOptions& options, ir::
   for (const import::FunctionPlan& function : plan_->module.functions)
     if (function.isLive && !function.source->isDeclaration())
       plan_->compiled.push_back(&function);
+  plan_->privateCalls.emplace(plan_->module, plan_->compiled);
 
   if (output.abi == ir::Abi::Hsa)
     output.codeObjectVersion =
@@ -74,8 +77,15 @@ unsigned Importer::numFunctions() const { return plan_->compiled.size(); }
 
 std::string_view Importer::functionName(unsigned index) const { return plan_->compiled[index]->source->getName(); }
 
+std::span<const std::vector<unsigned>> Importer::rounds() const { return plan_->privateCalls->rounds; }
+
+std::span<const unsigned> Importer::privateCallees(unsigned index) const { return plan_->privateCalls->callees[index]; }
+
 void Importer::importFunction(unsigned index, ir::Function& fn) const {
-  import::importFunction(plan_->module, *plan_->compiled[index], fn);
+  const import::FunctionPlan& function = *plan_->compiled[index];
+  fn.isPrivate = plan_->privateCalls->isPrivate[index];
+  fn.callsOnlyPrivate = !function.callees.empty() && !function.callsIndirectly && privateCallees(index).size() == function.callees.size();
+  import::importFunction(plan_->module, function, fn);
 }
 
 } // namespace swell

@@ -28,6 +28,10 @@ public:
   /// Those with a body, in the module's order.
   unsigned numFunctions() const;
   std::string_view functionName(unsigned index) const;
+  /// The functions, in the order in which to compile them. Those of one round do not depend on each other.
+  std::span<const std::vector<unsigned>> rounds() const;
+  /// Those whose VGPRs `Function::privateCalleeVgprs` must cover. They are in earlier rounds.
+  std::span<const unsigned> privateCallees(unsigned index) const;
   /// `fn` is empty. Different functions may be imported at the same time.
   void importFunction(unsigned index, ir::Function& fn) const;
 

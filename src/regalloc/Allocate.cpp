@@ -22,7 +22,7 @@ constexpr Reg kTemporarySgprsOfConvention[] = {reg::sgpr(44), reg::sgpr(40), reg
 /// In a unified file, llc's callers expect the AGPRs from this one on to survive. Ours keep nothing in them.
 constexpr Index kFirstAgprKeptForCaller = 32;
 /// Scalar slots that would take a greater share of the VGPRs go to scratch.
-constexpr unsigned kVgprsPerLaneVgpr = 8;
+constexpr unsigned kVgprsPerLaneVgpr = 8, kFewestLaneVgprs = 2;
 
 bool followsConvention(const Function& fn) { return !fn.isEntryPoint() || !fn.callees.empty(); }
 
@@ -147,33 +147,42 @@ void allocateScalars(Function& fn) {
   fn.budget.sgprs = std::max<unsigned>({fn.budget.sgprs, top, allocation.firstTemporarySgpr + kTemporaries});
 }
 
-/// Claims the first VGPR from `first` on that is still free, and that calls keep or do not keep.
-Reg claimVgpr(RegSet& claimed, Index first, bool survivesCalls) {
-  for (Index index = first; index < kMaxRegisters; ++index) {
-    if (!claimed.has(index) && convention::survivesCall(reg::vgpr(index)) == survivesCalls) {
-      claimed.add(index);
-      return reg::vgpr(index);
-    }
-  }
-  unsupported("a function that leaves no VGPR to the compiler");
+template <class Test>
+RegSet vgprsWhere(Test test) {
+  RegSet set;
+  for (Index index = 0; index < kMaxRegisters; ++index)
+    if (test(reg::vgpr(index)))
+      set.add(index);
+  return set;
 }
 
-/// Sets aside the transit VGPR, and the lane VGPRs that must survive calls.
+/// Sets aside the transit VGPR, and up to `laneVgprs` that survive calls.
 RegSet reserveVgprs(Function& fn, bool needsTransit, unsigned laneVgprs) {
   constexpr Index kPastWorkItemIds = 3, kPastArguments = 32;
   Allocation& allocation = fn.allocation;
-  RegSet reserved, claimed = needsTransit || laneVgprs != 0 ? fixedRegisters(fn, Bank::Vgpr) : RegSet();
+  RegSet reserved;
   for (Reg where : allocation.wholeWaveVgprs)
-    claimed.add(where - reg::kVgpr0);
-  if (needsTransit) {
-    allocation.transitVgpr = claimVgpr(claimed, followsConvention(fn) ? kPastArguments : kPastWorkItemIds, false);
-    reserved.add(allocation.transitVgpr - reg::kVgpr0);
-  }
-  while (allocation.laneVgprs.size() < laneVgprs)
-    allocation.laneVgprs.push_back(claimVgpr(claimed, 0, true));
-  for (Reg where : llvm::concat<Reg>(allocation.laneVgprs, allocation.wholeWaveVgprs))
     reserved.add(where - reg::kVgpr0);
-  return reserved;
+  const RegSet fixed = needsTransit || laneVgprs != 0 ? fixedRegisters(fn, Bank::Vgpr) : RegSet();
+  const auto claim = [&](const RegSet& suitable, Index first) {
+    const Index index = (suitable - fixed - reserved).next(first);
+    if (index == kNoReg)
+      unsupported("a function that leaves no VGPR to the compiler");
+    reserved.add(index);
+    return reg::vgpr(index);
+  };
+  if (needsTransit)
+    allocation.transitVgpr =
+        claim(~vgprsWhere(convention::survivesCall), followsConvention(fn) ? kPastArguments : kPastWorkItemIds);
+  if (laneVgprs != 0) {
+    const RegSet kept = vgprsWhere([&](Reg where) { return fn.keepsAcrossCalls(where); });
+    const unsigned affordable = ((kept - fixed - reserved) & RegSet::range(1, std::min<unsigned>(fn.budget.vgprs, kMaxRegisters) - 1)).count();
+    // Expansion may borrow v0.
+    while (allocation.laneVgprs.size() < std::min(laneVgprs, std::max(affordable, kFewestLaneVgprs)))
+      allocation.laneVgprs.push_back(claim(kept, 1));
+  }
+  // Leaving them alone is cheaper than saving them.
+  return fn.isPrivate ? reserved | vgprsWhere(convention::survivesPrivateCall) : reserved;
 }
 
 /// Returns how many AGPRs it has used.
@@ -203,7 +212,7 @@ void allocateVectors(Function& fn) {
   Allocation& allocation = fn.allocation;
   const unsigned agprs = allocateAccumulators(fn);
   const unsigned laneVgprs = std::min(llvm::divideCeil(allocation.scalarSlots, unsigned{fn.target.waveSize}),
-                                      std::max(2U, fn.budget.vgprs / kVgprsPerLaneVgpr));
+                                      std::max(kFewestLaneVgprs, fn.budget.vgprs / kVgprsPerLaneVgpr));
   // They go on top, unless they must survive calls.
   const unsigned addedLanes = fn.callees.empty() ? laneVgprs : 0;
   const unsigned shared = fn.target.has(Feature::UnifiedVgprFile) ? llvm::alignTo(agprs, 4) : 0;
@@ -219,7 +228,7 @@ void allocateVectors(Function& fn) {
   limits.reserved = reserveVgprs(fn, agprs != 0, laneVgprs - addedLanes);
 
   Index top = std::max(allocateClass(fn, Bank::Vgpr, limits, allocation.vectorSlots), limits.reserved.top());
-  while (allocation.laneVgprs.size() < laneVgprs) {
+  while (allocation.laneVgprs.size() < addedLanes) {
     // Expansion may borrow v0.
     top = std::max(top, 1U);
     allocation.laneVgprs.push_back(reg::vgpr(top++));

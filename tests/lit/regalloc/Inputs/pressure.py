@@ -73,9 +73,14 @@ def masks(count: int) -> None:
     print(STORE)
 
 
-def calls(count: int) -> None:
+def calls(count: int, private: bool = False) -> None:
     """A kernel, a function with a frame too large for an offset, and a leaf. Each keeps values of both banks, and only
-    odd lanes make the calls."""
+    odd lanes make the calls. Unless they are private, each is a module."""
+
+    def start(callee: str) -> str:
+        return "" if private else f";---\n{callee and f'declare hidden i32 @{callee}(i32)'}\n"
+
+    define = f"define {'internal' if private else 'hidden'} i32"
 
     def body(callee: str | None) -> None:
         for i in range(count):
@@ -90,14 +95,14 @@ def calls(count: int) -> None:
     print("; LET: level = lambda id, inner: mix([inner * (id % 2), "
           "*(id ^ i for i in down), *(1000 + i for i in down)])")
     print("; EXPECT: out == [level(id, level(id, level(id, id))) for id in lanes]")
-    print(";---\ndeclare hidden i32 @middle(i32)\n" + KERNEL)
+    print(start("middle") + KERNEL)
     body("middle")
-    print(STORE + "\n;---\ndeclare hidden i32 @leaf(i32)\ndefine hidden i32 @middle(i32 %id) {\nentry:")
+    print(STORE + "\n" + start("leaf") + define + " @middle(i32 %id) {\nentry:")
     print("  %array = alloca [1100 x i32], addrspace(5)")
     print("  %element = getelementptr i32, ptr addrspace(5) %array, i32 %id")
     print("  store volatile i32 %id, ptr addrspace(5) %element")
     body("leaf")
-    print("  ret i32 %hash\n}\n;---\ndefine hidden i32 @leaf(i32 %id) {\nentry:")
+    print("  ret i32 %hash\n}\n" + start("") + define + " @leaf(i32 %id) {\nentry:")
     body(None)
     print("  ret i32 %hash\n}")
 
@@ -130,6 +135,38 @@ def join(count: int, takes_ticket: bool) -> None:
     print(STORE)
 
 
+def invariants(count: int) -> None:
+    """A loop that reads values which were made before it, each from the lane's id and a constant."""
+    print(f"; LET: round = lambda id, hash: mix([hash, *(id ^ 1000 + i for i in range({count}))])")
+    print("; EXPECT: out == [round(id, round(id, round(id, 0))) for id in lanes]")
+    print(KERNEL)
+    for i in range(count):
+        print(f"  %v{i} = xor i32 %id, {1000 + i}")
+    print("  br label %loop\nloop:\n  %round = phi i32 [ 0, %entry ], [ %next, %loop ]")
+    print("  %old = phi i32 [ 0, %entry ], [ %hash, %loop ]")
+    mix(["%old", *(f"%v{i}" for i in range(count))])
+    print("  %next = add i32 %round, 1\n  %more = icmp ult i32 %next, 3")
+    print("  br i1 %more, label %loop, label %exit\nexit:")
+    print(STORE)
+
+
+def pairs(count: int) -> None:
+    """Each of many branches gives two values, which only the last block combines."""
+    print(f"; EXPECT: out == [mix(min(id + i, id * (i % 2 == id % 2) + 7) for i in range({count})) for id in lanes]")
+    print(KERNEL + "\n  %odd = trunc i32 %id to i1\n  %even = xor i1 %odd, true\n  br label %if0")
+    for i in range(count):
+        print(f'if{i}:\n  %a{i} = call i32 asm sideeffect "v_and_b32 $0, -1, $1", "=v,v"(i32 %id)')
+        print(f"  br i1 {'%odd' if i % 2 else '%even'}, label %then{i}, label %join{i}\nthen{i}:")
+        print(f'  %t{i} = call i32 asm sideeffect "", "=v,0"(i32 %id)\n  br label %join{i}')
+        print(f"join{i}:\n  %b{i} = phi i32 [ 0, %if{i} ], [ %t{i}, %then{i} ]\n  br label %if{i + 1}")
+    print(f"if{count}:")
+    for i in range(count):
+        print(f"  %c{i} = add i32 %a{i}, {i}\n  %d{i} = add i32 %b{i}, 7")
+        print(f"  %v{i} = call i32 @llvm.umin(i32 %c{i}, i32 %d{i})")
+    mix([f"%v{i}" for i in range(count)])
+    print(STORE)
+
+
 SHAPES = {
     "join": lambda count: join(count, False),
     "tickets": lambda count: join(count, True),
@@ -137,6 +174,9 @@ SHAPES = {
     "scalars": lambda count: rotate(count, False),
     "masks": masks,
     "calls": calls,
+    "private": lambda count: calls(count, True),
+    "invariants": invariants,
+    "pairs": pairs,
 }
 
 if __name__ == "__main__":
