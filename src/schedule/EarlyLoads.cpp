@@ -12,7 +12,7 @@ using namespace ir;
 
 namespace {
 
-constexpr size_t kMaxCarried = 12;
+constexpr size_t kMaxCarried = 24;
 
 /// How many instructions a load from this unit is worth moving over.
 unsigned windowOf(Unit unit) { return unit == Unit::Lds ? 24 : unit == Unit::Smem ? 32 : 96; }
@@ -21,7 +21,14 @@ bool isPlainLoad(const Inst& inst) {
   return inst.isMachine() && inst.info().has(trait::Loads) && (inst.effects() & ~effect::Convergent) == effect::Loads;
 }
 
-bool mayPass(const Inst& load, const Inst& other) {
+/// Descriptors and the like go with the load that needs them.
+bool mayBeCarried(const Inst* inst) {
+  return inst->hasEffect(effect::Pure) || (isPlainLoad(*inst) && inst->access.invariant && inst->info().unit == Unit::Smem);
+}
+
+} // namespace
+
+bool EarlyLoads::mayPass(const Inst& load, const Inst& other) const {
   if (blocksEverything(other))
     return false;
   if (other.op == Op::ScheduleBarrier)
@@ -31,17 +38,30 @@ bool mayPass(const Inst& load, const Inst& other) {
     return load.access.invariant;
   if ((effects & effect::Stores) != 0)
     return !mayAlias(load.access, other.access);
-  return (effects & effect::Loads) == 0 || other.info().unit != load.info().unit;
+  return (effects & effect::Loads) == 0 || other.info().unit != load.info().unit || (isSlowLoad(load) && depthOf(other) > depthOf(load));
 }
 
-} // namespace
+uint8_t EarlyLoads::depthOf(const Inst& inst) const {
+  uint8_t depth = 0;
+  for (const Value& operand : inst.operands())
+    if (operand.isTemp() && fn_.defOf(operand)->block == inst.block && inst.op != Op::Phi)
+      depth = std::max(depth, depths_[operand.id()]);
+  return depth;
+}
 
 EarlyLoads::EarlyLoads(const Function& fn, const PressureMeter& meter, Pressure limit)
-    : meter_(meter), limit_(limit), neededBy_(fn.values.size()) {}
+    : fn_(fn), meter_(meter), limit_(limit), neededBy_(fn.values.size()), depths_(fn.values.size()) {}
 
 void EarlyLoads::run(std::vector<Inst*>& insts, std::vector<Pressure>& profile) {
   insts_ = insts;
   profile_ = profile;
+  if (std::ranges::count_if(insts, [](const Inst* inst) { return isSlowLoad(*inst); }) > 2)
+    for (const Inst* inst : insts) {
+      const uint8_t depth = std::min(depthOf(*inst) + isSlowLoad(*inst), UINT8_MAX);
+      for (const Value& result : inst->results())
+        if (result.isTemp())
+          depths_[result.id()] = depth;
+    }
   for (size_t index = 1; index < insts.size(); ++index)
     if (isPlainLoad(*insts[index]) && !insts[index]->has(flag::Glued))
       hoist(index, windowOf(insts[index]->info().unit));
@@ -73,13 +93,13 @@ void EarlyLoads::hoist(size_t index, unsigned window) {
     const std::span<Inst* const> node = insts_.subspan(first, end - first);
     if (std::ranges::any_of(node, [&](const Inst* inst) { return isNeeded(*inst); })) {
       if (moving.size() + node.size() > kMaxCarried ||
-          !std::ranges::all_of(node, [](const Inst* inst) { return inst->hasEffect(effect::Pure); }))
+          !std::ranges::all_of(node, mayBeCarried))
         break;
       for (size_t i = end; i-- > first;) {
         need(*insts_[i]);
         moving.push_back(i);
       }
-    } else if ((profile_[first] + extra).fitsIn(limit_) &&
+    } else if (hasRoom(profile_[first], extra, limit_) &&
                std::ranges::all_of(node, [&](const Inst* inst) { return mayPass(load, *inst); })) {
       target = first;
     } else {

@@ -80,8 +80,7 @@ uint32_t Interleaver::choose() {
       continue;
     for (; oldest_ + scanned < index; ++scanned)
       passed = max(passed, entryOf(oldest_ + scanned).base);
-    const Pressure growth = growthOf(nodes_[index]), total = passed + ahead_ + growth;
-    if ((growth.vgprs == 0 || total.vgprs <= limit_.vgprs) && (growth.sgprs == 0 || total.sgprs <= limit_.sgprs)) {
+    if (const Pressure growth = growthOf(nodes_[index]); hasRoom(passed + ahead_, growth, limit_)) {
       best = index;
       bestTime = entryOf(index).readyAt;
       bestGrowth = growth;

@@ -10,6 +10,11 @@ namespace swell::sched {
 /// Nothing crosses these. All other side effects hold back only memory accesses and each other.
 bool blocksEverything(const ir::Inst& inst);
 
+/// Whether its result comes from beyond the compute unit.
+inline bool isSlowLoad(const ir::Inst& inst) {
+  return inst.isMachine() && (inst.info().unit == Unit::Vmem || inst.info().unit == Unit::Flat);
+}
+
 /// An instruction and those glued to it.
 struct Node {
   std::span<ir::Inst* const> insts;

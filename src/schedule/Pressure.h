@@ -15,6 +15,12 @@ struct Pressure {
   friend Pressure max(Pressure a, Pressure b) { return {std::max(a.vgprs, b.vgprs), std::max(a.sgprs, b.sgprs)}; }
 };
 
+/// Whether `extra` can be added. One bank may be over its limit, if nothing is added to it.
+inline bool hasRoom(Pressure present, Pressure extra, Pressure limit) {
+  const Pressure total = present + extra;
+  return (extra.vgprs == 0 || total.vgprs <= limit.vgprs) && (extra.sgprs == 0 || total.sgprs <= limit.sgprs);
+}
+
 struct Profile {
   std::vector<Pressure> at; ///< each instruction
   Pressure peak;
@@ -26,6 +32,7 @@ public:
 
   /// Of the block's instructions in this order.
   Profile measure(ir::BlockId block, std::span<ir::Inst* const> insts);
+  ValueSet liveIn(ir::BlockId block) const { return liveness_.liveIn(block); }
   ValueSet liveOut(ir::BlockId block) const { return liveness_.liveOut(block); }
 
   Pressure weightOf(ir::Value value) const {

@@ -1,10 +1,12 @@
 #include "schedule/Schedule.h"
 
 #include "schedule/Accumulators.h"
+#include "schedule/EagerOrder.h"
 #include "schedule/EarlyLoads.h"
 #include "schedule/GreedyOrder.h"
 #include "schedule/Interleave.h"
 #include "schedule/LazyOrder.h"
+#include "schedule/Lifespans.h"
 #include "schedule/Pipelines.h"
 
 namespace swell {
@@ -24,28 +26,27 @@ int excess(Pressure peak, Pressure limit) {
 
 constexpr int kAddressableVgprs = 256;
 
-/// `agprs` are those that take room from the VGPRs.
-Pressure limitOf(const RegisterBudget& budget, int agprs) {
-  const int vgprs = std::min(budget.freeVgprs - agprs, kAddressableVgprs);
-  return {vgprs - vgprSlack(vgprs), budget.sgprs - kSgprSlack};
+/// What no order changes.
+Pressure atEnds(const Block& block, const Profile& profile) {
+  return max(profile.at[block.phis().size()], profile.at.back());
 }
 
 /// Tries ever more thorough orders, for as long as a block is over the limit.
 class PressureRelief {
 public:
-  PressureRelief(Function& fn, PressureMeter& meter, Pressure limit) : fn_(fn), meter_(meter), limit_(limit) {}
+  PressureRelief(Function& fn, PressureMeter& meter) : fn_(fn), meter_(meter) {}
 
-  void run(BlockId block, Profile& profile) {
+  void run(BlockId block, Profile& profile, Pressure limit) {
+    limit_ = limit;
     attempt(lazy_, block, profile);
     attempt(greedy_, block, profile);
+    attempt(eager_, block, profile);
   }
 
 private:
   template <class Order>
   void attempt(std::optional<Order>& orderer, BlockId block, Profile& best) {
-    // No order changes what is live at either end.
-    const Pressure floor = max(limit_, max(best.at[fn_.blocks[block].phis().size()], best.at.back()));
-    if (best.peak.fitsIn(floor))
+    if (best.peak.fitsIn(max(limit_, atEnds(fn_.blocks[block], best))))
       return;
     std::vector<Inst*>& insts = fn_.blocks[block].insts;
     std::vector<Inst*> order = (orderer ? *orderer : orderer.emplace(fn_, meter_)).order(block, insts);
@@ -60,31 +61,35 @@ private:
   Pressure limit_;
   std::optional<LazyOrder> lazy_;
   std::optional<GreedyOrder> greedy_;
+  std::optional<EagerOrder> eager_;
 };
 
 class Scheduler {
 public:
   Scheduler(Function& fn, const std::vector<bool>& pipelined, int agprs)
-      : fn_(fn), pipelined_(pipelined), agprs_(fn.target.has(Feature::UnifiedVgprFile) ? agprs : 0), meter_(fn) {
-    PressureRelief relief(fn, meter_, limitOf(fn.budget, agprs_));
-    for (BlockId id = 0; id < fn.blocks.size(); ++id) {
-      Profile& profile = profiles_.emplace_back(meter_.measure(id, fn.blocks[id].insts));
-      // An order that was asked for is worth occupancy, but not spills.
-      if (!pipelined[id] || profile.peak.vgprs > std::min(fn.budget.vgprs - agprs_, kAddressableVgprs))
-        relief.run(id, profile);
-      peak_ = max(peak_, profile.peak);
+      : fn_(fn), pipelined_(pipelined), agprs_(fn.target.has(Feature::UnifiedVgprFile) ? agprs : 0) {
+    measure();
+    relieve();
+    // What is computed in other lanes than it is used in must stay where it is.
+    if (fn.blocks.size() == 1 || fn.usesQuads || fn.usesWholeWave || peak_ <= roomFor(0))
+      return;
+    if (roomFor(atEnds_ + kMargin) >= roomFor(peak_) && combineEarly(fn)) {
+      measure();
+      relieve();
     }
+    const bool wouldSpill = peak_ > most();
+    const int goal = wouldSpill ? most() - vgprSlack(most()) : roomBelow(peak_) - kRematerializingMargin;
+    if ((wouldSpill || peak_ + agprs_ > fn.budget.freeVgprs) && rematerialize(fn, *meter_, profiles_, goal, wouldSpill))
+      measure();
   }
 
-  bool runsOutOfVgprs() const { return peak_.vgprs > kAddressableVgprs - vgprSlack(kAddressableVgprs); }
+  bool runsOutOfVgprs() const { return peak_ > kAddressableVgprs - vgprSlack(kAddressableVgprs); }
 
   void spendOnLatency() {
-    RegisterBudget& budget = fn_.budget;
-    const unsigned needed = std::min<unsigned>(std::min(peak_.vgprs, kAddressableVgprs) + agprs_, budget.vgprs);
-    budget.freeVgprs = std::clamp<unsigned>(fn_.target.vgprsForWaves(fn_.target.wavesWithVgprs(needed)),
-                                            budget.freeVgprs, budget.vgprs);
-    EarlyLoads loads(fn_, meter_, limitOf(budget, agprs_));
-    Interleaver interleaver(fn_, meter_, limitOf(budget, agprs_));
+    const int room = roomFor(peak_);
+    fn_.budget.freeVgprs = room + agprs_;
+    EarlyLoads loads(fn_, *meter_, limitWithin(room));
+    Interleaver interleaver(fn_, *meter_, limitWithin(room));
     for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
       if (pipelined_[id])
         continue;
@@ -94,12 +99,54 @@ public:
   }
 
 private:
+  /// The registers that a block needs for itself, beyond those that pass through it.
+  static constexpr int kMargin = 8;
+  static constexpr int kRematerializingMargin = 2;
+
+  int most() const { return std::min(fn_.budget.vgprs - agprs_, kAddressableVgprs); }
+  unsigned wavesWith(int vgprs) const { return fn_.target.wavesWithVgprs(std::min(vgprs, most()) + agprs_); }
+  int roomWith(unsigned waves) const { return std::min<int>(fn_.target.vgprsForWaves(waves) - agprs_, most()); }
+  /// The most VGPRs that allow as many waves as these do, and one more.
+  int roomFor(int vgprs) const { return roomWith(wavesWith(vgprs)); }
+  int roomBelow(int vgprs) const { return roomWith(wavesWith(vgprs) + 1); }
+  Pressure limitWithin(int room) const { return {room - vgprSlack(room), fn_.budget.sgprs - kSgprSlack}; }
+
+  void measure() {
+    meter_.emplace(fn_);
+    profiles_.clear();
+    peak_ = atEnds_ = 0;
+    for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
+      const Profile& profile = profiles_.emplace_back(meter_->measure(id, fn_.blocks[id].insts));
+      peak_ = std::max(peak_, profile.peak.vgprs);
+      atEnds_ = std::max(atEnds_, atEnds(fn_.blocks[id], profile).vgprs);
+    }
+  }
+
+  /// The fullest block goes first, since the others need not do better than it can.
+  void relieve() {
+    std::vector<BlockId> crowded;
+    for (BlockId id = 0; id < fn_.blocks.size(); ++id)
+      if (!profiles_[id].peak.fitsIn(limitWithin(roomFor(0))))
+        crowded.push_back(id);
+    if (crowded.empty())
+      return;
+    std::ranges::sort(crowded, {}, [&](BlockId id) { return std::pair(-profiles_[id].peak.vgprs, id); });
+    PressureRelief relief(fn_, *meter_);
+    peak_ = atEnds_;
+    for (BlockId id : crowded) {
+      // An order that was asked for is worth occupancy, but not spills.
+      if (!pipelined_[id] || profiles_[id].peak.vgprs > most())
+        relief.run(id, profiles_[id], limitWithin(roomFor(peak_)));
+      peak_ = std::max(peak_, profiles_[id].peak.vgprs);
+    }
+  }
+
   Function& fn_;
   const std::vector<bool>& pipelined_;
-  int agprs_;
-  PressureMeter meter_;
+  int agprs_; ///< those that take room from the VGPRs
+  std::optional<PressureMeter> meter_;
   std::vector<Profile> profiles_;
-  Pressure peak_;
+  int peak_ = 0, atEnds_ = 0; ///< the most VGPRs that are live anywhere, and between blocks
 };
 
 } // namespace
