@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Compiles each shape at two sizes, one ten times the other, and prints by how much time and memory grow.
 
-Times are CPU times on one thread, less start-up. Exit status: 1 if a ratio is above the limit.
+Times are CPU times on one thread, less start-up. Exit status: 1 if a ratio is above the limit, or a shape is refused.
 """
 
+import math
 import subprocess
 import sys
 import tempfile
@@ -43,7 +44,12 @@ def main() -> int:
         for shape in options.shape or sizes:
             n = round(sizes[shape] * options.scale)
             sources = write_shape(shape, n, folder / "small.ll"), write_shape(shape, 10 * n, folder / "large.ll")
-            idle, small, large = timer.best(*([*swell, source] for source in (empty_module(folder), *sources)))
+            try:
+                idle, small, large = timer.best(*([*swell, source] for source in (empty_module(folder), *sources)))
+            except subprocess.CalledProcessError:
+                print(f"| {shape} | {n} | refused |")
+                worst = math.inf
+                continue
             before, after = small.cpu - idle.cpu, large.cpu - idle.cpu
             time, memory = after / before, large.peak / small.peak
             print(f"| {shape} | {n} | {before * 1e3:.1f} | {after * 1e3:.0f} | {time:.1f} | {large.peak:.0f} |"

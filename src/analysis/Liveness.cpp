@@ -102,11 +102,28 @@ private:
   Range snapshot() {
     std::vector<ValueSet::Word>& words = result_.words_;
     const auto first = static_cast<uint32_t>(words.size());
+    sortTouched();
     for (uint32_t index : touched_)
       if (bits_[index] != 0)
         words.push_back({index, bits_[index]});
-    std::ranges::sort(words.begin() + first, words.end(), {}, &ValueSet::Word::index);
-    return {first, static_cast<uint32_t>(words.size()) - first};
+    // Where much is live, most sets equal the one before them.
+    const Range set{first, static_cast<uint32_t>(words.size()) - first};
+    if (std::ranges::equal(result_.setOf(set).words(), result_.setOf(latest_).words()))
+      words.resize(first);
+    else
+      latest_ = set;
+    return latest_;
+  }
+
+  /// Most of the list has come, in order, from another set.
+  void sortTouched() {
+    const auto rest = std::ranges::is_sorted_until(touched_);
+    if (rest == touched_.end())
+      return;
+    std::sort(rest, touched_.end());
+    merged_.clear();
+    std::merge(touched_.begin(), rest, rest, touched_.end(), std::back_inserter(merged_));
+    touched_.swap(merged_);
   }
 
   void clear() {
@@ -118,6 +135,8 @@ private:
   }
 
   Range unite(Range a, Range b) {
+    if (a.count == 0 || b.count == 0)
+      return a.count == 0 ? b : a;
     add(a);
     add(b);
     const Range both = snapshot();
@@ -131,7 +150,8 @@ private:
   // The set being worked on: dense, with a list of the words that may be non-zero.
   std::vector<uint64_t> bits_;
   std::vector<uint8_t> listed_;
-  std::vector<uint32_t> touched_;
+  std::vector<uint32_t> touched_, merged_;
+  Range latest_;
   /// For each edge, which operand of its target's phis it brings.
   std::vector<uint32_t> phiOperands_;
 };

@@ -15,6 +15,8 @@ public:
   struct Word {
     uint32_t index;
     uint64_t bits;
+
+    bool operator==(const Word&) const = default;
   };
 
   ValueSet() = default;

@@ -15,14 +15,18 @@ const Value* donorOf(const Inst& inst, unsigned resultIndex) {
 }
 
 Lifetimes::Lifetimes(Function& fn, const RegisterClass& cls)
-    : fn_(fn), cls_(cls), liveness_(fn, cls.file()), live_(fn.values.size()), intervals_(fn.values.size()),
-      kinds_(fn.values.size()), blockPressures_(fn.blocks.size()), loopPressures_(fn.loops.size()) {
+    : fn_(fn), cls_(cls), liveness_(fn, cls.file()), live_(fn.values.size()),
+      wide_(cls.hasWideMasks() ? fn.values.size() : 0), intervals_(fn.values.size()), kinds_(fn.values.size()),
+      blockPressures_(fn.blocks.size()), loopPressures_(fn.loops.size()) {
   blockStarts_.reserve(fn.blocks.size() + 1);
   blockStarts_.push_back(1);
   for (const Block& block : fn.blocks)
     blockStarts_.push_back(blockStarts_.back() + 1 + block.insts.size());
   demands_.resize(blockStarts_.back());
   definitions_.reserve(fn.values.size());
+  for (ValueId id = 0; cls.hasWideMasks() && id < fn.values.size(); ++id)
+    if (cls.width(id) == 2)
+      wide_.add(id);
 
   for (BlockId id = fn.blocks.size(); id-- > 0;) {
     if (!cls.isOnGraph(id))
@@ -34,12 +38,24 @@ Lifetimes::Lifetimes(Function& fn, const RegisterClass& cls)
   }
   std::ranges::reverse(calls_);
 
+  DenseSet covered(fn.loops.empty() ? 0 : fn.values.size());
   for (uint32_t index = fn.loops.size(); index-- > 0;) {
     const Loop& loop = fn.loops[index];
     if (loop.parent != kNone)
       loopPressures_[loop.parent] = std::max(loopPressures_[loop.parent], loopPressures_[index]);
-    liveIn(loop.header).forEach([&](ValueId id) { intervals_[id].cover({.end = endOf(loop.latch)}); });
+    coverLoop(loop, covered);
   }
+}
+
+/// What is live into a loop lasts to its end. The loop around it sees to what is live into both.
+void Lifetimes::coverLoop(const Loop& loop, DenseSet& covered) {
+  const ValueSet outer = loop.parent != kNone ? liveIn(fn_.loops[loop.parent].header) : ValueSet();
+  covered.add(outer);
+  for (ValueSet::Word word : liveIn(loop.header).words()) {
+    word.bits &= ~covered.wordAt(word.index);
+    ValueSet({&word, 1}).forEach([&](ValueId id) { intervals_[id].cover({.end = endOf(loop.latch)}); });
+  }
+  covered.remove(outer);
 }
 
 Value Lifetimes::constantOf(ValueId id) const {
@@ -57,11 +73,8 @@ unsigned Lifetimes::sweepBlock(BlockId id) {
   const ValueSet out = liveness_.liveOut(id);
   live_.add(out);
   unsigned live = 0;
-  if (cls_.hasWideMasks())
-    out.forEach([&](ValueId value) { live += cls_.width(value); });
-  else
-    for (const ValueSet::Word& word : out.words())
-      live += std::popcount(word.bits);
+  for (const auto [index, bits] : out.words())
+    live += std::popcount(bits) + (cls_.hasWideMasks() ? std::popcount(bits & wide_.wordAt(index)) : 0);
 
   loopDepth_ = fn_.loopDepth(id);
   unsigned pressure = live;

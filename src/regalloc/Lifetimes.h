@@ -38,6 +38,8 @@ public:
     for (const ValueSet::Word& word : set.words())
       words_[word.index] &= ~word.bits;
   }
+  /// The members that it has among the 64 values of a sparse set's word.
+  uint64_t wordAt(uint32_t index) const { return words_[index]; }
 
 private:
   std::vector<uint64_t> words_;
@@ -87,6 +89,7 @@ public:
 private:
   enum class Kind : uint8_t { Unread, Plain, Constant, Redefined };
 
+  void coverLoop(const ir::Loop& loop, DenseSet& covered);
   unsigned sweepBlock(ir::BlockId id);
   unsigned stepBack(ir::Inst& inst, Time time, unsigned& live);
   void noteConstraints(const ir::Inst& inst, Time time);
@@ -97,6 +100,7 @@ private:
   const RegisterClass& cls_;
   Liveness liveness_;
   DenseSet live_;
+  DenseSet wide_; ///< the values that take two registers
   std::vector<Time> blockStarts_, calls_;
   std::vector<Interval> intervals_;
   std::vector<Kind> kinds_;
