@@ -32,7 +32,8 @@ swell_component(finalize USES ir)
 swell_component(object USES ir LLVM BinaryFormat)
 swell_component(check USES analysis)
 
-swell_component(driver USES import opt regbank select schedule flow regalloc finalize object check LLVM IRReader)
+swell_component(explain USES regbank object)
+swell_component(driver USES explain import opt regbank select schedule flow regalloc finalize object check LLVM IRReader)
 swell_component(emu USES mc LLVM Object BinaryFormat PRECOMPILE <cstring>)
 include(cmake/Emulator.cmake)
 

@@ -6,6 +6,7 @@
 #include "check/Verifier.h"
 #include "check/Waits.h"
 #include "driver/Prologue.h"
+#include "explain/Recorder.h"
 #include "finalize/Epilog.h"
 #include "finalize/Finalize.h"
 #include "flow/Attributes.h"
@@ -78,6 +79,8 @@ MachineFunction compileFunction(Function& fn, const PipelineOptions& options, St
   checkpoints.after(Stage::Opt, IrLevel::Analyzed);
 
   placeAttributeLoads(fn);
+  if (options.recorder != nullptr)
+    options.recorder->beforeWaterfalls(fn);
   insertWaterfallLoops(fn);
   isolateWholeWaveCode(fn);
   assignBanks(fn);
@@ -95,6 +98,8 @@ MachineFunction compileFunction(Function& fn, const PipelineOptions& options, St
   allocateRegisters(fn);
   checkpoints.after(Stage::Regalloc, fn, [&] { checkAllocation(fn); });
 
+  if (options.recorder != nullptr)
+    options.recorder->afterAllocation(fn);
   MachineFunction code = expand(fn);
   addPrologue(fn, code);
   checkpoints.after(Stage::Expand, code, [] {});
@@ -105,6 +110,8 @@ MachineFunction compileFunction(Function& fn, const PipelineOptions& options, St
     checkHazards(code);
   });
   fallIntoEpilog(code);
+  if (options.recorder != nullptr)
+    options.recorder->afterFinalizing(code);
   return code;
 }
 

@@ -12,6 +12,10 @@
 
 namespace swell {
 
+namespace explain {
+class Recorder;
+} // namespace explain
+
 // clang-format off
 enum class Stage : uint8_t {
   Read, Import, Cfg, Opt, Regbank, Select, Schedule, Flow, Regalloc, Expand, Finalize, Check, Object, Count
@@ -49,6 +53,7 @@ struct PipelineOptions {
   bool check = false; ///< verify the IR after each stage, and run the checkers
   std::bitset<kNumStages> printAfter;
   uint16_t maxVgprs = 0, maxSgprs = 0; ///< a tighter budget than the function's own, unless 0
+  explain::Recorder* recorder = nullptr;
 };
 
 /// `fn` has just been imported. Dumps go to standard error.

@@ -53,6 +53,11 @@ public:
 
   void setDescriptor() {
     using enum ir::ScratchSource::Kind;
+    if (source_.kind == Passed) {
+      for (unsigned i = 0; i < 4; ++i)
+        move(descriptor_ + i, source_.pointer + i);
+      return;
+    }
     if (source_.kind == Table) {
       loadFromTable();
     } else if (source_.kind != Given) {
@@ -115,14 +120,17 @@ private:
   std::vector<Inst> code_;
 };
 
+bool handsOnScratch(const ir::Function& fn) { return !fn.callees.empty() || (fn.shader && fn.shader->chains); }
+
 /// A descriptor that was given the last SGPRs would cost occupancy there, so it moves down to just after the others.
 /// It stays if there are calls, which it must survive.
 Reg settleDescriptor(const ir::Function& fn, ir::MachineFunction& code) {
   const Reg reserved = fn.scratchDescriptor();
-  if (reserved == reg::sgpr(0) || !fn.callees.empty())
+  if (reserved == reg::sgpr(0) || handsOnScratch(fn))
     return reserved;
-  unsigned end = std::max<unsigned>(
-      {fn.shader ? fn.shader->sgprs : 0U, fn.scratchSource.pointer + 2U, fn.scratchSource.waveOffset + 1U});
+  const bool isPassed = fn.scratchSource.kind == ir::ScratchSource::Kind::Passed;
+  unsigned end = std::max<unsigned>({fn.shader ? fn.shader->sgprs : 0U, fn.scratchSource.pointer + (isPassed ? 4U : 2U),
+                                     fn.scratchSource.waveOffset + 1U});
   std::vector<Operand*> uses;
   for (ir::MachineBlock& block : code.blocks)
     for (Inst& inst : block.insts)
@@ -181,7 +189,7 @@ std::vector<Inst> preloadFallback(const Target& target, const ir::Kernel& kernel
 
 void addPrologue(const ir::Function& fn, ir::MachineFunction& code) {
   if (fn.isEntryPoint() && !fn.target.has(Feature::ArchitectedScratch) &&
-      (code.resources.usesScratch() || !fn.callees.empty()))
+      (code.resources.usesScratch() || handsOnScratch(fn)))
     setUpScratch(fn, code);
   if (fn.kernel && fn.kernel->preloadedDwords != 0)
     code.preloadFallback = preloadFallback(fn.target, *fn.kernel);

@@ -2,6 +2,7 @@
 
 #include "driver/Diagnostics.h"
 #include "driver/TextLimits.h"
+#include "import/prepare/Prepare.h"
 #include "support/Error.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -9,6 +10,7 @@
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -55,6 +57,11 @@ public:
     checkTriple(triple);
     module->setTargetTriple(triple);
     verify(*module);
+    try {
+      import::prepareModule(*module);
+    } catch (const Error& error) {
+      refuse(error.what());
+    }
     return module;
   }
 
@@ -104,13 +111,34 @@ private:
                                            /*IsImporting=*/false, llvm::ParserCallbacks(layoutChooser()));
     checkBitcode(lazy.takeError());
     std::unique_ptr<llvm::Module> module = std::move(*lazy);
-    // LLVM verifies a module that has current debug information, and aborts if it is invalid. Outdated information,
-    // of which Swell has as little need, it just drops.
-    constexpr StringRef kDebugVersion = "Debug Info Version";
-    if (hasWellFormedFlags(*module) && module->getModuleFlag(kDebugVersion) != nullptr)
-      module->setModuleFlag(llvm::Module::Warning, kDebugVersion, uint32_t{0});
-    checkBitcode(module->materializeAll());
+    if (hasCurrentDebugInfo(*module))
+      materializeWithDebugInfo(*module);
+    else
+      checkBitcode(module->materializeAll());
     return module;
+  }
+
+  /// As its last step, LLVM verifies a module whose debug information is current, and aborts if the module is invalid.
+  /// Outdated information it drops. So this calls it outdated, and meanwhile keeps it elsewhere.
+  void materializeWithDebugInfo(llvm::Module& module) const {
+    constexpr StringRef kVersion = "Debug Info Version", kUnits = "llvm.dbg.cu";
+    for (llvm::Function& function : module)
+      checkBitcode(function.materialize());
+    const auto units = llvm::to_vector(module.getOrInsertNamedMetadata(kUnits)->operands());
+    llvm::Module aside("", context_);
+    aside.getFunctionList().splice(aside.end(), module.getFunctionList());
+    module.setModuleFlag(llvm::Module::Warning, kVersion, uint32_t{0});
+    llvm::Error error = module.materializeAll();
+    module.setModuleFlag(llvm::Module::Warning, kVersion, uint32_t{llvm::DEBUG_METADATA_VERSION});
+    module.getFunctionList().splice(module.begin(), aside.getFunctionList());
+    for (llvm::MDNode* unit : units)
+      module.getOrInsertNamedMetadata(kUnits)->addOperand(unit);
+    checkBitcode(std::move(error));
+  }
+
+  static bool hasCurrentDebugInfo(const llvm::Module& module) {
+    return hasWellFormedFlags(module) &&
+           llvm::getDebugMetadataVersionFromModule(module) == llvm::DEBUG_METADATA_VERSION;
   }
 
   /// Looking a flag up relies on this, and the verifier has not run yet.
@@ -156,10 +184,14 @@ private:
                   ":" + llvm::Twine(diagnostic.getLineNo()) + ":" + llvm::Twine(diagnostic.getColumnNo() + 1));
   }
 
-  void verify(const llvm::Module& module) const {
-    bool brokenDebugInfo = false; // which nothing reads
-    if (!llvm::verifyModule(module, nullptr, &brokenDebugInfo))
+  /// Debug information that is broken or outdated is dropped, as by llc.
+  void verify(llvm::Module& module) const {
+    bool brokenDebugInfo = false;
+    if (!llvm::verifyModule(module, nullptr, &brokenDebugInfo)) {
+      if (brokenDebugInfo || (!module.debug_compile_units().empty() && !hasCurrentDebugInfo(module)))
+        llvm::StripDebugInfo(module);
       return;
+    }
     std::string report;
     llvm::raw_string_ostream out(report);
     for (const llvm::Function& function : module)

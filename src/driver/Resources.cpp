@@ -10,6 +10,8 @@ namespace swell {
 namespace {
 
 constexpr unsigned kAddressableVgprs = 256;
+/// Code object version 4 cannot ask the runtime for a stack of unknown size. llc assumes as much.
+constexpr unsigned kAssumedStackBytes = 16384;
 
 void addRegisters(ir::Resources& to, const ir::Resources& from) {
   to.sgprs = std::max(to.sgprs, from.sgprs);
@@ -53,6 +55,9 @@ public:
         addRegisters(function.resources, recursive_.registers);
       if (function.isEntryPoint() && (node.reachesExternal || (node.reachesCycle && recursive_.reachesExternal)))
         addRegisters(function.resources, allRegisters(function));
+      if (function.kernel && module_.codeObjectVersion == 4 && std::exchange(function.resources.dynamicStack, false))
+        function.resources.scratchBytes =
+            std::min(function.resources.scratchBytes + kAssumedStackBytes, function.target.maxScratchBytes());
     }
   }
 

@@ -184,8 +184,8 @@ private:
         {"hidden_shared_base", kSharedAperture},
         {"hidden_private_base", kPrivateAperture},
         {"hidden_queue_ptr", queueAddress_},
+        {"hidden_printf_buffer", launch_.printfBuffer},
         // No host serves these, so a kernel that follows one faults.
-        {"hidden_printf_buffer", 0},
         {"hidden_hostcall_buffer", 0},
         {"hidden_heap_v1", 0},
         {"hidden_default_queue", 0},

@@ -1,11 +1,11 @@
 #include "import/AssemblyText.h"
 
 #include "import/InlineAssembly.h"
+#include "import/ModulePlan.h"
 #include "import/Types.h"
 #include "support/Error.h"
 
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/Instructions.h>
 
 namespace swell::import {
@@ -16,6 +16,9 @@ using ir::Value;
 using llvm::InlineAsm;
 using llvm::StringRef;
 
+/// The four that the allocator takes, under the calling convention, unless a constraint holds on to them.
+constexpr Reg kTemporarySgprs = reg::sgpr(44);
+
 /// Where a constraint puts its operand.
 struct Place {
   Bank bank;
@@ -23,12 +26,17 @@ struct Place {
   unsigned count = 0;
 };
 
+constexpr std::pair<Reg, unsigned> kSpecialRegisters[] = {{reg::kVcc, 2},  {reg::kVcc, 1},  {reg::kVccHi, 1},
+                                                          {reg::kExec, 2}, {reg::kExec, 1}, {reg::kExecHi, 1},
+                                                          {reg::kM0, 1},   {reg::kScc, 1}};
+
 /// "{v5}", "{s[4:7]}" and "{vcc}".
 std::optional<Place> namedRegisters(StringRef code) {
   if (!code.consume_front("{") || !code.consume_back("}"))
     return std::nullopt;
-  if (code == "vcc" || code == "vcc_lo" || code == "vcc_hi")
-    return Place{Bank::Sgpr, code == "vcc_hi" ? reg::kVccHi : reg::kVcc, code == "vcc" ? 2U : 1U};
+  for (const auto& [first, count] : kSpecialRegisters)
+    if (code == ir::registerName(first, count))
+      return Place{Bank::Sgpr, first, count};
   const Bank bank = code.consume_front("v")   ? Bank::Vgpr
                     : code.consume_front("a") ? Bank::Agpr
                     : code.consume_front("s") ? Bank::Sgpr
@@ -66,14 +74,13 @@ class AssemblyImporter {
 public:
   AssemblyImporter(Context& cx, const llvm::CallInst& call)
       : cx_(cx), call_(call), source_(*llvm::cast<InlineAsm>(call.getCalledOperand())),
-        constraints_(source_.ParseConstraints()), references_(constraints_.size()),
-        hasEffects_(source_.hasSideEffects()) {}
+        constraints_(constraintsOf(source_)), references_(constraints_.size()), hasEffects_(source_.hasSideEffects()) {}
 
   void run() {
     // Tied outputs come first, since the n-th tied operand shares the n-th result's register.
     for (const bool tied : {true, false})
       for (unsigned i = 0; i < constraints_.size(); ++i)
-        if (constraints_[i].Type == InlineAsm::isOutput && constraints_[i].hasMatchingInput() == tied)
+        if (constraints_[i].Type == InlineAsm::isOutput && isTied(i) == tied)
           addOutput(i);
     for (unsigned i = 0; i < constraints_.size(); ++i)
       if (constraints_[i].Type == InlineAsm::isClobber)
@@ -91,24 +98,42 @@ private:
   /// What `$n` stands for.
   struct Reference {
     std::optional<int64_t> immediate;
+    std::string name;  ///< of registers that are staged
     uint32_t slot = 0; ///< among the results, or among the operands
     bool isResult = false;
   };
 
   bool exists(Place place) const { return place.bank != Bank::Agpr || cx_.fn.target.has(Feature::Agprs); }
 
-  /// The stack's registers, and the scratch descriptor, which a program may not change.
-  bool isReserved(Reg first, unsigned count) const {
-    const auto overlaps = [&](Reg other, unsigned length) { return first < other + length && other < first + count; };
-    return overlaps(ir::convention::kStackPointer, 2) ||
-           (!cx_.fn.target.has(Feature::ArchitectedScratch) && count != 0 && overlaps(cx_.fn.scratchDescriptor(), 4));
+  bool followsConvention() const {
+    return !cx_.plan.isEntryPoint() || !cx_.plan.callees.empty() || cx_.plan.callsIndirectly;
+  }
+  static bool isReturnAddress(Reg where) { return where / 2 == ir::convention::kReturnAddress / 2; }
+
+  /// The return address, the stack's registers and the scratch descriptor, which must be the same afterwards.
+  bool isReserved(Reg where) const {
+    return (followsConvention() && (isReturnAddress(where) || where / 2 == ir::convention::kStackPointer / 2)) ||
+           (!cx_.fn.target.has(Feature::ArchitectedScratch) && where / 4 == cx_.fn.scratchDescriptor() / 4);
+  }
+  /// M0, EXEC, SCC and the allocator's temporaries, which hold nothing across an instruction.
+  bool isUnmanaged(Reg where) const {
+    return (where > reg::kVccHi && !reg::isVector(where)) || (followsConvention() && where / 4 == kTemporarySgprs / 4);
+  }
+
+  /// No value can live in such registers, so moves around the text fill them and read them.
+  bool isStaged(Place place) const {
+    return place.first && llvm::any_of(llvm::seq<Reg>(*place.first, *place.first + place.count),
+                                       [&](Reg where) { return isReserved(where) || isUnmanaged(where); });
+  }
+
+  bool isTied(unsigned output) const {
+    return constraints_[output].hasMatchingInput() && !isStaged(requirePlace(output));
   }
 
   Place requirePlace(unsigned index) const {
     const InlineAsm::ConstraintInfo& constraint = constraints_[index];
     const std::optional<Place> place = placeOf(constraint);
-    if (!place || !exists(*place) || isReserved(place->first.value_or(0), place->count) || constraint.isIndirect ||
-        constraint.isMultipleAlternative)
+    if (!place || !exists(*place) || constraint.isIndirect)
       unsupported("the inline assembly constraint '" + llvm::join(constraint.Codes, "") + "'");
     return *place;
   }
@@ -118,9 +143,13 @@ private:
     return Shape::of(several != nullptr ? several->getElementType(index) : call_.getType(), cx_.layout);
   }
 
-  static void constrain(std::span<Value> tuple, Place place) {
-    if (place.first && place.count < tuple.size())
+  static void checkFit(Place place, size_t dwords) {
+    if (place.first && place.count < dwords)
       fail("an operand of inline assembly does not fit in the registers that its constraint names");
+  }
+
+  static void constrain(std::span<Value> tuple, Place place) {
+    checkFit(place, tuple.size());
     for (unsigned i = 0; i < tuple.size(); ++i) {
       tuple[i].joined = i != 0;
       if (place.first)
@@ -137,27 +166,69 @@ private:
   void addOutput(unsigned index) {
     Place place = requirePlace(index);
     const auto* several = llvm::dyn_cast<llvm::StructType>(call_.getType());
-    if (place.bank == Bank::Sgpr &&
+    if (place.bank == Bank::Sgpr && !isStaged(place) &&
         (several != nullptr ? several->getElementType(index) : call_.getType())->isIntegerTy(1))
       place.bank = Bank::Mask;
     references_[index] = {.slot = static_cast<uint32_t>(results_.size()), .isResult = true};
     overwritesEarly_ |= constraints_[index].isEarlyClobber;
+    if (isStaged(place))
+      return stageOutput(index, place);
     addResults(place, outputShape(index).packedDwords());
   }
 
-  /// EXEC, M0 and SCC hold nothing across an instruction, and reserved registers must be restored in any case.
+  void keep(Reg where) {
+    if (llvm::is_contained(llvm::make_first_range(kept_), where))
+      return;
+    kept_.emplace_back(where, results_.size());
+    addResults({Bank::Sgpr}, 1);
+  }
+
+  void overwrite(Reg where) {
+    overwritesEarly_ = true;
+    const bool isResult = llvm::any_of(results_, [&](Value result) { return result.fixed && result.reg == where; });
+    if (isReserved(where))
+      keep(where);
+    else if (!isUnmanaged(where) && !isResult)
+      addResults({ir::fileOf(where), where, 1}, 1);
+  }
+
+  /// As in llc, text that changes the stack's registers or the scratch descriptor must restore them.
   void addClobber(StringRef code) {
     hasEffects_ |= code == "{memory}";
     const std::optional<Place> place = namedRegisters(code);
     for (unsigned i = 0; place && exists(*place) && i < place->count; ++i) {
       const Reg where = *place->first + i;
-      const bool isOutput = llvm::any_of(results_, [&](Value result) { return result.fixed && result.reg == where; });
-      if (where / 2 == ir::convention::kReturnAddress / 2)
-        clobbersReturnAddress_ = !cx_.fn.isEntryPoint();
-      else if (!isReserved(where, 1) && !isOutput)
-        addResults({place->bank, where, 1}, 1);
-      overwritesEarly_ = true;
+      if (!isUnmanaged(where) && (!isReserved(where) || isReturnAddress(where)))
+        overwrite(where);
     }
+  }
+
+  void stageOutput(unsigned index, Place place) {
+    const unsigned dwords = outputShape(index).packedDwords();
+    checkFit(place, dwords);
+    references_[index].name = ir::registerName(*place.first, dwords);
+    hasEffects_ |= *place.first / 2 == reg::kExec / 2;
+    for (unsigned i = 0; i < dwords; ++i) {
+      stagedOutputs_.emplace_back(*place.first + i, results_.size());
+      addResults({Bank::Sgpr}, 1);
+    }
+    for (unsigned i = 0; i < dwords; ++i)
+      overwrite(*place.first + i);
+  }
+
+  void stageInput(unsigned index, Place place, const llvm::Value& argument) {
+    const Values dwords = cx_.packed(&argument);
+    checkFit(place, dwords.size());
+    references_[index].name = ir::registerName(*place.first, dwords.size());
+    for (Reg where = *place.first; const Value dword : dwords) {
+      overwrite(where);
+      if (where / 2 == reg::kExec / 2)
+        keep(where);
+      stagedInputs_.emplace_back(where++, operands_.size());
+      const Value bits = argument.getType()->isIntegerTy(1) ? cx_.builder.zeroExtend(dword, 1) : dword;
+      operands_.push_back(bits.isUndef() ? Value::constant(0) : readFirstLane(cx_.builder, bits));
+    }
+    assembly_.operandBanks.resize(operands_.size(), Bank::Sgpr);
   }
 
   /// `placeIndex` is the output that it is tied to, or itself.
@@ -173,6 +244,8 @@ private:
       return;
     }
     Place place = requirePlace(placeIndex);
+    if (isStaged(place))
+      return stageInput(index, place, *argument);
     if (place.bank == Bank::Sgpr && argument->getType()->isIntegerTy(1))
       place.bank = Bank::Mask;
     Values dwords = place.bank == Bank::Mask ? cx_.elements(argument) : cx_.packed(argument);
@@ -224,28 +297,46 @@ private:
     } else if (const Reference& reference = references_[index]; reference.immediate) {
       piece.text += std::to_string(modifier == "n" ? static_cast<int64_t>(0 - uint64_t(*reference.immediate))
                                                    : *reference.immediate);
+    } else if (!reference.name.empty()) {
+      piece.text += reference.name;
     } else {
       piece.slot = reference.slot + (reference.isResult ? 0 : results_.size());
       assembly_.pieces.emplace_back();
     }
   }
 
-  void emit() {
-    const auto keeper = static_cast<uint32_t>(results_.size());
-    if (clobbersReturnAddress_) {
-      addResults({Bank::Sgpr}, 2);
-      assembly_.pieces = {{"s_mov_b64 ", keeper}, {", s[30:31]\n"}};
-    }
-    splitText(source_.getAsmString());
-    if (clobbersReturnAddress_)
-      assembly_.pieces.push_back({"\ns_mov_b64 s[30:31], ", keeper});
+  void addMoveTo(Reg where, uint32_t slot) {
+    assembly_.pieces.push_back(
+        {where == reg::kScc ? "s_cmp_lg_u32 0, " : "s_mov_b32 " + ir::registerName(where, 1) + ", ", slot});
+    assembly_.pieces.push_back({"\n"});
+  }
+  void addMoveFrom(Reg where, uint32_t slot) {
+    assembly_.pieces.push_back({where == reg::kScc ? "s_cselect_b32 " : "s_mov_b32 ", slot});
+    assembly_.pieces.push_back({where == reg::kScc ? ", 1, 0\n" : ", " + ir::registerName(where, 1) + "\n"});
+  }
 
+  void composeText() {
+    for (const auto& [where, slot] : kept_)
+      addMoveFrom(where, slot);
+    for (const auto& [where, slot] : stagedInputs_)
+      addMoveTo(where, results_.size() + slot);
+    assembly_.addedLines = kept_.size() + stagedInputs_.size();
+    splitText(source_.getAsmString());
+    assembly_.pieces.back().text += '\n';
+    for (const auto& [where, slot] : stagedOutputs_)
+      addMoveFrom(where, slot);
+    for (const auto& [where, slot] : kept_)
+      addMoveTo(where, slot);
+  }
+
+  void emit() {
+    composeText();
     for (Value& operand : operands_)
       operand.late = overwritesEarly_ && !operand.tied && !operand.fixed;
     ir::Inst& inst = cx_.fn.create(hasEffects_ ? ir::Op::Assembly : ir::Op::PureAssembly, results_, operands_);
     inst.mods.imm = static_cast<int32_t>(cx_.fn.assemblies.size());
     cx_.fn.assemblies.push_back(std::move(assembly_));
-    cx_.builder.append(inst);
+    cx_.builder.place(inst);
 
     Components components;
     for (unsigned i = 0; i < constraints_.size() && constraints_[i].Type == InlineAsm::isOutput; ++i) {
@@ -270,11 +361,48 @@ private:
   ir::Assembly assembly_;
   bool hasEffects_;
   bool overwritesEarly_ = false; ///< it may write a register before it has read all operands
-  bool clobbersReturnAddress_ = false;
+  /// Staged registers, each with the slot that it comes from, goes to, or is kept in meanwhile.
+  llvm::SmallVector<std::pair<Reg, uint32_t>, 2> stagedInputs_, stagedOutputs_, kept_;
 };
 
 } // namespace
 
+InlineAsm::ConstraintInfoVector constraintsOf(const InlineAsm& assembly) {
+  InlineAsm::ConstraintInfoVector constraints = assembly.ParseConstraints();
+  for (InlineAsm::ConstraintInfo& constraint : constraints)
+    if (constraint.isMultipleAlternative)
+      constraint.selectAlternative(0);
+  if (llvm::any_of(constraints, [](const InlineAsm::ConstraintInfo& constraint) { return constraint.Codes.empty(); }))
+    fail("inline assembly has an empty constraint");
+  return constraints;
+}
+
 void lowerAssemblyText(Context& cx, const llvm::CallInst& call) { AssemblyImporter(cx, call).run(); }
+
+Values emitAssembly(Context& cx, StringRef text, unsigned resultDwords, const Values& operands) {
+  ir::Assembly assembly;
+  while (!text.empty()) {
+    ir::Assembly::Piece& piece = assembly.pieces.emplace_back();
+    piece.text = text.split('$').first;
+    text = text.split('$').second;
+    text.consumeInteger(10, piece.slot);
+  }
+  ir::Inst& inst = cx.fn.create(ir::Op::Assembly, resultDwords, operands.size());
+  for (unsigned i = 0; i < resultDwords; ++i) {
+    cx.fn.define(inst, i, cx.fn.addValue(Bank::Sgpr));
+    inst.results()[i].joined = i != 0;
+  }
+  for (auto [slot, operand] : llvm::zip(inst.operands(), operands)) {
+    slot = operand;
+    if (slot.isUndef())
+      slot.set(Value::constant(0));
+    slot.late = resultDwords != 0;
+    assembly.operandBanks.push_back(slot.fixed ? ir::fileOf(slot.reg) : Bank::Sgpr);
+  }
+  inst.mods.imm = static_cast<int32_t>(cx.fn.assemblies.size());
+  cx.fn.assemblies.push_back(std::move(assembly));
+  cx.builder.place(inst);
+  return resultsOf(inst);
+}
 
 } // namespace swell::import

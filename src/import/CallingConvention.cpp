@@ -11,7 +11,7 @@ using ir::Value;
 
 constexpr unsigned kArgumentVgprs = 31;
 constexpr unsigned kResultVgprs = 32;
-constexpr unsigned kGraphicsArgumentVgprs = 32, kGraphicsResultVgprs = 40;
+constexpr unsigned kGraphicsArgumentVgprs = 32, kGraphicsResultVgprs = 136;
 constexpr uint32_t kGraphicsArgumentSgprs = (1U << 30) - (1U << 4);
 constexpr uint32_t kArgumentSgprs = (1U << 30) - 1;
 constexpr uint32_t kScratchDescriptorSgprs = 0xf;
@@ -70,13 +70,11 @@ std::string nameOf(const FunctionPlan& callee) {
   return callee.source != nullptr ? "'" + callee.source->getName().str() + "'" : "an indirect call";
 }
 
-void checkConvention(const FunctionPlan& callee, const llvm::FunctionType& type) {
+void checkConvention(const FunctionPlan& callee) {
   const llvm::CallingConv::ID convention = callee.convention;
   if (convention != llvm::CallingConv::C && convention != llvm::CallingConv::Fast &&
-      convention != llvm::CallingConv::Cold && convention != llvm::CallingConv::AMDGPU_Gfx)
+      convention != llvm::CallingConv::Cold && !callee.hasGraphicsConvention())
     unsupported("the calling convention of " + nameOf(callee));
-  if (type.isVarArg())
-    unsupported("the variable argument list of " + nameOf(callee));
 }
 
 } // namespace
@@ -96,26 +94,24 @@ unsigned resultDwordsOf(const Target& target, const FunctionPlan& function, llvm
 
 Signature Signature::of(const Target& target, const FunctionPlan& callee, const llvm::FunctionType& type,
                         const llvm::AttributeList& attributes, const llvm::DataLayout& layout) {
-  checkConvention(callee, type);
+  checkConvention(callee);
   Signature signature{.resultDwords = resultDwordsOf(target, callee, type.getReturnType(), layout)};
   const unsigned resultDwords = passedDwords(target, type.getReturnType(), layout);
   signature.returnsInMemory = resultDwords != signature.resultDwords;
-  // It would go on in registers that otherwise survive a call.
-  if (signature.returnsInMemory && callee.hasGraphicsConvention())
-    unsupported("an amdgpu_gfx result of " + std::to_string(resultDwords) + " dwords");
   const unsigned argumentVgprs = callee.hasGraphicsConvention() ? kGraphicsArgumentVgprs : kArgumentVgprs;
   unsigned vgprs = signature.returnsInMemory ? 1 : 0;
   uint32_t sgprs = attributes.hasAttrSomewhere(llvm::Attribute::InReg) ? freeSgprs(target, callee) : 0;
   uint64_t stackBytes = 0;
-  for (unsigned i = 0; i < type.getNumParams(); ++i) {
-    const llvm::AttributeSet own = attributes.getParamAttrs(i);
+  for (unsigned i = 0; i < type.getNumParams() + type.isVarArg(); ++i) {
+    const bool isNamed = i < type.getNumParams();
+    const llvm::AttributeSet own = isNamed ? attributes.getParamAttrs(i) : llvm::AttributeSet();
     Argument& argument = signature.arguments.emplace_back();
     uint64_t bytes = 0;
     if (llvm::Type* pointee = own.getByValType()) {
       stackBytes = llvm::alignTo(stackBytes, layout.getValueOrABITypeAlignment(own.getAlignment(), pointee));
       bytes = layout.getTypeAllocSize(pointee);
-    } else {
-      for (unsigned dwords = passedDwords(target, type.getParamType(i), layout); dwords != 0; --dwords) {
+    } else if (i != 0 || !callee.runsWholeWave()) {
+      for (unsigned dwords = isNamed ? passedDwords(target, type.getParamType(i), layout) : 2; dwords != 0; --dwords) {
         if (own.hasAttribute(llvm::Attribute::InReg) && sgprs != 0)
           argument.registers.push_back(reg::sgpr(std::countr_zero(std::exchange(sgprs, sgprs & (sgprs - 1)))));
         else if (vgprs < argumentVgprs)
@@ -183,6 +179,21 @@ void defineFromPassedDwords(Context& cx, const llvm::Value& value, std::span<con
     }
   });
   cx.defineComponents(value, components);
+}
+
+void passIn(Values& operands, Reg reg, Value value) {
+  if (!value.isUndef())
+    operands.push_back(value.fixedTo(reg));
+}
+
+void passIn(Values& operands, Reg reg, Value value, ir::Builder& builder) {
+  passIn(operands, reg, reg::isScalar(reg) ? readFirstLane(builder, value) : value);
+}
+
+void passScratchDescriptor(Context& cx, Reg first, Values& operands) {
+  const Reg descriptor = cx.fn.scratchDescriptor();
+  for (unsigned i = 0; descriptor != first && i < 4; ++i)
+    passIn(operands, first + i, cx.builder.machine(ir::Op::s_mov_b32, {Value::physical(descriptor + i)}).result());
 }
 
 Value arrivingIn(ir::Function& fn, Reg reg) {

@@ -76,6 +76,13 @@ Values toPassedDwords(Context& cx, const llvm::Value* value, llvm::AttributeSet 
 void defineFromPassedDwords(Context& cx, const llvm::Value& value, std::span<const ir::Value> dwords,
                             llvm::AttributeSet attributes);
 
+/// Adds an operand that must be in `reg`, unless its value does not matter.
+void passIn(Values& operands, Reg reg, ir::Value value);
+/// The same for a value of the program's, which an SGPR takes from the first active lane.
+void passIn(Values& operands, Reg reg, ir::Value value, ir::Builder& builder);
+/// Adds operands that put the function's scratch descriptor in the four SGPRs from `first`, unless it is there.
+void passScratchDescriptor(Context& cx, Reg first, Values& operands);
+
 /// A new value that arrives in a register, as a result of Inputs or of a Call.
 ir::Value arrivingIn(ir::Function& fn, Reg reg);
 

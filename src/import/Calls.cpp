@@ -4,6 +4,9 @@
 #include "import/CallingConvention.h"
 #include "import/Constants.h"
 #include "import/Frame.h"
+#include "import/Stack.h"
+#include "import/Variadic.h"
+#include "import/graphics/Chains.h"
 #include "import/graphics/Stages.h"
 #include "ir/Allocation.h"
 
@@ -11,12 +14,6 @@ namespace swell::import {
 namespace {
 
 using ir::Value;
-
-/// A register whose value does not matter is left out.
-void passIn(Values& operands, Reg reg, Value value) {
-  if (!value.isUndef())
-    operands.push_back(value.fixedTo(reg));
-}
 
 void passHiddenInputs(FunctionState& state, ir::HiddenInputs inputs, Values& operands) {
   for (const HiddenRegister& hidden : kHiddenRegisters) {
@@ -28,10 +25,7 @@ void passHiddenInputs(FunctionState& state, ir::HiddenInputs inputs, Values& ope
   }
   if (readsItemIds(inputs))
     passIn(operands, kItemIdRegister, state.itemIds);
-  const Reg descriptor = state.fn.scratchDescriptor();
-  for (unsigned i = 0; descriptor != reg::sgpr(0) && i < 4; ++i)
-    passIn(operands, reg::sgpr(i),
-           state.builder.machine(ir::Op::s_mov_b32, {Value::physical(descriptor + i)}).result());
+  passScratchDescriptor(state, reg::sgpr(0), operands);
 }
 
 /// A call should repeat those of its callee's attributes that say how values are passed, but not every one does.
@@ -40,38 +34,69 @@ llvm::AttributeList attributesOf(const llvm::CallInst& call) {
   return callee != nullptr ? callee->getAttributes() : call.getAttributes();
 }
 
-void passArgument(FunctionState& state, const llvm::CallInst& call, unsigned index, const Signature::Argument& place,
-                  Values& operands) {
-  const llvm::Value* argument = call.getArgOperand(index);
-  const auto onStack = [&] {
-    return Address::inScratch(stackTop(state), ir::convention::kStackAlignment) + place.stackOffset;
-  };
-  if (attributesOf(call).hasParamAttr(index, llvm::Attribute::ByVal)) {
-    const Address from = addressOf(state, argument, call.getParamAlign(index).valueOrOne());
-    return copyMemory(state, onStack(), from, place.stackBytes);
-  }
+Address stackArgument(FunctionState& state, const Signature::Argument& place) {
+  return Address::inScratch(stackTop(state), ir::convention::kStackAlignment) + place.stackOffset;
+}
 
-  const Values dwords = toPassedDwords(state, argument, attributesOf(call).getParamAttrs(index));
-  for (unsigned i = 0; i < place.registers.size(); ++i) {
-    const Reg reg = place.registers[i];
-    passIn(operands, reg, reg::isScalar(reg) ? readFirstLane(state.builder, dwords[i]) : dwords[i]);
-  }
+void passDwords(FunctionState& state, const Values& dwords, const Signature::Argument& place, Values& operands) {
+  for (unsigned i = 0; i < place.registers.size(); ++i)
+    passIn(operands, place.registers[i], dwords[i], state.builder);
   if (place.stackBytes != 0)
-    storeBytes(state, onStack(), std::span(dwords).subspan(place.registers.size()), place.stackBytes);
+    storeBytes(state, stackArgument(state, place), std::span(dwords).subspan(place.registers.size()), place.stackBytes);
+}
+
+void passArguments(FunctionState& state, const llvm::CallInst& call, const Signature& signature, Values& operands) {
+  const llvm::AttributeList attributes = attributesOf(call);
+  for (const auto [index, place] : llvm::enumerate(signature.arguments)) {
+    if (index == call.getFunctionType()->getNumParams()) {
+      const ir::Pair list = storeVariableArguments(state, call);
+      passDwords(state, {list.lo, list.hi}, place, operands);
+    } else if (attributes.hasParamAttr(index, llvm::Attribute::ByVal)) {
+      const Address from = addressOf(state, call.getArgOperand(index), call.getParamAlign(index).valueOrOne());
+      copyMemory(state, stackArgument(state, place), from, place.stackBytes);
+    } else {
+      passDwords(state, toPassedDwords(state, call.getArgOperand(index), attributes.getParamAttrs(index)), place,
+                 operands);
+    }
+  }
+}
+
+const FunctionPlan& planOf(const FunctionState& state, const llvm::Function& callee) {
+  const FunctionPlan& plan = state.module.functions[state.module.indexOf(callee)];
+  if (plan.target.waveSize != 0 && plan.target.waveSize != state.fn.target.waveSize)
+    fail("it calls '" + callee.getName().str() + "', whose wave size differs");
+  return plan;
+}
+
+Signature signatureOf(const Context& cx, const llvm::CallInst& call, const FunctionPlan& callee) {
+  return Signature::of(cx.fn.target, callee, *call.getFunctionType(), attributesOf(call), cx.layout);
+}
+
+/// Whether what the callee returns is just what the caller's caller expects.
+bool returnsItsResult(const FunctionState& state, const llvm::ReturnInst& ret, const llvm::CallInst& call) {
+  const auto extendsAlike = [&](llvm::Attribute::AttrKind kind) {
+    return !state.source.hasRetAttribute(kind) || attributesOf(call).hasRetAttr(kind);
+  };
+  return ret.getReturnValue() == nullptr ||
+         (ret.getReturnValue() == &call && extendsAlike(llvm::Attribute::ZExt) && extendsAlike(llvm::Attribute::SExt));
+}
+
+/// The frame is gone by the time that the callee starts, and its address takes two SGPRs.
+bool suitsTailCall(const Signature& signature) {
+  const auto takesAddressRegisters = [](const Signature::Argument& argument) {
+    return llvm::any_of(argument.registers, [](Reg where) { return where / 2 == ir::convention::kTailCallee / 2; });
+  };
+  return signature.stackBytes == 0 && !signature.returnsInMemory &&
+         llvm::none_of(signature.arguments, takesAddressRegisters);
 }
 
 } // namespace
 
 void lowerCall(FunctionState& state, const llvm::CallInst& call) {
   const llvm::Function* callee = calleeOf(call);
-  if (call.isMustTailCall())
-    unsupported("a musttail call");
   const FunctionPlan unknown = unknownCallee(call.getCallingConv());
-  const FunctionPlan& plan = callee != nullptr ? state.module.functions[state.module.indexOf(*callee)] : unknown;
-  if (plan.target.waveSize != 0 && plan.target.waveSize != state.fn.target.waveSize)
-    fail("it calls '" + callee->getName().str() + "', whose wave size differs");
-  const Signature signature =
-      Signature::of(state.fn.target, plan, *call.getFunctionType(), attributesOf(call), state.layout);
+  const FunctionPlan& plan = callee != nullptr ? planOf(state, *callee) : unknown;
+  const Signature signature = signatureOf(state, call, plan);
 
   Values operands(2); // the target
   Address result;
@@ -81,8 +106,7 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
         Address::inScratch(allocateInFrame(state, state.layout.getTypeAllocSize(call.getType()), alignment), alignment);
     passIn(operands, reg::vgpr(0), result.base().lo);
   }
-  for (unsigned i = 0; i < signature.arguments.size(); ++i)
-    passArgument(state, call, i, signature.arguments[i], operands);
+  passArguments(state, call, signature, operands);
   passHiddenInputs(state, plan.inputs, operands);
   const ir::Pair target =
       callee != nullptr ? symbolAddress(state, *callee) : state.zeroExtended(call.getCalledOperand());
@@ -90,13 +114,15 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
   operands[1] = target.hi;
   operands[1].joined = true;
 
+  // A long result overwrites registers that otherwise survive, whether or not it is read.
   Values results;
-  for (unsigned i = 0; !call.use_empty() && i < signature.resultDwords; ++i)
-    results.push_back(arrivingIn(state.fn, reg::vgpr(i)));
+  for (unsigned i = 0; i < signature.resultDwords; ++i)
+    if (!call.use_empty() || ir::convention::survivesCall(reg::vgpr(i)))
+      results.push_back(arrivingIn(state.fn, reg::vgpr(i)));
   ir::Inst& inst = state.fn.create(ir::Op::Call, results, operands);
   const ir::SymbolId symbol = callee != nullptr ? state.module.symbols.idOf(*callee) : ir::kNone;
   inst.mods.imm = static_cast<int32_t>(symbol);
-  state.builder.append(inst);
+  state.builder.place(inst);
   // Its registers and stack must suffice for any function that it might call.
   if (callee == nullptr && !llvm::is_contained(state.fn.callees, symbol))
     for (unsigned index : state.plan.callees)
@@ -112,6 +138,35 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
     defineFromPassedDwords(state, call, resultsOf(inst), attributesOf(call).getRetAttrs());
 }
 
+const llvm::CallInst* findTailCall(const FunctionState& state, const llvm::BasicBlock& block) {
+  const auto* ret = llvm::dyn_cast<llvm::ReturnInst>(block.getTerminator());
+  const auto* call = ret != nullptr ? llvm::dyn_cast_or_null<llvm::CallInst>(ret->getPrevNode()) : nullptr;
+  if (call == nullptr || !call->isTailCall() || state.plan.isEntryPoint() || state.plan.hasGraphicsConvention())
+    return nullptr;
+  const llvm::Function* callee = calleeOf(*call);
+  if (callee == nullptr || callee->isIntrinsic() || (call->getFunctionType()->isVarArg() && !call->isMustTailCall()) ||
+      !returnsItsResult(state, *ret, *call))
+    return nullptr;
+  // A private callee keeps no VGPRs, which this function's own callers would expect of it.
+  if (state.fn.privateCalleeVgprs != 0 && !state.fn.isPrivate && !call->isMustTailCall())
+    return nullptr;
+  const FunctionPlan& plan = planOf(state, *callee);
+  return !plan.hasGraphicsConvention() && suitsTailCall(signatureOf(state, *call, plan)) ? call : nullptr;
+}
+
+void lowerTailCall(FunctionState& state, const llvm::CallInst& call) {
+  const llvm::Function& callee = *calleeOf(call);
+  const FunctionPlan& plan = planOf(state, callee);
+  Values operands;
+  passArguments(state, call, signatureOf(state, call, plan), operands);
+  passHiddenInputs(state, plan.inputs, operands);
+  const ir::Pair target = symbolAddress(state, callee);
+  passIn(operands, ir::convention::kTailCallee, target.lo, state.builder);
+  passIn(operands, ir::convention::kTailCallee + 1, target.hi, state.builder);
+  state.builder.place(state.fn.create(ir::Op::Return, {}, operands));
+  state.fn.tailCallee = state.module.symbols.idOf(callee);
+}
+
 Values prepareResult(FunctionState& state, const llvm::Value* result) {
   if (result == nullptr)
     return Values(resultDwordsOf(state.fn.target, state.plan, state.source.getReturnType(), state.layout),
@@ -122,14 +177,14 @@ Values prepareResult(FunctionState& state, const llvm::Value* result) {
   return {};
 }
 
-void emitReturn(Context& cx, std::span<const Value> dwords) {
-  const auto ofShader = cx.fn.shader ? shaderResultRegisters(cx) : llvm::SmallVector<Reg, 16>();
+void emitReturn(FunctionState& state, std::span<const Value> dwords) {
+  if (state.fn.runsWholeWave)
+    restoreLanes(state, state.entryLanes);
+  const auto ofShader = state.fn.shader ? shaderResultRegisters(state) : llvm::SmallVector<Reg, 16>();
   Values operands;
-  for (unsigned i = 0; i < dwords.size(); ++i) {
-    const Reg reg = cx.fn.shader ? ofShader[i] : reg::vgpr(i);
-    passIn(operands, reg, reg::isScalar(reg) ? readFirstLane(cx.builder, dwords[i]) : dwords[i]);
-  }
-  cx.builder.append(cx.fn.create(ir::Op::Return, {}, operands));
+  for (unsigned i = 0; i < dwords.size(); ++i)
+    passIn(operands, state.fn.shader ? ofShader[i] : reg::vgpr(i), dwords[i], state.builder);
+  state.builder.place(state.fn.create(ir::Op::Return, {}, operands));
 }
 
 } // namespace swell::import

@@ -241,7 +241,9 @@ void emitTrap(Context& cx) {
     builder.machine(Op::s_endpgm, {});
     return;
   }
-  if (cx.fn.target.has(Feature::TrapNeedsQueue) && cx.plan.inputs.has(ir::HiddenInput::ImplicitArgPtr))
+  if (cx.fn.target.has(Feature::TrapNeedsQueue) &&
+      cx.plan.inputs.has(cx.module.codeObjectVersion == 4 ? ir::HiddenInput::QueuePtr
+                                                          : ir::HiddenInput::ImplicitArgPtr))
     passQueueToTrapHandler(cx);
   builder.machine(Op::s_trap, {}, {.imm = kAbortTrap});
   if (!cx.fn.target.has(Feature::TrapIgnoredBug))

@@ -21,6 +21,7 @@ public:
 
   /// Reverse post-order.
   std::span<const llvm::BasicBlock* const> order() const { return order_; }
+  bool hasOneExit() const { return exit_ == ir::kNone; }
 
   /// Starts on a block, and defines its phis.
   void enter(const llvm::BasicBlock& block);

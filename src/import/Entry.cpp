@@ -4,6 +4,7 @@
 #include "import/Frame.h"
 #include "import/Memory.h"
 #include "import/ScratchPlan.h"
+#include "import/graphics/Chains.h"
 #include "import/graphics/Stages.h"
 #include "ir/Allocation.h"
 
@@ -183,11 +184,21 @@ void enterKernel(FunctionState& state) {
   }
 }
 
+/// An argument's dwords, given those that came in registers.
+Values withStackDwords(FunctionState& state, Values dwords, const Signature::Argument& place) {
+  if (place.stackBytes != 0) {
+    const Address stack = Address::inScratch(frameAddress(state, 0), ir::convention::kStackAlignment);
+    dwords.append(loadBytes(state, stack + place.stackOffset, place.stackBytes));
+  }
+  return dwords;
+}
+
 void enterFunction(FunctionState& state) {
   const llvm::AttributeList attributes = state.source.getAttributes();
   const Signature signature =
       Signature::of(state.fn.target, state.plan, *state.source.getFunctionType(), attributes, state.layout);
   state.fn.frameBytes = signature.stackBytes;
+  state.fn.resultVgprs = signature.resultDwords;
 
   Arrivals arrivals(state);
   for (const HiddenRegister& hidden : kHiddenRegisters)
@@ -197,27 +208,32 @@ void enterFunction(FunctionState& state) {
   if (signature.returnsInMemory)
     state.resultAddress = arrivals.in(reg::vgpr(0));
   std::vector<Values> inRegisters(signature.arguments.size());
-  for (const llvm::Argument& argument : state.source.args())
-    if (!argument.use_empty())
-      for (Reg reg : signature.arguments[argument.getArgNo()].registers)
-        inRegisters[argument.getArgNo()].push_back(arrivals.in(reg));
+  const size_t named = state.source.arg_size();
+  for (const auto [index, place] : llvm::enumerate(signature.arguments))
+    if (index == named || !state.source.getArg(index)->use_empty())
+      for (Reg reg : place.registers)
+        inRegisters[index].push_back(arrivals.in(reg));
   arrivals.finish();
+  if (state.fn.runsWholeWave)
+    state.entryLanes = enableAllLanes(state);
 
   for (const llvm::Argument& argument : state.source.args()) {
-    const Signature::Argument& place = signature.arguments[argument.getArgNo()];
+    const unsigned index = argument.getArgNo();
     if (argument.use_empty())
       continue;
     if (argument.hasByValAttr()) {
-      state.define(argument, frameAddress(state, place.stackOffset));
-      continue;
+      state.define(argument, frameAddress(state, signature.arguments[index].stackOffset));
+    } else if (index == 0 && state.fn.runsWholeWave) {
+      state.define(argument, state.entryLanes);
+    } else {
+      const Values dwords = withStackDwords(state, inRegisters[index], signature.arguments[index]);
+      defineFromPassedDwords(state, argument, dwords, attributes.getParamAttrs(index));
+      applyPromises(state, argument);
     }
-    Values& dwords = inRegisters[argument.getArgNo()];
-    if (place.stackBytes != 0) {
-      const Address stack = Address::inScratch(frameAddress(state, 0), ir::convention::kStackAlignment);
-      dwords.append(loadBytes(state, stack + place.stackOffset, place.stackBytes));
-    }
-    defineFromPassedDwords(state, argument, dwords, attributes.getParamAttrs(argument.getArgNo()));
-    applyPromises(state, argument);
+  }
+  if (state.source.isVarArg()) {
+    const Values list = withStackDwords(state, inRegisters[named], signature.arguments[named]);
+    state.variableArguments = {list[0], list[1]};
   }
 }
 

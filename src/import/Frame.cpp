@@ -1,5 +1,6 @@
 #include "import/Frame.h"
 
+#include "import/Stack.h"
 #include "ir/Allocation.h"
 
 #include <llvm/IR/Instructions.h>
@@ -15,19 +16,19 @@ using ir::convention::kStackAlignment;
 /// The stack is aligned, and far smaller than 1 MiB.
 constexpr uint32_t kStackKnownZero = ~0U << 20 | (kStackAlignment - 1);
 
-Value stackAddress(Context& cx, ir::Op origin, uint32_t offset) {
-  const Value base = cx.builder.op(origin, ir::Type::I32, {});
-  cx.fn.info(base).knownZero = kStackKnownZero;
-  return cx.builder.add(base, Value::constant(offset), ir::flag::NoUnsignedWrap | ir::flag::NoSignedWrap);
-}
-
 } // namespace
 
-Value frameAddress(Context& cx, uint32_t offset) {
-  return cx.plan.isEntryPoint() ? Value::constant(offset) : stackAddress(cx, ir::Op::FrameBase, offset);
+Value stackAddress(Context& cx, Value address) {
+  cx.fn.info(address).knownZero = kStackKnownZero;
+  return address;
 }
 
-Value stackTop(Context& cx) { return stackAddress(cx, ir::Op::StackTop, 0); }
+Value frameAddress(Context& cx, uint32_t offset) {
+  if (cx.plan.isEntryPoint())
+    return Value::constant(offset);
+  const Value base = stackAddress(cx, cx.builder.op(ir::Op::FrameBase, ir::Type::I32, {}));
+  return cx.builder.add(base, Value::constant(offset), ir::flag::NoUnsignedWrap | ir::flag::NoSignedWrap);
+}
 
 Value allocateInFrame(Context& cx, uint64_t bytes, uint64_t alignment) {
   // Only a kernel knows where its frame is. Other functions find stricter alignment as they run.
@@ -44,10 +45,12 @@ Value allocateInFrame(Context& cx, uint64_t bytes, uint64_t alignment) {
 }
 
 void lowerAlloca(FunctionState& state, const llvm::AllocaInst& alloca) {
-  if (!alloca.isStaticAlloca() || alloca.getAllocatedType()->isScalableTy())
-    unsupported("a dynamic alloca");
+  if (alloca.getAllocatedType()->isScalableTy())
+    unsupported("an alloca of a scalable type");
   if (alloca.getAddressSpace() != llvm::AMDGPUAS::PRIVATE_ADDRESS)
     unsupported("an alloca outside address space 5");
+  if (!alloca.isStaticAlloca())
+    return lowerDynamicAlloca(state, alloca);
   const std::optional<llvm::TypeSize> size = alloca.getAllocationSize(state.layout);
   const uint64_t bytes = size ? size->getFixedValue() : std::numeric_limits<uint64_t>::max();
   if (const std::optional<uint32_t> array = state.arrays.tryAdd(alloca, bytes, state.layout)) {

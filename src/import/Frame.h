@@ -12,8 +12,8 @@ namespace swell::import {
 /// The scratch address of an offset in the frame.
 ir::Value frameAddress(Context& cx, uint32_t offset);
 
-/// Where a callee finds its stack arguments.
-ir::Value stackTop(Context& cx);
+/// Records what is known of a frame's base or the stack's top, and gives it back.
+ir::Value stackAddress(Context& cx, ir::Value address);
 
 /// Sets memory aside for as long as the function runs, and gives its address.
 ir::Value allocateInFrame(Context& cx, uint64_t bytes, uint64_t alignment);

@@ -12,6 +12,8 @@
 #include "import/InlineAssembly.h"
 #include "import/Intrinsics.h"
 #include "import/Memory.h"
+#include "import/SourceTracker.h"
+#include "import/Variadic.h"
 #include "import/Vectors.h"
 #include "import/arith/Arithmetic.h"
 
@@ -42,6 +44,9 @@ void describeFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Fu
   fn.target = plan.target;
   fn.floatMode = floatModeOf(*plan.source, plan.stage.has_value());
   fn.hasGraphicsConvention = plan.hasGraphicsConvention();
+  fn.runsWholeWave = plan.runsWholeWave();
+  if (plan.movesStack)
+    fn.callees.push_back(fn.symbol);
   fn.budget = plan.budget;
   fn.ldsBytes = plan.ldsBytes;
   fn.gdsBytes = reservedGdsBytes(*plan.source);
@@ -82,6 +87,7 @@ void lowerInstruction(FunctionState& state, const llvm::Instruction& inst) {
   case Instruction::AtomicRMW: return lowerAtomicUpdate(state, cast<llvm::AtomicRMWInst>(inst));
   case Instruction::AtomicCmpXchg: return lowerCompareExchange(state, cast<llvm::AtomicCmpXchgInst>(inst));
   case Instruction::Fence: return lowerFence(state, cast<llvm::FenceInst>(inst));
+  case Instruction::VAArg: return lowerNextArgument(state, cast<llvm::VAArgInst>(inst));
   case Instruction::Call: return lowerAnyCall(state, cast<llvm::CallInst>(inst));
   default: break;
   }
@@ -99,6 +105,26 @@ void lowerWithScopes(FunctionState& state, CopyScopes& copyScopes, const llvm::I
   copyScopes.mark(inst, std::span(state.fn.blocks[block].insts).subspan(earlier));
 }
 
+void lowerBlocks(FunctionState& state, ControlFlow& flow, SourceTracker& source) {
+  CopyScopes copyScopes;
+  for (const llvm::BasicBlock* block : flow.order()) {
+    flow.enter(*block);
+    const llvm::CallInst* tailCall = flow.hasOneExit() ? findTailCall(state, *block) : nullptr;
+    const llvm::Instruction* last = tailCall != nullptr ? tailCall : block->getTerminator();
+    for (auto inst = block->getFirstNonPHIIt(); &*inst != last; ++inst) {
+      if (inst->use_empty() && !inst->mayHaveSideEffects())
+        continue;
+      source.moveTo(*inst);
+      lowerWithScopes(state, copyScopes, *inst);
+    }
+    source.moveTo(*last);
+    if (tailCall != nullptr)
+      lowerTailCall(state, *tailCall);
+    else
+      flow.leave(*block);
+  }
+}
+
 } // namespace
 
 void importFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Function& fn) {
@@ -107,17 +133,17 @@ void importFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Func
   const llvm::DataLayout layout = module.source.getDataLayout();
   FunctionState state(module, plan, layout, fn);
   ControlFlow flow(state);
-  CopyScopes copyScopes;
-  lowerEntry(state);
-  for (const llvm::BasicBlock* block : flow.order()) {
-    flow.enter(*block);
-    for (auto inst = block->getFirstNonPHIIt(); !inst->isTerminator(); ++inst)
-      if (!inst->use_empty() || inst->mayHaveSideEffects())
-        lowerWithScopes(state, copyScopes, *inst);
-    flow.leave(*block);
+  SourceTracker source(state);
+  try {
+    lowerEntry(state);
+    lowerBlocks(state, flow, source);
+  } catch (const Error& error) {
+    fail(fn.source.cite(source.current(), error.what()));
   }
   flow.finish();
   state.arrays.finish();
+  if (module.options.keepNames)
+    source.nameValues(flow.order());
   std::ranges::sort(fn.callees);
   fn.callees.erase(std::ranges::unique(fn.callees).begin(), fn.callees.end());
 }

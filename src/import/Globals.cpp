@@ -16,6 +16,8 @@ namespace {
 
 /// Variables are built in memory, and code reaches them with 32-bit distances.
 constexpr uint64_t kMostVariableBytes = uint64_t{1} << 31;
+/// A loader aligns code to a page at most.
+constexpr uint64_t kMostFunctionAlignment = 4096;
 
 std::string quoted(const llvm::GlobalValue& value) { return ("'" + value.getName() + "'").str(); }
 
@@ -29,19 +31,6 @@ bool isInLds(const llvm::GlobalValue& value) {
          value.getAddressSpace() == llvm::AMDGPUAS::REGION_ADDRESS;
 }
 
-/// Refuses what belongs to the module as a whole and would otherwise be dropped unnoticed.
-void checkSupported(const llvm::Module& source) {
-  if (!llvm::StringRef(source.getModuleInlineAsm()).trim().empty())
-    unsupported("module-level inline assembly");
-  if (!source.ifunc_empty())
-    unsupported("the ifunc " + quoted(*source.ifunc_begin()));
-  for (const char* name : {"llvm.global_ctors", "llvm.global_dtors"}) {
-    const llvm::GlobalVariable* list = source.getNamedGlobal(name);
-    if (list != nullptr && list->hasInitializer() && !list->getInitializer()->isNullValue())
-      unsupported("a global constructor or destructor (" + quoted(*list) + ")");
-  }
-}
-
 ir::Symbol makeSymbol(const llvm::GlobalValue& value, size_t id) {
   using ir::Symbol;
   Symbol symbol;
@@ -49,6 +38,8 @@ ir::Symbol makeSymbol(const llvm::GlobalValue& value, size_t id) {
                                 : "__unnamed_" + std::to_string(id);
   symbol.kind = value.getValueType()->isFunctionTy() ? Symbol::Kind::Function : Symbol::Kind::Data;
   symbol.defined = !value.isDeclarationForLinker();
+  if (const auto* function = llvm::dyn_cast<llvm::Function>(&value))
+    symbol.alignment = std::min(function->getAlign().valueOrOne().value(), kMostFunctionAlignment);
   if (!value.hasLocalLinkage())
     symbol.binding = value.isWeakForLinker() ? Symbol::Binding::Weak : Symbol::Binding::Global;
   if (!value.hasDefaultVisibility())
@@ -228,7 +219,8 @@ ir::DataObject makeData(const llvm::GlobalVariable& variable, const GlobalSymbol
   ir::DataObject object{.symbol = symbols.idOf(variable),
                         .size = size,
                         .alignment = static_cast<uint32_t>(alignment),
-                        .writable = !variable.isConstant()};
+                        .writable = !variable.isConstant(),
+                        .section = variable.getSection().str()};
   InitializerWriter(variable, symbols, object).run();
   return object;
 }
@@ -278,7 +270,8 @@ std::vector<std::string> printfFormats(const llvm::Module& source) {
 } // namespace
 
 GlobalSymbols GlobalSymbols::import(const llvm::Module& source, ir::Module& module) {
-  checkSupported(source);
+  if (!source.ifunc_empty())
+    unsupported("the ifunc " + quoted(*source.ifunc_begin()));
   GlobalSymbols symbols;
   for (const llvm::GlobalValue& value : source.global_values()) {
     if (isDirective(value) || (isInLds(value) && !isPlacedByLoader(value, module.abi)))

@@ -3,6 +3,7 @@
 #include "import/FunctionImporter.h"
 #include "import/ModulePlan.h"
 #include "import/PrivateCalls.h"
+#include "import/SourceTracker.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
@@ -14,18 +15,21 @@ unsigned codeObjectVersion(const llvm::Module& input, unsigned fallback) {
   const auto* flag =
       llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(input.getModuleFlag("amdhsa_code_object_version"));
   const uint64_t version = flag != nullptr ? flag->getLimitedValue() / 100 : fallback;
-  if (version != 5 && version != 6)
+  if (version < 4 || version > 6)
     unsupported("code object version " + std::to_string(version));
   return static_cast<unsigned>(version);
 }
 
 /// The module's loader, and what the front end has already told it.
-ir::Module& withLoader(const llvm::Module& input, ir::Module& output) {
+ir::Module& withLoader(const llvm::Module& input, const ImportOptions& options, ir::Module& output) {
   const llvm::Triple::OSType system = input.getTargetTriple().getOS();
   output.abi = system == llvm::Triple::AMDHSA   ? ir::Abi::Hsa
                : system == llvm::Triple::Mesa3D ? ir::Abi::Mesa
                : system == llvm::Triple::AMDPAL ? ir::Abi::Pal
                                                 : ir::Abi::Unknown;
+  if (output.abi == ir::Abi::Hsa)
+    output.codeObjectVersion =
+        codeObjectVersion(input, options.codeObjectVersion != 0 ? options.codeObjectVersion : output.codeObjectVersion);
   const auto operandsOf = [&](llvm::StringRef name) {
     const llvm::NamedMDNode* list = input.getNamedMetadata(name);
     return list != nullptr && list->getNumOperands() != 0 ? list->getOperand(0)->operands()
@@ -44,7 +48,7 @@ ir::Module& withLoader(const llvm::Module& input, ir::Module& output) {
 
 struct Importer::Plan {
   Plan(const llvm::Module& input, const ImportOptions& options, ir::Module& output)
-      : module(input, options, withLoader(input, output)) {}
+      : module(input, options, withLoader(input, options, output)) {}
 
   import::ModulePlan module;
   std::vector<const import::FunctionPlan*> compiled;
@@ -58,9 +62,7 @@ Importer::Importer(const llvm::Module& input, const ImportOptions& options, ir::
       plan_->compiled.push_back(&function);
   plan_->privateCalls.emplace(plan_->module, plan_->compiled);
 
-  if (output.abi == ir::Abi::Hsa)
-    output.codeObjectVersion =
-        codeObjectVersion(input, options.codeObjectVersion != 0 ? options.codeObjectVersion : output.codeObjectVersion);
+  output.mainFile = import::mainFileOf(input);
   if (!plan_->compiled.empty())
     output.target = plan_->compiled.front()->target;
   else if (!options.cpu.empty())

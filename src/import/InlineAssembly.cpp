@@ -27,14 +27,15 @@ StringRef firstStatement(StringRef text) {
 }
 
 ir::Bank bankOf(const InlineAsm::ConstraintInfo& output) {
-  const StringRef code = output.Codes.front();
-  // With no instruction to tell them apart, a VGPR will do for an AGPR.
-  if (code == "v" || code == "a" || code == "VA" || code.starts_with("{a") ||
-      (code.starts_with("{v") && !code.starts_with("{vcc")))
-    return ir::Bank::Vgpr;
-  if (code == "s" || code == "r" || code.starts_with("{s") || code.starts_with("{vcc") || code == "{m0}")
-    return ir::Bank::Sgpr;
-  unsupported("the inline assembly constraint '" + code.str() + "'");
+  for (const StringRef code : output.Codes) {
+    // With no instruction to tell them apart, a VGPR will do for an AGPR.
+    if (code == "v" || code == "a" || code == "VA" || code.starts_with("{a") ||
+        (code.starts_with("{v") && !code.starts_with("{vcc")))
+      return ir::Bank::Vgpr;
+    if (code == "s" || code == "r" || code.starts_with("{s") || code.starts_with("{vcc") || code == "{m0}")
+      return ir::Bank::Sgpr;
+  }
+  unsupported("the inline assembly constraint '" + llvm::join(output.Codes, "") + "'");
 }
 
 /// The operand that is in an output's register: the one tied to it, or one that names the same register.
@@ -65,10 +66,10 @@ Values outputDwords(Context& cx, ir::Bank bank, const llvm::Value* input, Shape 
 
 void lowerInlineAssembly(Context& cx, const llvm::CallInst& call) {
   const auto& assembly = *llvm::cast<InlineAsm>(call.getCalledOperand());
-  if (!firstStatement(assembly.getAsmString()).empty())
+  if (!firstStatement(assembly.getAsmString()).empty() || assembly.getConstraintString().contains("={exec"))
     return lowerAssemblyText(cx, call);
 
-  const InlineAsm::ConstraintInfoVector constraints = assembly.ParseConstraints();
+  const InlineAsm::ConstraintInfoVector constraints = constraintsOf(assembly);
   const auto* several = llvm::dyn_cast<llvm::StructType>(call.getType());
   Components results;
   unsigned outputs = 0;
@@ -77,8 +78,6 @@ void lowerInlineAssembly(Context& cx, const llvm::CallInst& call) {
     touchesMemory |= constraint.isIndirect || llvm::is_contained(constraint.Codes, "{memory}");
     if (constraint.Type != InlineAsm::isOutput || constraint.isIndirect)
       continue;
-    if (constraint.isMultipleAlternative)
-      unsupported("inline assembly with alternative constraints");
     const Shape shape = Shape::of(several != nullptr ? several->getElementType(outputs) : call.getType(), cx.layout);
     const llvm::Value* input = inputOf(call, constraints, constraint);
     unpack(cx.builder, outputDwords(cx, bankOf(constraint), input, shape), shape, results);

@@ -11,13 +11,15 @@
 #include "import/Entry.h"
 #include "import/FloatEnvironment.h"
 #include "import/FormattedBuffers.h"
-#include "import/Frame.h"
 #include "import/Images.h"
 #include "import/InlineAssembly.h"
 #include "import/MaskedMemory.h"
+#include "import/Stack.h"
 #include "import/Transfers.h"
+#include "import/Variadic.h"
 #include "import/VectorIntrinsics.h"
 #include "import/arith/Elements.h"
+#include "import/graphics/Chains.h"
 #include "import/graphics/ShaderIntrinsics.h"
 
 #include <llvm/IR/Constants.h>
@@ -48,11 +50,6 @@ void giveWaveSize(FunctionState& state, const llvm::CallInst& call) {
 
 void giveStaticLdsSize(FunctionState& state, const llvm::CallInst& call) {
   state.define(call, Value::constant(state.plan.ldsBytes));
-}
-
-/// With no dynamic alloca, the stack does not move.
-void giveStackTop(FunctionState& state, const llvm::CallInst& call) {
-  state.definePacked(call, std::array{stackTop(state), Value::constant(0)});
 }
 
 void lowerIsConstant(FunctionState& state, const llvm::CallInst& call) {
@@ -132,8 +129,16 @@ constexpr IntrinsicRule kIntrinsicRules[] = {
     {id::amdgcn_is_shared,                lowerIsInSpace<ir::Space::Lds>},
     {id::amdgcn_is_private,               lowerIsInSpace<ir::Space::Scratch>},
     {id::amdgcn_addrspacecast_nonnull,    lowerNonNullCast},
-    {id::stacksave,                       giveStackTop},
-    {id::stackrestore,                    ignore},
+    {id::stacksave,                       lowerStackSave},
+    {id::stackrestore,                    lowerStackRestore},
+    {id::frameaddress,                    lowerFrameAddress},
+    {id::returnaddress,                   lowerReturnAddress},
+    {id::vastart,                         lowerListStart},
+    {id::vacopy,                          lowerListCopy},
+    {id::vaend,                           ignore},
+    {id::amdgcn_cs_chain,                 lowerChain},
+    {id::amdgcn_init_whole_wave,          lowerInitWholeWave},
+    {id::amdgcn_set_inactive_chain_arg,   lowerInactiveFromArgument},
 
     {id::r600_read_ngroups_x,             lowerGridSize<0>},
     {id::r600_read_ngroups_y,             lowerGridSize<1>},

@@ -204,9 +204,17 @@ ir::Inst& emitAccess(Context& cx, ir::Op op, ir::Type type, const Address& addre
 }
 
 Values loadHiddenArgument(Context& cx, uint32_t offset, unsigned dwords) {
-  if (!cx.plan.inputs.has(ir::HiddenInput::ImplicitArgPtr))
+  // Code object version 4 has the apertures in the queue, amd_queue_t.
+  constexpr uint32_t kQueueSharedBase = 0x40, kQueuePrivateBase = 0x44;
+  const bool isInQueue = cx.module.codeObjectVersion == 4;
+  const ir::HiddenInput input = isInQueue ? ir::HiddenInput::QueuePtr : ir::HiddenInput::ImplicitArgPtr;
+  if (!cx.plan.inputs.has(input))
     unsupported("outside HSA on " + std::string(cx.fn.target.processor->name) + ", a flat pointer to LDS or scratch");
-  Address address = Address::at(Space::Constant, cx.hidden(ir::HiddenInput::ImplicitArgPtr), 4) + offset;
+  if (isInQueue && offset == hidden_argument::kQueuePointer)
+    return {cx.hidden(input).lo, cx.hidden(input).hi};
+  if (isInQueue)
+    offset = offset == hidden_argument::kSharedBase ? kQueueSharedBase : kQueuePrivateBase;
+  Address address = Address::at(Space::Constant, cx.hidden(input), 4) + offset;
   address.access.invariant = true;
   return loadExactly(cx, address, 4 * dwords);
 }

@@ -65,6 +65,22 @@ void propagate(std::vector<FunctionPlan>& functions, std::vector<unsigned> Funct
 
 bool isCompiled(const FunctionPlan& function) { return function.isLive && !function.source->isDeclaration(); }
 
+/// The xnack and sramecc settings hold for a whole file, so a function that takes any gets what another asks for.
+std::string modesOfModule(std::span<const FunctionPlan> functions) {
+  std::string modes;
+  llvm::Attribute previous;
+  for (const FunctionPlan& function : functions) {
+    const llvm::Attribute features = function.source->getFnAttribute("target-features");
+    if (!isCompiled(function) || std::exchange(previous, features) == features)
+      continue;
+    for (const llvm::StringRef mode : {"+xnack", "-xnack", "+sramecc", "-sramecc"})
+      if (features.getValueAsString().contains(mode) && !llvm::StringRef(modes).contains(mode.drop_front()) &&
+          llvm::is_contained(llvm::split(features.getValueAsString(), ','), mode))
+        modes += mode.str() + ",";
+  }
+  return modes;
+}
+
 /// A kernel needs no id that can only be 0, and finds its arguments, hidden or not, through one pointer.
 ir::HiddenInputs inputsOfKernel(const FunctionPlan& kernel, ir::Abi abi) {
   ir::HiddenInputs inputs = isCompiled(kernel) ? scratchInputs(kernel, abi) : ir::HiddenInputs();
@@ -215,9 +231,16 @@ void ModulePlan::findIndirectCalls() {
   };
   std::vector<unsigned> callers;
   for (unsigned i = 0; i < functions.size(); ++i) {
-    functions[i].callsIndirectly = llvm::any_of(llvm::instructions(*functions[i].source), isIndirect);
-    if (functions[i].callsIndirectly)
+    FunctionPlan& function = functions[i];
+    for (const llvm::Instruction& inst : llvm::instructions(*function.source)) {
+      const auto* alloca = llvm::dyn_cast<llvm::AllocaInst>(&inst);
+      function.movesStack |= alloca != nullptr && !alloca->isStaticAlloca();
+      function.callsIndirectly |= isIndirect(inst);
+    }
+    if (function.callsIndirectly)
       callers.push_back(i);
+    if (function.movesStack)
+      function.callers.push_back(i);
   }
   for (FunctionPlan& function : functions)
     if (function.isAddressTaken && !function.isEntryPoint())
@@ -236,7 +259,7 @@ void ModulePlan::markLive() {
 
 void ModulePlan::chooseTargets() {
   // Only HSA's runtime promises to put the hardware in that mode.
-  const std::string alignmentMode = abi == ir::Abi::Hsa ? "" : "-unaligned-access-mode,";
+  const std::string defaults = (abi == ir::Abi::Hsa ? "" : "-unaligned-access-mode,") + modesOfModule(functions);
   const FunctionPlan* previous = nullptr;
   for (FunctionPlan& function : functions) {
     if (!isCompiled(function))
@@ -251,7 +274,7 @@ void ModulePlan::chooseTargets() {
         fail("no processor is given, by -mcpu or by the attribute \"target-cpu\"");
       else
         function.target = Target::parse(options.cpu.empty() ? cpu.getValueAsString() : llvm::StringRef(options.cpu),
-                                        alignmentMode + features.getValueAsString().str() + "," + options.attributes);
+                                        defaults + features.getValueAsString().str() + "," + options.attributes);
       if (previous != nullptr && previous->target.elfFlags() != function.target.elfFlags())
         fail("its processor, or its xnack or sramecc setting, differs from that of '" +
              previous->source->getName().str() + "'");
@@ -278,11 +301,12 @@ void ModulePlan::findHiddenInputs() {
   }
   for (FunctionPlan& function : functions)
     if (abi == ir::Abi::Hsa && isCompiled(function) && function.takesHiddenInputs() && needsHiddenArguments(function))
-      function.inputs.add(HiddenInput::ImplicitArgPtr);
-  // Of code that another module may supply, the attributes are all that is known.
+      function.inputs.add(codeObjectVersion == 4 ? HiddenInput::QueuePtr : HiddenInput::ImplicitArgPtr);
+  // Of assembly, and of code that another module may supply, the attributes are all that is known.
   for (FunctionPlan& function : functions)
     if (!function.isKernel && function.takesHiddenInputs() &&
-        (function.source->isDeclarationForLinker() || function.source->isInterposable()))
+        (function.source->isDeclarationForLinker() || function.source->isInterposable() ||
+         function.source->hasFnAttribute(llvm::Attribute::Naked)))
       function.inputs.add(declaredInputs(*function.source));
   for (FunctionPlan& function : functions)
     if (function.callsIndirectly && function.takesHiddenInputs())

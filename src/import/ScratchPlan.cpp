@@ -1,6 +1,8 @@
 // Source: AMDGPUUsage, "Kernel Prolog" and "Global Internal Table", and the code that LLVM 22 emits.
 #include "import/ScratchPlan.h"
 
+#include "import/graphics/Chains.h"
+
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -32,6 +34,8 @@ bool isWideFlatAtomic(const llvm::Instruction& inst) {
 
 bool readsHiddenArguments(const llvm::Instruction& inst) {
   const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&inst);
+  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&inst); call != nullptr && intrinsic == nullptr)
+    return call->arg_size() > call->getFunctionType()->getNumParams();
   return intrinsic != nullptr ? llvm::is_contained(kReadersOfHiddenArguments, intrinsic->getIntrinsicID())
                               : castsSegmentToFlat(inst) || isWideFlatAtomic(inst);
 }
@@ -92,7 +96,9 @@ ir::ScratchSource scratchSourceOf(const ModulePlan& module, const FunctionPlan& 
   ir::ScratchSource source{.waveOffset = fn.kernel  ? fn.kernel->registers(fn.target).scratchWaveOffset
                                          : isMerged ? kMergedWaveOffset
                                                     : reg::sgpr(fn.shader->sgprs)};
-  if (module.abi == ir::Abi::Pal) {
+  if (fn.shader && fn.shader->isChained) {
+    source = {.kind = Passed, .pointer = kChainDescriptor};
+  } else if (module.abi == ir::Abi::Pal) {
     source.kind = Table;
     source.pointer = isMerged ? kMergedTable : reg::sgpr(0);
     source.offset = plan.stage == ShaderStage::Cs ? kComputeEntry : 0;

@@ -16,19 +16,25 @@ struct Operator {
 
 constexpr int64_t asSigned(uint64_t value) { return static_cast<int64_t>(value); }
 
-// Arithmetic wraps, and dividing by -1 is kept apart because the lowest number would trap.
+// Arithmetic wraps, and dividing by -1 is kept apart because the lowest number would trap. A comparison gives -1 or 0.
 constexpr Operator kOperators[] = {
     // clang-format off
-    {"+",  1, [](uint64_t a, uint64_t b) { return a + b; }},
-    {"-",  1, [](uint64_t a, uint64_t b) { return a - b; }},
-    {"|",  2, [](uint64_t a, uint64_t b) { return a | b; }},
-    {"&",  2, [](uint64_t a, uint64_t b) { return a & b; }},
-    {"^",  2, [](uint64_t a, uint64_t b) { return a ^ b; }},
-    {"*",  3, [](uint64_t a, uint64_t b) { return a * b; }},
-    {"/",  3, [](uint64_t a, uint64_t b) -> uint64_t { return asSigned(b) == -1 ? -a : asSigned(a) / asSigned(b); }},
-    {"%",  3, [](uint64_t a, uint64_t b) -> uint64_t { return asSigned(b) == -1 ? 0 : asSigned(a) % asSigned(b); }},
-    {"<<", 3, [](uint64_t a, uint64_t b) { return b < 64 ? a << b : 0; }},
-    {">>", 3, [](uint64_t a, uint64_t b) { return b < 64 ? a >> b : 0; }},
+    {"+",  2, [](uint64_t a, uint64_t b) { return a + b; }},
+    {"-",  2, [](uint64_t a, uint64_t b) { return a - b; }},
+    {"|",  3, [](uint64_t a, uint64_t b) { return a | b; }},
+    {"&",  3, [](uint64_t a, uint64_t b) { return a & b; }},
+    {"^",  3, [](uint64_t a, uint64_t b) { return a ^ b; }},
+    {"*",  4, [](uint64_t a, uint64_t b) { return a * b; }},
+    {"/",  4, [](uint64_t a, uint64_t b) -> uint64_t { return asSigned(b) == -1 ? -a : asSigned(a) / asSigned(b); }},
+    {"%",  4, [](uint64_t a, uint64_t b) -> uint64_t { return asSigned(b) == -1 ? 0 : asSigned(a) % asSigned(b); }},
+    {"<<", 4, [](uint64_t a, uint64_t b) { return b < 64 ? a << b : 0; }},
+    {">>", 4, [](uint64_t a, uint64_t b) { return b < 64 ? a >> b : 0; }},
+    {"==", 1, [](uint64_t a, uint64_t b) { return -uint64_t{a == b}; }},
+    {"!=", 1, [](uint64_t a, uint64_t b) { return -uint64_t{a != b}; }},
+    {"<=", 1, [](uint64_t a, uint64_t b) { return -uint64_t{asSigned(a) <= asSigned(b)}; }},
+    {">=", 1, [](uint64_t a, uint64_t b) { return -uint64_t{asSigned(a) >= asSigned(b)}; }},
+    {"<",  1, [](uint64_t a, uint64_t b) { return -uint64_t{asSigned(a) < asSigned(b)}; }},
+    {">",  1, [](uint64_t a, uint64_t b) { return -uint64_t{asSigned(a) > asSigned(b)}; }},
     // clang-format on
 };
 

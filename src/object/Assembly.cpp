@@ -3,6 +3,7 @@
 #include "mc/Codec.h"
 #include "object/Conventions.h"
 #include "object/Descriptor.h"
+#include "object/LineTable.h"
 #include "object/Metadata.h"
 #include "object/PalMetadata.h"
 #include "object/ProgramRegisters.h"
@@ -20,7 +21,8 @@ namespace {
 
 class AssemblyWriter {
 public:
-  explicit AssemblyWriter(const ir::Module& module) : module_(module), referenced_(module.symbols.size()) {}
+  explicit AssemblyWriter(const ir::Module& module)
+      : module_(module), sections_(module), referenced_(module.symbols.size()) {}
 
   std::string run() && {
     if (module_.abi == ir::Abi::Hsa) {
@@ -34,11 +36,14 @@ public:
     for (const ir::LdsObject& object : module_.lds)
       out_ << "\n\t.globl " << nameOf(object.symbol) << "\n\t.amdgpu_lds " << nameOf(object.symbol) << ", "
            << object.size << ", " << object.alignment << '\n';
-    for (const ir::DataObject& object : module_.data)
-      printData(object);
+    for (const auto [object, section] : llvm::zip(module_.data, sections_.ofData))
+      printData(object, section);
     for (const ir::Alias& alias : module_.aliases)
       printAlias(alias);
     printUndefinedSymbols();
+    if (withLines_)
+      printCompileUnit(module_, ".Lfunc_begin" + std::to_string(withLines_->first),
+                       ".Lfunc_end" + std::to_string(withLines_->second), out_);
     out_ << "\n\t.section \".note.GNU-stack\",\"\",@progbits\n";
     if (module_.abi == ir::Abi::Hsa) {
       out_ << "\t.amdgpu_metadata\n";
@@ -55,10 +60,14 @@ private:
 
   void enter(SectionId id, unsigned alignment) {
     using namespace llvm::ELF;
-    const SectionKind& kind = kSectionKinds[static_cast<size_t>(id)];
-    out_ << "\n\t.section " << kind.name << ",\"a" << ((kind.flags & SHF_WRITE) != 0 ? "w" : "")
-         << ((kind.flags & SHF_EXECINSTR) != 0 ? "x" : "") << (kind.type == SHT_NOBITS ? "\",@nobits" : "\",@progbits")
-         << "\n\t.p2align " << llvm::Log2_32(alignment) << '\n';
+    const SectionKind& kind = sections_.kinds[static_cast<size_t>(id)];
+    const char* type = kind.type == SHT_NOBITS       ? "nobits"
+                       : kind.type == SHT_INIT_ARRAY ? "init_array"
+                       : kind.type == SHT_FINI_ARRAY ? "fini_array"
+                                                     : "progbits";
+    out_ << "\n\t.section " << (id < SectionId::FirstNamed ? kind.name : spellString(kind.name)) << ",\"a"
+         << ((kind.flags & SHF_WRITE) != 0 ? "w" : "") << ((kind.flags & SHF_EXECINSTR) != 0 ? "x" : "") << "\",@"
+         << type << "\n\t.p2align " << llvm::Log2_32(alignment) << '\n';
   }
 
   void declare(ir::SymbolId id) { declare(module_.symbols[id], nameOf(id), module_.symbols[id].kind); }
@@ -100,12 +109,18 @@ private:
     const std::string name = nameOf(function.symbol);
     if (hasConfigSection(module_) && function.isEntryPoint())
       printConfig(function);
-    enter(SectionId::Text, alignmentOf(function));
+    enter(SectionId::Text, alignmentOf(module_, function));
     declare(function.symbol);
     out_ << name << ":\n";
+    LineCursor cursor(lines_, function);
+    if (const auto opening = cursor.opening()) {
+      withLines_ = {withLines_ ? withLines_->first : function.symbol, function.symbol};
+      out_ << ".Lfunc_begin" << function.symbol << ":\n";
+      lines_.printRow(*opening, out_);
+    }
     for (const uint32_t word : kernelHeader(module_, function))
       out_ << "\t.long " << llvm::format_hex(word, 10) << '\n';
-    const uint64_t codeBytes = printPreloadFallback(function) + printCode(function);
+    const uint64_t codeBytes = printPreloadFallback(function) + printCode(function, cursor);
     out_ << ".Lfunc_end" << function.symbol << ":\n\t.size " << name << ", .Lfunc_end" << function.symbol << '-' << name
          << '\n';
     printSummary(function, codeBytes);
@@ -116,7 +131,7 @@ private:
     if (name.find('\\') != std::string::npos)
       return printDescriptorAsData(function, codeBytes);
     out_ << "\t.amdhsa_kernel " << name << '\n';
-    printDescriptor(function, codeBytes, out_);
+    printDescriptor(module_, function, codeBytes, out_);
     out_ << "\t.end_amdhsa_kernel\n";
   }
 
@@ -147,7 +162,7 @@ private:
   }
 
   /// Returns the size of the code.
-  uint64_t printCode(const ir::MachineFunction& function) {
+  uint64_t printCode(const ir::MachineFunction& function, LineCursor& cursor) {
     const std::vector<bool> isTarget = findBranchTargets(function);
     uint64_t dwords = 0;
     for (size_t index = 0; index < function.blocks.size(); ++index) {
@@ -158,7 +173,10 @@ private:
           out_ << " ; loop depth " << block.loopDepth;
         out_ << '\n';
       }
+      cursor.enter(block);
       for (std::span<const mc::Inst> rest = block.insts; !rest.empty();) {
+        if (const auto row = cursor.rowAt(rest.front()))
+          lines_.printRow(*row, out_);
         dwords += mc::encodedDwords(function.target, rest);
         text_ += '\t';
         rest = rest.subspan(mc::print(function.target, rest, text_, nameInOperand(function, rest)));
@@ -199,9 +217,9 @@ private:
     out_ << "\t.fill " << padding.bytes / sizeof(uint32_t) << ", 4, " << filler << '\n';
   }
 
-  void printData(const ir::DataObject& object) {
+  void printData(const ir::DataObject& object, SectionId section) {
     const std::string name = nameOf(object.symbol);
-    enter(sectionOf(object), object.alignment);
+    enter(section, object.alignment);
     declare(object.symbol);
     out_ << name << ":\n";
     uint64_t offset = 0;
@@ -253,6 +271,9 @@ private:
   }
 
   const ir::Module& module_;
+  const SectionPlan sections_;
+  LineTable lines_;
+  std::optional<std::pair<ir::SymbolId, ir::SymbolId>> withLines_; ///< the first such function, and the last
   std::vector<bool> referenced_;
   std::string text_;
   llvm::raw_string_ostream out_{text_}; ///< unbuffered, so it may alternate with appending to `text_`

@@ -5,40 +5,34 @@
 
 #include <llvm/BinaryFormat/ELF.h>
 
-#include <array>
 #include <string>
 #include <string_view>
 
 namespace swell::object {
 
-enum class SectionId : uint8_t { ReadOnly, Text, RelocatedReadOnly, Data, Zeros, Count };
-constexpr size_t kNumSections = static_cast<size_t>(SectionId::Count);
+/// The sections that any module may have. Others follow them.
+enum class SectionId : uint16_t { ReadOnly, Text, RelocatedReadOnly, Data, Zeros, FirstNamed };
 
 struct SectionKind {
-  std::string_view name;
+  std::string name;
   uint32_t type;
   uint64_t flags;
 };
 
-/// By SectionId, which is their order in memory.
-constexpr std::array<SectionKind, kNumSections> kSectionKinds = {{
-    {".rodata", llvm::ELF::SHT_PROGBITS, llvm::ELF::SHF_ALLOC},
-    {".text", llvm::ELF::SHT_PROGBITS, llvm::ELF::SHF_ALLOC | llvm::ELF::SHF_EXECINSTR},
-    {".data.rel.ro", llvm::ELF::SHT_PROGBITS, llvm::ELF::SHF_ALLOC | llvm::ELF::SHF_WRITE},
-    {".data", llvm::ELF::SHT_PROGBITS, llvm::ELF::SHF_ALLOC | llvm::ELF::SHF_WRITE},
-    {".bss", llvm::ELF::SHT_NOBITS, llvm::ELF::SHF_ALLOC | llvm::ELF::SHF_WRITE},
-}};
+/// A module's sections, and which of them each variable is in.
+struct SectionPlan {
+  explicit SectionPlan(const ir::Module& module);
 
-inline SectionId sectionOf(const ir::DataObject& object) {
-  if (object.writable)
-    return object.bytes.empty() && object.pointers.empty() ? SectionId::Zeros : SectionId::Data;
-  return object.pointers.empty() ? SectionId::ReadOnly : SectionId::RelocatedReadOnly;
-}
+  std::vector<SectionKind> kinds; ///< by SectionId
+  std::vector<SectionId> ofData;  ///< in the order of Module::data
+};
 
 /// A variable of no size still gets an address of its own.
 inline uint64_t storageBytes(const ir::DataObject& object) { return object.size == 0 ? 1 : object.size; }
 
-inline unsigned alignmentOf(const ir::MachineFunction& function) { return function.isEntryPoint() ? 256 : 4; }
+inline unsigned alignmentOf(const ir::Module& module, const ir::MachineFunction& function) {
+  return std::max(module.symbols[function.symbol].alignment, function.isEntryPoint() ? 256U : 4U);
+}
 
 constexpr std::string_view kDescriptorSuffix = ".kd";
 constexpr unsigned kDescriptorAlignment = 64;

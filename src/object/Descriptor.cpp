@@ -120,9 +120,11 @@ kernel_descriptor_t encodeDescriptor(const ir::MachineFunction& function, uint64
   return std::bit_cast<kernel_descriptor_t>(words);
 }
 
-void printDescriptor(const ir::MachineFunction& function, uint64_t codeBytes, llvm::raw_ostream& out) {
+void printDescriptor(const ir::Module& module, const ir::MachineFunction& function, uint64_t codeBytes,
+                     llvm::raw_ostream& out) {
+  const std::string_view unknown = module.codeObjectVersion == 4 ? "uses_dynamic_stack" : "";
   for (const Field& field : fieldsOf(function, codeBytes))
-    if (!field.directive.empty() && function.target.isIn(field.sets))
+    if (!field.directive.empty() && field.directive != unknown && function.target.isIn(field.sets))
       out << "\t\t.amdhsa_" << field.directive << ' ' << field.value << '\n';
 }
 

@@ -15,6 +15,7 @@ namespace swell::object {
 llvm::amdhsa::kernel_descriptor_t encodeDescriptor(const ir::MachineFunction& function, uint64_t codeBytes);
 
 /// The lines between .amdhsa_kernel and .end_amdhsa_kernel.
-void printDescriptor(const ir::MachineFunction& function, uint64_t codeBytes, llvm::raw_ostream& out);
+void printDescriptor(const ir::Module& module, const ir::MachineFunction& function, uint64_t codeBytes,
+                     llvm::raw_ostream& out);
 
 } // namespace swell::object

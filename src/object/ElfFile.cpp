@@ -82,11 +82,11 @@ void ElfFile::addContents(Image& image, SectionId id) {
   Image::Section& section = image[id];
   if (section.alignment == 0)
     return;
-  const SectionKind& kind = kSectionKinds[static_cast<size_t>(id)];
-  indices_[static_cast<size_t>(id)] =
-      add(kind.name,
-          {.sh_type = kind.type, .sh_flags = kind.flags, .sh_size = section.size, .sh_addralign = section.alignment},
-          std::move(section.bytes));
+  indices_.resize(image.sections.size());
+  indices_[static_cast<size_t>(id)] = add(
+      section.name,
+      {.sh_type = section.type, .sh_flags = section.flags, .sh_size = section.size, .sh_addralign = section.alignment},
+      std::move(section.bytes));
 }
 
 uint64_t ElfFile::addressOf(const Image::Placement& placement) const {
@@ -102,7 +102,7 @@ Elf64_Sym ElfFile::makeSymbol(const Image::Symbol& symbol, uint32_t name) const 
   Elf64_Sym entry{.st_name = name, .st_other = kVisibilities[static_cast<size_t>(symbol.visibility)]};
   entry.setBinding(isLocal(symbol) ? uint8_t{STB_LOCAL} : kBindings[static_cast<size_t>(symbol.binding)]);
   if (symbol.placement) {
-    entry.setType(kSymbolTypes[static_cast<size_t>(symbol.kind)]);
+    entry.setType(symbol.isSection ? uint8_t{STT_SECTION} : kSymbolTypes[static_cast<size_t>(symbol.kind)]);
     entry.st_shndx = static_cast<uint16_t>(indexOf(symbol.placement->section));
     entry.st_value = addressOf(*symbol.placement);
     entry.st_size = symbol.placement->size;

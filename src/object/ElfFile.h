@@ -74,7 +74,7 @@ private:
   llvm::ELF::Elf64_Ehdr header_{};
   std::vector<Section> sections_;
   std::vector<llvm::ELF::Elf64_Phdr> segments_;
-  std::array<unsigned, kNumSections> indices_{};
+  std::vector<unsigned> indices_; ///< by SectionId
   StringTable names_;
   uint64_t fileSize_ = sizeof header_;
 };

@@ -3,6 +3,7 @@
 #include "mc/Codec.h"
 #include "object/Descriptor.h"
 #include "object/ElfFile.h"
+#include "object/LineTable.h"
 #include "object/Metadata.h"
 #include "object/PalMetadata.h"
 #include "object/ProgramRegisters.h"
@@ -28,11 +29,13 @@ constexpr uint32_t kRelocationTypes[] = {R_AMDGPU_NONE,          R_AMDGPU_REL32_
 /// Encodes the functions one after another.
 class CodeWriter {
 public:
-  CodeWriter(const Target& target, Image& image) : target_(target), image_(image), section_(image[SectionId::Text]) {}
+  CodeWriter(const ir::Module& module, Image& image, LineTable& lines)
+      : module_(module), target_(module.target), image_(image), section_(image[SectionId::Text]), lines_(lines) {}
 
   void add(const ir::MachineFunction& function, std::span<const uint32_t> header) {
-    fill(llvm::alignTo(bytes(), alignmentOf(function)), Opcode::s_nop);
-    section_.alignment = std::max<uint64_t>(section_.alignment, alignmentOf(function));
+    const unsigned alignment = alignmentOf(module_, function);
+    fill(llvm::alignTo(bytes(), alignment), Opcode::s_nop);
+    section_.alignment = std::max<uint64_t>(section_.alignment, alignment);
     const uint64_t start = bytes();
     words_.insert(words_.end(), header.begin(), header.end());
     for (const mc::Inst& inst : function.preloadFallback)
@@ -41,11 +44,19 @@ public:
       fill(start + kPreloadFallbackBytes, Opcode::s_nop);
     blockStarts_.clear();
     branches_.clear();
+    LineCursor cursor(lines_, function);
+    if (const auto opening = cursor.opening())
+      lines_.addRow(start, *opening);
     for (const ir::MachineBlock& block : function.blocks) {
       blockStarts_.push_back(words_.size());
-      for (std::span<const mc::Inst> rest = block.insts; !rest.empty();)
+      cursor.enter(block);
+      for (std::span<const mc::Inst> rest = block.insts; !rest.empty();) {
+        if (const auto row = cursor.rowAt(rest.front()))
+          lines_.addRow(bytes(), *row);
         rest = rest.subspan(encode(function, rest));
+      }
     }
+    lines_.endFunction(bytes());
     resolveBranches(function);
     image_.symbols[function.symbol].placement = {SectionId::Text, start, bytes() - start};
   }
@@ -98,9 +109,11 @@ private:
     }
   }
 
+  const ir::Module& module_;
   const Target& target_;
   Image& image_;
   Image::Section& section_;
+  LineTable& lines_;
   std::vector<uint32_t> words_;
   std::vector<size_t> blockStarts_;
   std::vector<Branch> branches_;
@@ -140,8 +153,7 @@ void addDescriptor(const ir::MachineFunction& function, Image& image) {
   image.symbols.push_back(std::move(symbol));
 }
 
-void addData(const ir::DataObject& object, Image& image) {
-  const SectionId id = sectionOf(object);
+void addData(const ir::DataObject& object, SectionId id, Image& image) {
   const uint64_t offset = append(image, id, bytesOf(object.bytes), storageBytes(object), object.alignment);
   image.symbols[object.symbol].placement = {id, offset, object.size};
   for (const ir::DataObject::Pointer& pointer : object.pointers)
@@ -172,7 +184,7 @@ void putAddendsInPlace(Image& image) {
 
 Image::Identity identityOf(const ir::Module& module) {
   const Target& target = module.target;
-  const uint8_t version = module.codeObjectVersion == 5 ? ELFABIVERSION_AMDGPU_HSA_V5 : ELFABIVERSION_AMDGPU_HSA_V6;
+  const uint8_t version = ELFABIVERSION_AMDGPU_HSA_V4 + (module.codeObjectVersion - 4);
   if (module.abi == ir::Abi::Hsa)
     return {ELFOSABI_AMDGPU_HSA, version, target.elfFlags()};
   // The others have kept the flags of code object version 3.
@@ -195,7 +207,12 @@ Image buildImage(const ir::Module& module) {
   for (const ir::Symbol& symbol : module.symbols)
     image.symbols.push_back({symbol});
 
-  CodeWriter code(module.target, image);
+  const SectionPlan sections(module);
+  for (const SectionKind& kind : sections.kinds)
+    image.sections.push_back({kind});
+
+  LineTable lines;
+  CodeWriter code(module, image, lines);
   for (const ir::MachineFunction& function : module.functions) {
     code.add(function, kernelHeader(module, function));
     if (hasDescriptor(module, function))
@@ -204,11 +221,12 @@ Image buildImage(const ir::Module& module) {
       image.config += bytesOf(mesaRegisters(function));
   }
   code.finish(codePaddingOf(module));
+  lines.addSections(module, image);
   for (const ir::LdsObject& object : module.lds)
     image.symbols[object.symbol].lds = object;
 
-  for (const ir::DataObject& object : module.data)
-    addData(object, image);
+  for (const auto [object, section] : llvm::zip(module.data, sections.ofData))
+    addData(object, section, image);
   for (const ir::Alias& alias : module.aliases)
     if (const std::optional<Image::Placement> target = image.symbols[alias.target].placement)
       image.symbols[alias.symbol].placement = {target->section, target->offset + alias.offset, target->size};

@@ -5,6 +5,7 @@
 #include "object/Conventions.h"
 
 #include <optional>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,7 @@ struct Relocation {
 };
 
 struct Image {
-  struct Section {
+  struct Section : SectionKind {
     std::string bytes; ///< none in SectionId::Zeros
     uint64_t size = 0;
     uint64_t alignment = 0; ///< 0 if nothing is in it
@@ -36,6 +37,7 @@ struct Image {
     std::optional<Placement> placement;
     std::optional<ir::LdsObject> lds;
     bool referenced = false;
+    bool isSection = false; ///< it stands for the start of one
   };
 
   /// What the ELF header says of the runtime and the processor.
@@ -46,13 +48,18 @@ struct Image {
   };
 
   Identity identity;
-  std::array<Section, kNumSections> sections;
-  std::vector<Symbol> symbols;    ///< the module's, and then the descriptors'
+  std::vector<Section> sections;  ///< by SectionId
+  std::vector<Symbol> symbols;    ///< the module's, and then those of descriptors and sections
   std::string note;               ///< empty if the loader reads none
   std::string config;             ///< likewise
   bool hasAddendsInPlace = false; ///< in the bytes that are patched, and not in the relocations
 
   Section& operator[](SectionId id) { return sections[static_cast<size_t>(id)]; }
+  /// Each SectionId.
+  auto sectionIds() const {
+    return std::views::iota(size_t{0}, sections.size()) |
+           std::views::transform([](size_t id) { return static_cast<SectionId>(id); });
+  }
 };
 
 Image buildImage(const ir::Module& module);

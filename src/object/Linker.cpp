@@ -5,6 +5,8 @@
 #include "object/HashTables.h"
 #include "support/Error.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
@@ -34,6 +36,42 @@ const DistanceRule* findDistanceRule(uint32_t type) {
   return rule != std::end(kDistanceRules) ? rule : nullptr;
 }
 
+bool isLoaded(const Image::Section& section) { return (section.flags & SHF_ALLOC) != 0; }
+
+/// Joins the sections `name`.N in the order of their numbers, and then `name` itself. The kernel that walks the whole
+/// finds its bounds by the symbols `__name_start` and `__name_end`.
+void joinArrays(Image& image, uint32_t type, const std::string& name) {
+  std::vector<std::pair<unsigned, SectionId>> parts;
+  for (const SectionId id : image.sectionIds()) {
+    unsigned rank = ~0U;
+    if (image[id].type == type)
+      parts.emplace_back(llvm::StringRef(image[id].name).rsplit('.').second.getAsInteger(10, rank) ? ~0U : rank, id);
+  }
+  if (parts.empty())
+    return;
+  std::ranges::sort(parts);
+  const SectionId first = parts.front().second;
+  Image::Section whole{{"." + name, type, SHF_ALLOC | SHF_WRITE}, {}, 0, kPointerBytes};
+  std::vector<std::optional<uint64_t>> offsets(image.sections.size());
+  for (const SectionId id : std::views::values(parts)) {
+    const Image::Section part = std::exchange(image[id], {});
+    offsets[static_cast<size_t>(id)] = whole.size;
+    for (const Relocation& relocation : part.relocations)
+      whole.relocations.emplace_back(relocation).offset += whole.size;
+    whole.size = whole.bytes.append(part.bytes).size();
+  }
+  for (Image::Symbol& symbol : image.symbols) {
+    if (symbol.placement) {
+      if (const std::optional<uint64_t> offset = offsets[static_cast<size_t>(symbol.placement->section)])
+        symbol.placement = {first, *offset + symbol.placement->offset, symbol.placement->size};
+    } else if (symbol.name == "__" + name + "_start" || symbol.name == "__" + name + "_end") {
+      symbol.placement = {first, symbol.name.ends_with("_end") ? whole.size : 0, 0};
+      symbol.visibility = ir::Symbol::Visibility::Hidden;
+    }
+  }
+  image[first] = std::move(whole);
+}
+
 class Linker {
 public:
   explicit Linker(Image image)
@@ -41,17 +79,18 @@ public:
 
   std::string run() && {
     for (const Image::Section& section : image_.sections)
-      for (const Relocation& relocation : section.relocations)
-        plan(relocation);
+      if (isLoaded(section))
+        llvm::for_each(section.relocations, [&](const Relocation& relocation) { plan(relocation); });
     chooseExports();
     addSections();
     file_.layOutSegments();
 
     writeDynamicSymbols();
     file_[dynamic_].bytes = dynamicTable();
-    for (size_t id = 0; id < kNumSections; ++id)
-      for (const Relocation& relocation : image_.sections[id].relocations)
-        apply(relocation, file_[file_.indexOf(static_cast<SectionId>(id))]);
+    addNamedSections(0);
+    for (const SectionId id : image_.sectionIds())
+      for (const Relocation& relocation : image_[id].relocations)
+        apply(relocation, file_[file_.indexOf(id)]);
     for (size_t slot = 0; slot < gotSymbols_.size(); ++slot)
       leaveToLoader(address(got_) + slot * kPointerBytes, gotSymbols_[slot], 0);
 
@@ -130,18 +169,26 @@ private:
         makeSysVHashTable(names));
   }
 
+  void addNamedSections(uint64_t flags) {
+    for (const SectionId id : image_.sectionIds())
+      if (id >= SectionId::FirstNamed && image_[id].flags == flags)
+        file_.addContents(image_, id);
+  }
+
   void addSections() {
     file_.addNote(std::move(image_.note));
     addLookupSections();
     if (numLoaderRelocations_ != 0)
       relocations_ =
           addTable<Elf64_Rela>(".rela.dyn", {.sh_type = SHT_RELA, .sh_link = symbols_}, numLoaderRelocations_);
+    addNamedSections(SHF_ALLOC);
     for (const SectionId id : {SectionId::ReadOnly, SectionId::Text, SectionId::RelocatedReadOnly})
       file_.addContents(image_, id);
     dynamic_ = addTable<Elf64_Dyn>(".dynamic", {.sh_type = SHT_DYNAMIC, .sh_flags = SHF_WRITE, .sh_link = strings_},
                                    dynamicTable().size() / sizeof(Elf64_Dyn));
     if (!gotSymbols_.empty())
       got_ = addTable<uint64_t>(".got", {.sh_type = SHT_PROGBITS, .sh_flags = SHF_WRITE}, gotSymbols_.size());
+    addNamedSections(SHF_ALLOC | SHF_WRITE);
     for (const SectionId id : {SectionId::Data, SectionId::Zeros})
       file_.addContents(image_, id);
   }
@@ -174,6 +221,12 @@ private:
   void apply(const Relocation& relocation, ElfFile::Section& section) {
     const uint64_t place = section.header.sh_addr + relocation.offset;
     const DistanceRule* rule = findDistanceRule(relocation.type);
+    if ((section.header.sh_flags & SHF_ALLOC) == 0) {
+      const uint64_t value = file_.addressOf(*image_.symbols[relocation.symbol].placement) + relocation.addend;
+      const unsigned bytes = relocation.type == R_AMDGPU_ABS64 ? 8 : 4;
+      section.bytes.replace(relocation.offset, bytes, bytesOf(value).substr(0, bytes));
+      return;
+    }
     if (rule == nullptr)
       return leaveToLoader(place, relocation.symbol, relocation.addend);
     const uint64_t target = rule->toGotSlot ? address(got_) + *slots_[relocation.symbol].got * kPointerBytes
@@ -209,6 +262,10 @@ private:
 
 } // namespace
 
-std::string link(Image image) { return Linker(std::move(image)).run(); }
+std::string link(Image image) {
+  joinArrays(image, SHT_INIT_ARRAY, "init_array");
+  joinArrays(image, SHT_FINI_ARRAY, "fini_array");
+  return Linker(std::move(image)).run();
+}
 
 } // namespace swell::object

@@ -123,7 +123,9 @@ void writeArgument(const ir::KernelArgument& argument, Stream& stream) {
   map.add(".value_kind", argument.valueKind);
 }
 
-void writeKernel(const ir::MachineFunction& function, const std::string& name, Stream& stream) {
+void writeKernel(const ir::Module& module, const ir::MachineFunction& function, Stream& stream) {
+  const std::string& name = module.symbols[function.symbol].name;
+  const bool fromVersion5 = module.codeObjectVersion >= 5;
   const ir::Kernel& kernel = *function.kernel;
   const ir::Resources& resources = function.resources;
   const auto counts = RegisterCounts::of(function);
@@ -151,29 +153,29 @@ void writeKernel(const ir::MachineFunction& function, const std::string& name, S
   map.add(".sgpr_count", counts.allocatedSgprs);
   map.add(".sgpr_spill_count", uint32_t{resources.spilledSgprs});
   map.add(".symbol", std::string(name).append(kDescriptorSuffix));
-  map.addIfSet(".uniform_work_group_size", uint32_t{kernel.uniformGroups});
-  map.add(".uses_dynamic_stack", resources.dynamicStack);
+  map.addIfSet(".uniform_work_group_size", uint32_t{kernel.uniformGroups && fromVersion5});
+  if (fromVersion5)
+    map.add(".uses_dynamic_stack", resources.dynamicStack);
   map.addIfSet(".vec_type_hint", kernel.vectorTypeHint);
   map.add(".vgpr_count", function.target.combinedVgprs(counts.vgprs, counts.agprs));
   map.add(".vgpr_spill_count", uint32_t{resources.spilledVgprs});
   map.add(".wavefront_size", uint32_t{function.target.waveSize});
-  if (function.target.has(Feature::Wave32))
+  if (function.target.has(Feature::Wave32) && fromVersion5)
     map.add(".workgroup_processor_mode", uint32_t{!function.target.has(Feature::CuMode)});
   map.addIfSet(".workgroup_size_hint", kernel.groupSizeHint);
 }
 
 void writeDocument(const ir::Module& module, Stream& stream) {
-  constexpr std::array<uint32_t, 2> kVersion = {1, 2}; // of code object versions 5 and 6 alike
   Map map(stream);
   map.key("amdhsa.kernels").beginArray(llvm::count_if(module.functions, [](const ir::MachineFunction& function) {
     return function.kernel.has_value();
   }));
   for (const ir::MachineFunction& function : module.functions)
     if (function.kernel)
-      writeKernel(function, module.symbols[function.symbol].name, stream);
+      writeKernel(module, function, stream);
   map.addIfSet("amdhsa.printf", module.printfFormats);
   map.add("amdhsa.target", targetId(module.target));
-  map.add("amdhsa.version", kVersion);
+  map.add("amdhsa.version", std::array{1U, module.codeObjectVersion == 4 ? 1U : 2U});
 }
 
 } // namespace

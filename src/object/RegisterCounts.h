@@ -22,8 +22,8 @@ struct RegisterCounts {
 /// Whether the hardware must set up scratch. A caller's prologue reads the wave's offset in it whether or not any of
 /// its callees turn out to use it.
 inline bool enablesScratch(const ir::MachineFunction& function) {
-  return function.resources.usesScratch() ||
-         (!function.callees.empty() && !function.target.has(Feature::ArchitectedScratch));
+  const bool handsOn = !function.callees.empty() || (function.shader && function.shader->chains);
+  return function.resources.usesScratch() || (handsOn && !function.target.has(Feature::ArchitectedScratch));
 }
 
 /// Per SIMD.

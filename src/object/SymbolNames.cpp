@@ -35,6 +35,17 @@ std::string quote(std::string_view name) {
 
 } // namespace
 
+std::string spellString(std::string_view text) {
+  std::string spelled = "\"";
+  for (const unsigned char c : text) {
+    if (llvm::isPrint(c) && c != '"' && c != '\\')
+      spelled += static_cast<char>(c);
+    else
+      spelled += {'\\', llvm::hexdigit(c >> 6), llvm::hexdigit(c >> 3 & 7), llvm::hexdigit(c & 7)};
+  }
+  return spelled + '"';
+}
+
 std::string spellSymbol(std::string_view name) { return isIdentifier(name) ? std::string(name) : quote(name); }
 
 std::string spellOperand(std::string_view name) { return resemblesOperand(name) ? quote(name) : spellSymbol(name); }

@@ -27,7 +27,10 @@ public:
                            .floatMode = fn_.floatMode,
                            .kernel = fn_.kernel,
                            .shader = fn_.shader,
-                           .callees = fn_.callees};
+                           .callees = fn_.callees,
+                           .source = fn_.source};
+    if (fn_.tailCallee)
+      result.callees.push_back(*fn_.tailCallee);
     result.blocks.resize(fn_.blocks.size());
     for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
       result.blocks[id].loopDepth = fn_.loopDepth(id);
@@ -37,6 +40,7 @@ public:
 
     std::vector<mc::Inst> prologue;
     Emitter out(fn_.target, prologue);
+    out.setLocation(fn_.source.locations.empty() ? 0 : 1);
     frame_.emitPrologue(out);
     result.blocks[0].insts.insert(result.blocks[0].insts.begin(), prologue.begin(), prologue.end());
     result.resources = measure(result);

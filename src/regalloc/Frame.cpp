@@ -1,6 +1,7 @@
 #include "regalloc/Frame.h"
 
 #include "regalloc/MoveLog.h"
+#include "support/Error.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -20,6 +21,19 @@ constexpr Opcode kLoads[] = {Opcode::scratch_load_b32, Opcode::scratch_load_b64,
 constexpr Opcode kStores[] = {Opcode::scratch_store_b32, Opcode::scratch_store_b64, Opcode::scratch_store_b96,
                               Opcode::scratch_store_b128};
 
+/// Expansion may borrow v0, and a callee may change any that the wave has.
+Reg endOfChangedVgprs(const Function& fn) {
+  if (fn.target.has(Feature::Agprs))
+    unsupported("amdgpu_gfx_whole_wave on a processor with AGPRs");
+  Reg end = reg::vgpr(fn.callees.empty() ? 1 : fn.budget.vgprs);
+  for (const Block& block : fn.blocks)
+    for (const Inst* inst : block.insts)
+      for (const Value& slot : inst->slots())
+        if (slot.present() && !spill::isSlot(slot.reg))
+          end = std::max<Reg>(end, slot.reg + 1);
+  return end;
+}
+
 } // namespace
 
 Frame::Frame(const Function& fn) : fn_(fn), temporaries_(fn.allocation), slotsInLanes_(fn.allocation.scalarSlots) {
@@ -28,7 +42,14 @@ Frame::Frame(const Function& fn) : fn_(fn), temporaries_(fn.allocation), slotsIn
     base_ = fn.callees.empty() ? kStackPointer : kFramePointer;
     llvm::append_range(savedVgprs_, allocation.laneVgprs);
     llvm::append_range(savedVgprs_, allocation.wholeWaveVgprs);
+  } else if (fn.shader && fn.shader->keepsInactiveLanes &&
+             (!allocation.laneVgprs.empty() || !allocation.wholeWaveVgprs.empty())) {
+    unsupported("without llvm.amdgcn.init.whole.wave, a chained shader that spills SGPRs or has whole-wave code");
   }
+  savedInAllLanes_ = savedVgprs_.size();
+  for (Reg where = reg::kVgpr0, end = fn.runsWholeWave ? endOfChangedVgprs(fn) : where; where < end; ++where)
+    if (!llvm::is_contained(savedVgprs_, where))
+      savedVgprs_.push_back(where);
   if (allocation.scalarSlots > allocation.laneVgprs.size() * fn.target.waveSize)
     slotsInLanes_ = (allocation.laneVgprs.size() - 1) * fn.target.waveSize;
   savedVgprsAt_ = llvm::alignTo(fn.frameBytes, 4);
@@ -172,8 +193,11 @@ void Frame::accessWholeWaveVgprs(Emitter& out, Direction direction) {
   out.emit(out.forMasks(Opcode::s_or_saveexec_b32, Opcode::s_or_saveexec_b64), {saved},
            {Emitter::integer(-1, saved.dwords)});
   forgetAddress();
-  for (size_t i = 0; i < savedVgprs_.size(); ++i)
+  for (size_t i = 0; i < savedVgprs_.size(); ++i) {
+    if (i == savedInAllLanes_)
+      out.emit(out.forMasks(Opcode::s_not_b32, Opcode::s_not_b64), {out.mask(reg::kExec)}, {saved});
     access(out, direction, Emitter::at(savedVgprs_[i]), savedVgprsAt_ + 4 * i, kStackPointer);
+  }
   out.setExec(saved);
 }
 
@@ -201,7 +225,8 @@ void Frame::emitEpilogue(Emitter& out) {
     loadScalar(out, kFramePointer, spill::kScalar0 + kFramePointerSlot);
   }
   accessWholeWaveVgprs(out, Direction::Load);
-  out.emit(Opcode::s_setpc_b64, {}, {Emitter::at(convention::kReturnAddress, 2)});
+  out.emit(Opcode::s_setpc_b64, {},
+           {Emitter::at(fn_.tailCallee ? convention::kTailCallee : convention::kReturnAddress, 2)});
 }
 
 } // namespace swell::regalloc

@@ -61,6 +61,7 @@ private:
   Temporaries temporaries_;
   std::optional<Reg> base_;
   llvm::SmallVector<Reg, 4> savedVgprs_;
+  size_t savedInAllLanes_; ///< the rest are saved in the inactive lanes, by a function that turns those on
   uint32_t slotsInLanes_;
   uint32_t savedVgprsAt_, scalarSlotsAt_, vectorSlotsAt_; ///< offsets
   uint32_t spareSlots_ = 0;

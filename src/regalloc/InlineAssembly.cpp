@@ -1,6 +1,7 @@
 #include "regalloc/InlineAssembly.h"
 
-#include "mc/Parse.h"
+#include "mc/Codec.h"
+#include "mc/Directives.h"
 #include "support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,18 +13,20 @@ namespace {
 
 using namespace ir;
 
-std::string nameOf(Reg first, unsigned dwords) {
-  if (first == reg::kVcc || first == reg::kVccHi)
-    return dwords == 2 ? "vcc" : first == reg::kVcc ? "vcc_lo" : "vcc_hi";
-  const std::string file = reg::isAgpr(first) ? "a" : reg::isVector(first) ? "v" : "s";
-  const unsigned index = first - firstRegisterOf(fileOf(first));
-  return dwords == 1 ? file + std::to_string(index)
-                     : file + "[" + std::to_string(index) + ":" + std::to_string(index + dwords - 1) + "]";
-}
+constexpr std::string_view kSubject = "inline assembly";
 
-[[noreturn]] void reject(unsigned lineNumber, std::string_view line, const mc::ParseError& error) {
-  fail("inline assembly, line " + std::to_string(lineNumber) + ", column " + std::to_string(error.column) + ": " +
-       error.message + ", in '" + std::string(line) + "'");
+/// Dwords that are spelled as numbers are decoded, so that they too get their waits.
+std::vector<mc::Inst> decodeAll(const Target& target, std::span<const uint32_t> dwords) {
+  std::vector<mc::Inst> code;
+  while (!dwords.empty()) {
+    const std::optional<mc::Decoded> decoded = mc::decode(target, dwords);
+    if (!decoded || decoded->insts[0].info().has(trait::Branch))
+      throw mc::ParseError{1, "0x" + llvm::utohexstr(dwords.front(), true) +
+                                  (decoded ? " is a branch, which needs a label" : " starts no whole instruction")};
+    llvm::append_range(code, std::span(decoded->insts).first(decoded->count));
+    dwords = dwords.subspan(decoded->dwords);
+  }
+  return code;
 }
 
 bool endsBlock(const mc::Inst& inst) {
@@ -59,8 +62,8 @@ std::string AssemblyExpander::textOf(const Inst& inst) const {
     if (piece.slot == kNone)
       continue;
     const Value& first = inst.slots()[piece.slot];
-    text += nameOf(first.reg,
-                   fn_.bankOf(first) == Bank::Mask ? fn_.target.maskDwords() : tupleLength(inst.slots(), piece.slot));
+    text += registerName(first.reg, fn_.bankOf(first) == Bank::Mask ? fn_.target.maskDwords()
+                                                                    : tupleLength(inst.slots(), piece.slot));
   }
   return text;
 }
@@ -73,26 +76,46 @@ int32_t AssemblyExpander::symbolNamed(std::string_view name) const {
 }
 
 void AssemblyExpander::expand(const Inst& inst, std::vector<mc::Inst>& code) {
-  const std::string text = textOf(inst);
+  try {
+    expandText(inst, code);
+  } catch (const Error& error) {
+    fail(fn_.source.cite(inst.location, error.what()));
+  }
+}
+
+void AssemblyExpander::expandText(const Inst& inst, std::vector<mc::Inst>& code) {
+  const int firstLine = 1 - static_cast<int>(fn_.assemblies[inst.mods.imm].addedLines);
+  const std::vector<mc::SourceLine> lines = mc::expandDirectives(textOf(inst), kSubject, firstLine);
   std::vector<Label> labels, branches;
-  for (unsigned lineNumber = 0; const llvm::StringRef line : llvm::split(text, '\n')) {
-    const mc::Parsed parsed = mc::parse(fn_.target, line);
-    if (++lineNumber; parsed.error)
-      reject(lineNumber, line, *parsed.error);
+  const auto add = [&](mc::Inst machine, std::string_view name) {
+    machine.location = inst.location;
+    if (machine.info().has(trait::Branch))
+      branches.push_back({name, code.size()});
+    else if (machine.mods.symbolRef != mc::SymbolRef::None)
+      machine.mods.imm = symbolNamed(name);
+    code.push_back(machine);
+    if (endsBlock(machine))
+      cuts_.push_back({inst.block, code.size()});
+  };
+  for (const mc::SourceLine& line : lines) {
+    try {
+      if (const std::optional<std::vector<uint32_t>> dwords = mc::dwordsIn(line.text)) {
+        for (const mc::Inst& machine : decodeAll(fn_.target, *dwords))
+          add(machine, {});
+        continue;
+      }
+    } catch (const mc::ParseError& error) {
+      mc::reject(kSubject, line, error);
+    }
+    const mc::Parsed parsed = mc::parse(fn_.target, line.text);
+    if (parsed.error)
+      mc::reject(kSubject, line, *parsed.error);
     if (!parsed.label.empty()) {
       labels.push_back({parsed.label, code.size()});
       cuts_.push_back({inst.block, code.size()});
     }
-    for (mc::Inst machine : std::span(parsed.insts).first(parsed.count)) {
-      machine.location = inst.location;
-      if (machine.info().has(trait::Branch))
-        branches.push_back({parsed.name, code.size()});
-      else if (machine.mods.symbolRef != mc::SymbolRef::None)
-        machine.mods.imm = symbolNamed(parsed.name);
-      code.push_back(machine);
-      if (endsBlock(machine))
-        cuts_.push_back({inst.block, code.size()});
-    }
+    for (const mc::Inst& machine : std::span(parsed.insts).first(parsed.count))
+      add(machine, parsed.name);
   }
   for (const Label& branch : branches)
     branches_.push_back({{inst.block, branch.index}, {inst.block, findLabel(labels, branch)}});

@@ -21,6 +21,7 @@ private:
     auto operator<=>(const Position&) const = default;
   };
 
+  void expandText(const ir::Inst& inst, std::vector<mc::Inst>& code);
   std::string textOf(const ir::Inst& inst) const;
   int32_t symbolNamed(std::string_view name) const;
 

@@ -314,7 +314,7 @@ private:
       occupy(window, first);
     }
     if (inst_.op == Op::Call)
-      written_ = ~state_.chooser.calleeSaved();
+      written_ = written_ | ~state_.chooser.calleeSaved();
     return true;
   }
 

@@ -14,6 +14,7 @@ options:
   --element SPEC             one more image or sampler in the last argument, which is then an array of them
   --dynamic-lds BYTES        LDS beyond the kernel's static size (default 0)
   --dynamic-stack BYTES      extra scratch for each lane of a kernel with an unbounded stack (default 16384)
+  --printf-buffer SPEC       the buffer in which printf leaves its records (default null)
   --global-offset X[,Y[,Z]]  OpenCL's global work offset (default 0)
   --stats FILE.json          write the counts of waves, instructions and modelled cycles
   --strict                   fault on the rules that llc is known to break, instead of warning
@@ -95,6 +96,13 @@ void addElement(Command& command, Value value) {
   array->push_back(*element);
 }
 
+void setPrintfBuffer(Command& command, Value value) {
+  const ArgumentSpec spec = parseArgument(value.text);
+  if (!std::holds_alternative<BufferSpec>(spec))
+    throw UsageError("--printf-buffer takes a buffer, such as inout:FILE:OUTFILE");
+  command.printfBuffer = std::get<BufferSpec>(spec);
+}
+
 // clang-format off
 constexpr Option<Command> kOptions[] = {
     {"--kernel",           Form::Required, [](Command& c, Value v) { c.kernel = v.text; }},
@@ -105,6 +113,7 @@ constexpr Option<Command> kOptions[] = {
     {"--element",          Form::Optional, addElement},
     {"--dynamic-lds",      Form::Optional, [](Command& c, Value v) { c.launch.dynamicLdsBytes = v.number(); }},
     {"--dynamic-stack",    Form::Optional, [](Command& c, Value v) { c.launch.dynamicStackBytes = v.number(); }},
+    {"--printf-buffer",    Form::Optional, setPrintfBuffer},
     {"--stats",            Form::Optional, [](Command& c, Value v) { c.statistics = v.text; }},
     {"--seed",             Form::Optional, [](Command& c, Value v) { c.options.seed = v.number(); }},
     {"--max-instructions", Form::Optional, [](Command& c, Value v) { c.options.maxInstructions = parseNumber(v.text, 1, UINT64_MAX, v.option); }},

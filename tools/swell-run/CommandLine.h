@@ -14,6 +14,7 @@ struct Command {
   std::string statistics;
   emu::Launch launch; ///< without its arguments
   std::vector<ArgumentSpec> arguments;
+  std::optional<BufferSpec> printfBuffer;
   emu::Options options;
   StageOptions stage;
 };

@@ -29,6 +29,12 @@ public:
     return arguments;
   }
 
+  /// Of a buffer that is no explicit argument.
+  uint64_t addressOf(const BufferSpec& buffer, std::string name) {
+    name_ = std::move(name);
+    return allocate(buffer, contentsOf(buffer));
+  }
+
   /// The buffers to be saved.
   const std::vector<Output>& outputs() const { return outputs_; }
 
@@ -110,6 +116,17 @@ auto blamingCode(const Command& command, auto step) {
   }
 }
 
+/// As the runtime does when it loads a code object, and before it unloads one.
+void runForLoader(const std::string& name, const Command& command, const emu::CodeObject& object, emu::Memory& memory) {
+  if (name == command.kernel || std::ranges::count(object.kernelNames(), name) == 0)
+    return;
+  blamingCode(command, [&] {
+    const emu::Kernel kernel = object.kernel(name);
+    const emu::Launch launch{.dynamicStackBytes = command.launch.dynamicStackBytes};
+    return emu::dispatch(object, kernel, emu::prepareGrid(kernel, launch, memory), memory, command.options);
+  });
+}
+
 void run(Command command) {
   if (command.wantsHelp) {
     std::fwrite(kHelp.data(), 1, kHelp.size(), stdout);
@@ -122,12 +139,16 @@ void run(Command command) {
       blamingCode(command, [&] { return object.kernel(command.kernel, command.stage.waveSize); });
   Binder binder(memory, kernel.target.generation(), command.stage.addressHigh);
   command.launch.arguments = binder.bind(command.arguments);
+  if (command.printfBuffer)
+    command.launch.printfBuffer = binder.addressOf(*command.printfBuffer, "the printf buffer");
+  runForLoader("amdgcn.device.init", command, object, memory);
   std::optional<StageHost> host;
   if (kernel.stage)
     command.options.monitor = &host.emplace(kernel, command.launch, command.stage);
   const emu::Outcome outcome = blamingCode(command, [&] {
     return emu::dispatch(object, kernel, emu::prepareGrid(kernel, command.launch, memory), memory, command.options);
   });
+  runForLoader("amdgcn.device.fini", command, object, memory);
   for (const std::string& warning : outcome.warnings)
     std::fprintf(stderr, "swell-run: warning: %s: %s\n", command.code.c_str(), warning.c_str());
   for (const auto& [path, buffer] : binder.outputs())

@@ -33,6 +33,9 @@ constexpr Extension kExtensions[] = {{".s", FileType::Assembly},    {".o", FileT
 enum class Format : uint8_t { Assembly, Object, CodeObject, Null };
 constexpr FileType kTypeOfFormat[] = {FileType::Assembly, FileType::Object, FileType::CodeObject, FileType::Object};
 
+/// By ExplanationFormat.
+constexpr std::string_view kExplanationExtensions[] = {".txt", ".json", ".html"};
+
 enum class Contraction : uint8_t { Off, On, Fast };
 
 struct Options {
@@ -72,12 +75,16 @@ struct Options {
   cl::opt<std::string> denormals32{"denormal-fp-math-f32", cl::desc("The same, for float alone"),
                                    cl::value_desc("mode"), cl::cat(main)};
   cl::opt<unsigned> codeObjectVersion{"amdhsa-code-object-version",
-                                      cl::desc("5 or 6 (the default), for a module that names none"),
+                                      cl::desc("4, 5 or 6 (the default), for a module that names none"),
                                       cl::value_desc("n"), cl::cat(main)};
   cl::opt<unsigned> threads{"j", cl::desc("How many files or functions to compile at once (default: one per core)"),
                             cl::value_desc("n"), cl::Prefix, cl::cat(main)};
 
   cl::OptionCategory inspection{"Inspection options"};
+  cl::opt<std::string> explain{
+      "explain",
+      cl::desc("Says what limits occupancy, and what causes waterfall loops and spills, instead of writing code"),
+      cl::value_desc("text|json|html"), cl::ValueOptional, cl::cat(inspection)};
   cl::list<std::string> printAfter{"print-after",
                                    cl::desc("Prints the IR to standard error after these stages, or all"),
                                    cl::value_desc("stage,..."), cl::CommaSeparated, cl::cat(inspection)};
@@ -174,17 +181,31 @@ FileType chooseFileType(const Options& options) {
   return known != std::end(kExtensions) ? known->type : FileType::Assembly;
 }
 
-std::string defaultOutput(llvm::StringRef input, FileType type) {
+/// By name, or else by the output's extension.
+std::optional<ExplanationFormat> chooseExplanation(const Options& options) {
+  if (options.explain.getNumOccurrences() == 0)
+    return std::nullopt;
+  const std::string name = options.explain.empty() ? llvm::sys::path::extension(options.output).substr(1).lower()
+                                                   : options.explain.getValue();
+  if (!options.explain.empty() && !llvm::is_contained({"text", "json", "html"}, name))
+    throw UsageError{"--explain=" + name + " is not one of text, json and html"};
+  return name == "json" ? ExplanationFormat::Json : name == "html" ? ExplanationFormat::Html : ExplanationFormat::Text;
+}
+
+std::string defaultOutput(llvm::StringRef input, std::string_view extension) {
   if (input == "-")
     return "-";
   if (!input.consume_back(".ll"))
     input.consume_back(".bc");
-  return input.str().append(std::ranges::find(kExtensions, type, &Extension::type)->text);
+  return input.str().append(extension);
 }
 
-std::vector<Job> planJobs(const Options& options, FileType type) {
-  const std::string& output = options.output;
+std::vector<Job> planJobs(const Options& options, const CommandLine& line) {
   const bool isBatch = options.inputs.size() > 1;
+  const std::string output = line.explanation && !isBatch && options.output.empty() ? "-" : options.output.getValue();
+  const std::string_view extension =
+      line.explanation ? kExplanationExtensions[static_cast<size_t>(*line.explanation)]
+                       : std::ranges::find(kExtensions, line.compile.fileType, &Extension::type)->text;
   const bool intoDirectory = output.ends_with('/') || (isBatch && llvm::sys::fs::is_directory(output));
   if (isBatch && !output.empty() && !intoDirectory)
     throw UsageError{"with several inputs, -o must name a directory"};
@@ -194,9 +215,9 @@ std::vector<Job> planJobs(const Options& options, FileType type) {
   std::vector<Job> jobs;
   llvm::StringMap<llvm::StringRef> writers;
   for (const std::string& input : options.inputs) {
-    llvm::SmallString<128> path(output.empty() ? defaultOutput(input, type) : output);
+    llvm::SmallString<128> path(output.empty() ? defaultOutput(input, extension) : output);
     if (intoDirectory)
-      llvm::sys::path::append(path, defaultOutput(llvm::sys::path::filename(input), type));
+      llvm::sys::path::append(path, defaultOutput(llvm::sys::path::filename(input), extension));
     if (const auto [writer, isNew] = writers.try_emplace(path, input); !isNew)
       throw UsageError{("'" + writer->second + "' and '" + input + "' would both be written to '" + path + "'").str()};
     jobs.push_back({input, std::string(path)});
@@ -216,18 +237,19 @@ CommandLine interpret(const Options& options) {
   CommandLine line{.triple = options.triple,
                    .defaultAttributes = defaultAttributes(options),
                    .timeStages = options.timeStages || options.timePasses,
-                   .repeats = options.repeat};
+                   .repeats = options.repeat,
+                   .explanation = chooseExplanation(options)};
   line.compile = {.import = {.cpu = options.cpu,
                              .attributes = llvm::join(options.attributes, ","),
                              .contractAll = options.contraction == Contraction::Fast,
-                             .codeObjectVersion = inRange(options.codeObjectVersion, 5, 6)},
+                             .codeObjectVersion = inRange(options.codeObjectVersion, 4, 6)},
                   .pipeline = {.check = options.check || options.verify,
                                .printAfter = parseStages(options.printAfter),
                                .maxVgprs = static_cast<uint16_t>(inRange(options.maxVgprs, 1, kMostVgprs)),
                                .maxSgprs = static_cast<uint16_t>(inRange(options.maxSgprs, 1, kMostSgprs))},
                   .fileType = chooseFileType(options),
                   .threads = inRange(options.threads, 1, kMostThreads)};
-  line.jobs = planJobs(options, line.compile.fileType);
+  line.jobs = planJobs(options, line);
   if (options.format == Format::Null)
     for (Job& job : line.jobs)
       job.output = "/dev/null";

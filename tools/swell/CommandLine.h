@@ -1,7 +1,7 @@
 // The options of `swell`, which docs/command-line.md describes.
 #pragma once
 
-#include "driver/Compiler.h"
+#include "driver/Explanation.h"
 
 #include <optional>
 #include <string>
@@ -24,7 +24,8 @@ struct CommandLine {
   std::vector<FunctionAttribute> defaultAttributes; ///< for the functions that lack them
   CompileOptions compile;
   bool timeStages = false;
-  unsigned repeats = 0; ///< compilations after the first
+  unsigned repeats = 0;                         ///< compilations after the first
+  std::optional<ExplanationFormat> explanation; ///< to write in place of code
 
   /// Reports bad usage and returns nothing. Exits after --help and --version.
   static std::optional<CommandLine> parse(int argc, const char* const* argv);

@@ -69,7 +69,8 @@ std::string asOneLine(std::string_view message) {
   times.charge(Stage::Read);
 
   const StageTimes reading = times;
-  writeFile(job.output, compileModule(*module, line.compile, times));
+  writeFile(job.output, line.explanation ? explainModule(*module, line.compile, *line.explanation, times)
+                                         : compileModule(*module, line.compile, times));
   for (unsigned round = 0; round < line.repeats; ++round) {
     StageTimes again;
     again.absorb(reading);

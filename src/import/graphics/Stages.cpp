@@ -2,6 +2,7 @@
 
 #include "import/CallingConvention.h"
 #include "import/Texels.h"
+#include "import/graphics/Chains.h"
 #include "ir/BlockSplitter.h"
 
 #include <llvm/IR/Function.h>
@@ -61,7 +62,11 @@ llvm::SmallVector<Reg, 32> assignRegisters(const FunctionState& state, ir::Shade
   if (isPixel)
     choosePixelInputs(state, shader);
   const bool needsWeights = isPixel && lacksWeights(shader.addressedInputs);
-  unsigned sgprs = shader.userSgprs, vgprs = needsWeights ? kWeightVgprs : 0, input = 0;
+  unsigned sgprs = shader.userSgprs,
+           vgprs = shader.isChained ? kFirstChainVgpr
+                   : needsWeights   ? kWeightVgprs
+                                    : 0,
+           input = 0;
   llvm::SmallVector<Reg, 32> registers;
   for (const llvm::Argument& argument : state.source.args()) {
     const unsigned dwords = passedDwords(state.fn.target, argument.getType(), state.layout);
@@ -137,6 +142,9 @@ void appendResultRegisters(const Context& cx, llvm::Type* type, Reg& sgpr, Reg& 
 } // namespace
 
 std::optional<ir::ShaderStage> stageOf(const llvm::Function& function) {
+  if (function.getCallingConv() == llvm::CallingConv::AMDGPU_CS_Chain ||
+      function.getCallingConv() == llvm::CallingConv::AMDGPU_CS_ChainPreserve)
+    return ir::ShaderStage::Cs;
   const auto* found = std::ranges::find(kConventions, function.getCallingConv());
   if (found == std::end(kConventions))
     return std::nullopt;
@@ -150,30 +158,32 @@ void enterShader(FunctionState& state) {
                                          .userSgprs = static_cast<uint8_t>(state.module.abi == ir::Abi::Mesa ? 2 : 0),
                                          .hasEpilog = !state.source.getReturnType()->isVoidTy(),
                                          .maxGroupLanes = state.plan.bounds.maxGroupLanes});
+  describeChains(state, shader);
   const llvm::SmallVector<Reg, 32> registers = assignRegisters(state, shader);
 
   Values inputs;
-  for (unsigned i = 0; i < shader.userSgprs; ++i)
-    inputs.push_back(arrivingIn(state.fn, reg::sgpr(i)));
-  for (const llvm::Argument& argument : state.source.args())
-    for (unsigned i = 0; !argument.use_empty() && i < passedDwords(state.fn.target, argument.getType(), state.layout);
-         ++i)
-      inputs.push_back(arrivingIn(state.fn, registers[argument.getArgNo()] + i));
-  ir::Inst& arrival = state.fn.create(Op::Inputs, inputs, {});
-  state.builder.append(arrival);
-
-  const Values values = resultsOf(arrival);
+  const auto arrival = [&](Reg where) { return inputs.emplace_back(arrivingIn(state.fn, where)).plain(); };
   if (shader.userSgprs != 0)
-    state.implicitBuffer = {values[0], values[1]};
-  std::span<const Value> rest = std::span(values).subspan(shader.userSgprs);
+    state.implicitBuffer = {arrival(reg::sgpr(0)), arrival(reg::sgpr(1))};
+  for (const unsigned i : llvm::seq(countPreservedVgprs(state)))
+    state.preservedVgprs.push_back(arrival(reg::vgpr(kFirstChainVgpr + i)));
+  std::vector<Values> arguments(state.source.arg_size());
   for (const llvm::Argument& argument : state.source.args()) {
-    if (argument.use_empty())
-      continue;
-    const unsigned dwords = passedDwords(state.fn.target, argument.getType(), state.layout);
-    defineFromPassedDwords(state, argument, rest.first(dwords),
-                           state.source.getAttributes().getParamAttrs(argument.getArgNo()));
-    rest = rest.subspan(dwords);
+    const unsigned dwords = argument.use_empty() ? 0 : passedDwords(state.fn.target, argument.getType(), state.layout);
+    const Reg first = registers[argument.getArgNo()];
+    for (Reg where = first; where < first + dwords; ++where)
+      arguments[argument.getArgNo()].push_back(reg::isVector(where) && !state.preservedVgprs.empty()
+                                                   ? state.preservedVgprs[where - reg::vgpr(kFirstChainVgpr)]
+                                                   : arrival(where));
   }
+  state.builder.append(state.fn.create(Op::Inputs, inputs, {}));
+
+  for (const llvm::Argument& argument : state.source.args())
+    if (!argument.use_empty())
+      defineFromPassedDwords(state, argument, arguments[argument.getArgNo()],
+                             state.source.getAttributes().getParamAttrs(argument.getArgNo()));
+  if (shader.isChained)
+    enterChainedShader(state);
   initializeExec(state);
 }
 

@@ -11,7 +11,7 @@ The test's comments say what to do, in order:
 A launch is one group of 40 lanes unless its options say otherwise. The kernel's first argument is `out`, so many
 zeroed dwords, and `--arg data` passes the 4096 bytes `data`. Both sides of an expectation are Python; numbers are
 compared modulo 2^32. Besides `out` and `data` they can use `lanes`, `wave`, `processor`,
-`word(offset, size)` and `words(bytes)`.
+`word(offset, size)`, `words(bytes)` and `saved(name)`, a file that the launch wrote.
 
 Lines that start with `;---` divide a test into modules, which are linked together; what precedes the first belongs to
 all. Every module is compiled by both Swell and llc, in every combination. That shows that the two can call each other,
@@ -97,7 +97,7 @@ def launch(code: Path, line: str) -> list[int]:
 
 def check(code: Path, processor: str, wave: int, directives: list[tuple[str, str]]) -> None:
     names = {"data": DATA, "lanes": range(LANES), "wave": wave, "word": word, "words": words, "bits": bits}
-    names["processor"] = processor
+    names |= {"processor": processor, "saved": lambda name: code.with_name(name).read_bytes()}
     for kind, text in directives:
         if kind == "LAUNCH":
             names["out"] = launch(code, text)
