@@ -66,6 +66,7 @@ struct Computation {
 struct Facts {
   Computation scc;          ///< running this again would leave SCC as it is
   ScalarSet sccInputs = 0;  ///< with SCC itself
+  Operand sccResult;        ///< still holds what `scc` gave
   Operand nonZero;          ///< SCC tells whether this is not zero
   Operand execCopy;         ///< equal to EXEC
   bool execWasUsed = false; ///< since it was copied, so that the copy must stay
@@ -142,8 +143,9 @@ private:
       return false;
     if (kComparesUnequal.has(inst.opcode) && inst.operands[0] == facts_.nonZero && isZero(inst.operands[1]))
       return true;
-    const bool hasResult = inst.numDefs != 0 && inst.operands[0].code != reg::kNull;
-    return !hasResult && inst.mods.symbolRef == mc::SymbolRef::None && Computation::of(inst) == facts_.scc;
+    const bool addsResult =
+        inst.numDefs != 0 && inst.operands[0].code != reg::kNull && inst.operands[0] != facts_.sccResult;
+    return !addsResult && inst.mods.symbolRef == mc::SymbolRef::None && Computation::of(inst) == facts_.scc;
   }
 
   /// Makes the instruction independent of the one that feeds it, which is then likely to be dead.
@@ -215,6 +217,7 @@ private:
       if (fact.present() && (written & (scalarsOf(fact) | subject)) != 0)
         fact = {};
     };
+    forgetIfWritten(facts_.sccResult, kSccBit);
     forgetIfWritten(facts_.nonZero, kSccBit);
     forgetIfWritten(facts_.execCopy, execBits_);
     forgetIfWritten(facts_.m0Copy, kM0Bit);
@@ -245,6 +248,7 @@ private:
         !info.has(trait::ReadsScc | trait::ReadsExec | trait::Immediate) && inst.mods.symbolRef == mc::SymbolRef::None;
     if (info.has(trait::WritesScc) && isFunctionOfSources && (reads & writes) == 0) {
       facts_.scc = Computation::of(inst);
+      facts_.sccResult = inst.numDefs != 0 ? inst.operands[0] : Operand{};
       facts_.sccInputs = reads | kSccBit;
     }
     if (inst.numDefs == 0 || inst.operands[0].code == reg::kNull)

@@ -153,6 +153,8 @@ private:
     const bool mayBeUnaligned = !scalar &&
                                 (first.access.space == Space::Global || first.access.space == Space::Constant) &&
                                 fn_.target.has(Feature::UnalignedBuffers);
+    // In bytes. A member that is not so aligned in the run's registers would have to be copied out.
+    const int32_t tupleAlignment = scalar || fn_.target.has(Feature::AlignedVgprTuples) ? 8 : 4;
     AccessRun run{.offset = first.mods.imm};
     int64_t bytes = 0;
     unsigned alignmentLog2 = 0, count = 0;
@@ -162,7 +164,7 @@ private:
       const bool cannotFault =
           access.space == Space::Buffer ? +access.invariant : access.dereferenceable && first.access.dereferenceable;
       const int32_t gap = scalar && cannotFault ? kMaxGap : 0;
-      if (start > bytes + gap || start % std::min<int32_t>(access.bytes, 4) != 0)
+      if (start > bytes + gap || start % std::min<int32_t>(std::bit_floor(access.bytes), tupleAlignment) != 0)
         break;
       bytes = std::max(bytes, start + access.bytes);
       if (bytes > (scalar ? kMaxScalarBytes : kMaxVectorBytes))

@@ -11,6 +11,8 @@ const Value* donorOf(const Inst& inst, unsigned resultIndex) {
     return &inst.operands()[resultIndex];
   if (inst.op == Op::v_fma_f32 || inst.op == Op::v_mad_f32 || inst.op == Op::v_fma_f16 || inst.op == Op::v_dot2_f32_f16)
     return &inst.operands()[2];
+  if (inst.op == Op::v_fma_f64 && inst.operands().back().joined)
+    return &inst.operands().last(2)[resultIndex];
   return nullptr;
 }
 

@@ -58,7 +58,8 @@ private:
     uint64_t key = 0; ///< of the whole tuple that the copy was made for
     Inst* copy = nullptr;
     uint32_t lastRead = 0;
-    uint32_t loop = kNone; ///< throughout which it is live anyway
+    uint32_t loop = kNone;  ///< throughout which it is live anyway
+    bool isForGood = false; ///< it is live everywhere
   };
 
   void legalize(Inst& inst) {
@@ -117,7 +118,9 @@ private:
 
   void legalizeMachine(Inst& inst) {
     const std::span<Value> slots = inst.operands();
-    if (inst.info().isValu() && std::ranges::all_of(slots, [&](Value slot) { return fn_.bankOf(slot) == Bank::Vgpr; }))
+    const bool alignsPairs = fn_.target.has(Feature::AlignedVgprTuples);
+    const auto isFine = [&](Value slot) { return fn_.bankOf(slot) == Bank::Vgpr && !(slot.joined && alignsPairs); };
+    if (inst.info().isValu() && std::ranges::all_of(slots, isFine))
       return;
     const bool takesLiteral = makeRoomForLiteral(fn_, inst);
     const InstructionInfo& info = inst.info();
@@ -219,7 +222,34 @@ private:
     return value.isConstant() || (value.isRegister() && bank == Bank::Vgpr);
   }
 
-  bool isInput(Value value) const { return value.isTemp() && fn_.defOf(value)->op == Op::Inputs; }
+  /// Where an input arrives, or nothing for any other value.
+  std::optional<Reg> arrivalOf(Value value) const {
+    const Inst* def = fn_.defOf(value);
+    if (def == nullptr || def->op != Op::Inputs)
+      return std::nullopt;
+    return std::ranges::find(def->results(), value)->reg;
+  }
+
+  /// Inputs cannot choose their registers. A pair that arrives misaligned, or lacks its constant high half as a 32-bit
+  /// pointer does, would be copied at each use.
+  bool isMisplacedInput(Bank bank, std::span<const Value> tuple) const {
+    const std::optional<Reg> first = tuple.size() == 2 && !tuple[0].tied ? arrivalOf(tuple[0]) : std::nullopt;
+    if (!first || fileOf(*first) != bank)
+      return false;
+    const bool isMisaligned = *first % 2 != 0 && arrivalOf(tuple[1]) == *first + 1;
+    if (bank == Bank::Sgpr)
+      return isMisaligned || tuple[1].isConstant();
+    return isMisaligned && fn_.target.has(Feature::AlignedVgprTuples) && !fn_.usesQuads && !fn_.usesWholeWave;
+  }
+
+  /// The copy has just been added. It takes the inputs' place for good.
+  void hoistToEntry(Shared& entry) {
+    entry.isForGood = true;
+    if (block_ == 0)
+      return;
+    out_.erase(out_.begin() + --groupStart_);
+    moveToEndOf(0, *entry.copy);
+  }
 
   static uint64_t keyOf(Bank bank, std::span<const Value> tuple) {
     uint64_t key = static_cast<uint64_t>(bank);
@@ -228,9 +258,11 @@ private:
     return key;
   }
   Shared& entryFor(uint64_t key) { return shared_[key >> (64 - kCacheBits)]; }
-  bool isLiveInLoop(const Shared& entry) const { return entry.loop != kNone && fn_.loops[entry.loop].contains(block_); }
+  bool isLiveAnyway(const Shared& entry) const {
+    return entry.isForGood || (entry.loop != kNone && fn_.loops[entry.loop].contains(block_));
+  }
   bool isCurrent(const Shared& entry, uint64_t key) const {
-    return entry.key == key && entry.copy != nullptr && (clock_ - entry.lastRead <= kMaxIdle || isLiveInLoop(entry));
+    return entry.key == key && entry.copy != nullptr && (clock_ - entry.lastRead <= kMaxIdle || isLiveAnyway(entry));
   }
   bool isShared(std::span<const Value> tuple) {
     const uint64_t key = keyOf(Bank::Vgpr, tuple);
@@ -239,10 +271,9 @@ private:
 
   /// Only the same tuple shares a copy, since a register has just one set of neighbours. A tied one is overwritten.
   void moveTo(Bank bank, std::span<Value> tuple) {
-    if (std::ranges::none_of(tuple, [&](Value value) { return needsCopy(value, bank); }))
+    const bool movesAll = isMisplacedInput(bank, tuple);
+    if (!movesAll && std::ranges::none_of(tuple, [&](Value value) { return needsCopy(value, bank); }))
       return;
-    // An input cannot choose its neighbour, so a 32-bit pointer moves along with its constant high half.
-    const bool movesAll = bank == Bank::Sgpr && tuple.size() == 2 && isInput(tuple[0]);
     const auto moves = [&](Value value) { return movesAll || needsCopy(value, bank); };
     llvm::SmallVector<Value, 16> wrong;
     for (const Value& value : tuple)
@@ -254,7 +285,9 @@ private:
     if (!isCurrent(entry, key) || !std::ranges::equal(entry.copy->operands(), wrong) ||
         fn_.bankOf(entry.copy->result()) != bank || !makeAvailable(entry, wrong.size() == tuple.size())) {
       entry = {key, &addCopy(bank, wrong, wrong.size() == tuple.size())};
-      if (!tuple[0].tied && wrong.size() == tuple.size())
+      if (movesAll)
+        hoistToEntry(entry);
+      else if (!tuple[0].tied && wrong.size() == tuple.size())
         hoistFromLoop(entry, bank);
     }
     entry.lastRead = clock_;
@@ -263,10 +296,10 @@ private:
         value.set(entry.copy->result(next++));
   }
 
-  /// A copy in another block serves if it dominates this one. One of constants and inputs can move up until it does.
+  /// A copy in another block serves if it dominates this one. One of constants can move up until it does.
   bool makeAvailable(const Shared& entry, bool isWholeTuple) {
     Inst& copy = *entry.copy;
-    if (copy.block == block_ || isLiveInLoop(entry))
+    if (copy.block == block_ || isLiveAnyway(entry))
       return true;
     if (!isWholeTuple || (fn_.usesQuads && fn_.bankOf(copy.result()) != Bank::Sgpr))
       return false;
@@ -277,9 +310,7 @@ private:
       return false;
     if (home == copy.block)
       return true;
-    const auto isEverywhere = [&](Value value) { return value.isConstant() || isInput(value); };
-    if (!std::ranges::all_of(copy.operands(), isEverywhere) || clock_ - endClocks_[home] > kMaxIdle ||
-        fn_.blocks[home].wholeWave)
+    if (!isAllConstant(copy.operands()) || clock_ - endClocks_[home] > kMaxIdle || fn_.blocks[home].wholeWave)
       return false;
     std::erase(fn_.blocks[copy.block].insts, &copy);
     moveToEndOf(home, copy);

@@ -56,9 +56,17 @@ bool lowerLongDivision(Context& cx, const Instruction& inst) {
       results.append(isRemainder(*each) ? wide.remainder(dividend, divisor, as) : wide.divide(dividend, divisor, as));
     return results;
   };
-  const Words results = emitChoice(
-      builder, builder.compare(ir::IntPredicate::Eq, builder.bitOr(a[1], b[1]), dword(0)),
-      [&] { return compute({a[0], dword(0)}, {b[0], dword(0)}, Sign::Unsigned); }, [&] { return compute(a, b, sign); });
+  const auto divideDwords = [&] { return compute({a[0], dword(0)}, {b[0], dword(0)}, Sign::Unsigned); };
+  const auto divideWhole = [&] {
+    if (sign == Sign::Signed || wide.significantBits(a, sign) > 32)
+      return compute(a, b, sign);
+    Words results; // of a divisor that exceeds the dividend
+    for (const Instruction* each : wanted)
+      results.append(isRemainder(*each) ? a : wide.constant(0));
+    return results;
+  };
+  const Words results = emitChoice(builder, builder.compare(ir::IntPredicate::Eq, builder.bitOr(a[1], b[1]), dword(0)),
+                                   divideDwords, divideWhole);
   for (size_t i = 0; i < wanted.size(); ++i)
     cx.defineElements(*wanted[i], std::span(results).subspan(2 * i, 2));
   return true;

@@ -2,6 +2,7 @@
 ; RUN: %execute
 ; RUN: swell -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 %s -o - | FileCheck %s
 
+; CHECK-LABEL:   {{^}}divide:
 ; CHECK-COUNT-2: v_rcp_f32
 ; CHECK-NOT:     v_rcp_f32
 ; LAUNCH: divide 160 --arg data
@@ -28,5 +29,27 @@ define amdgpu_kernel void @divide(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   %v1 = insertelement <2 x i64> %v0, i64 %remainder, i32 1
   %slot = getelementptr <2 x i64>, ptr addrspace(1) %out, i32 %id
   store <2 x i64> %v1, ptr addrspace(1) %slot
+  ret void
+}
+
+; A dividend of 32 bits has no long way.
+; CHECK-LABEL: {{^}}short_dividend:
+; CHECK:       v_rcp_f32
+; CHECK-NOT:   v_rcp_f32
+; LAUNCH: short_dividend 80 --arg u32:4000000000
+; LET: divisors = [(i - 20 | 1) % 2**64 for i in lanes]
+; EXPECT: out == [dword for b in divisors for dword in divmod(4000000000, b)]
+define amdgpu_kernel void @short_dividend(ptr addrspace(1) %out, i32 %dividend) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %centred = sub i32 %id, 20
+  %odd = or i32 %centred, 1
+  %a = zext i32 %dividend to i64
+  %b = sext i32 %odd to i64
+  %remainder = urem i64 %a, %b
+  %quotient = udiv i64 %a, %b
+  %high = shl i64 %remainder, 32
+  %both = or i64 %high, %quotient
+  %slot = getelementptr i64, ptr addrspace(1) %out, i32 %id
+  store i64 %both, ptr addrspace(1) %slot
   ret void
 }
