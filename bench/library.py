@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Times the C API beside llc-22 and ld.lld-22, and the Python package beside the C API, and watches memory."""
+"""Times the C API beside llc-22 and ld.lld-22, and the Python package beside the C API, and watches memory.
+
+All times are CPU times.
+"""
 
 import ctypes
 import os
@@ -50,7 +53,7 @@ def compare_with_llc(forms: tuple[Path, Path], time_compiles: TimeCompiles, time
     print("| --- | --- | --- | --- |")
     for title, source in zip(("Text", "Bitcode"), forms):
         linkable, linked = source.with_suffix(".o"), source.with_suffix(".hsaco")
-        theirs = sum(cost.wall for cost in timer.best(
+        theirs = sum(cost.cpu for cost in timer.best(
             ["llc-22", "-O2", f"-mcpu={PROCESSOR}", "-fp-contract=fast", "-filetype=obj", source, "-o", linkable],
             ["ld.lld-22", "-shared", linkable, "-o", linked]))
         ours = min(time_compiles(source.read_bytes(), 50) for _ in range(4 * timer.rounds))
@@ -60,17 +63,17 @@ def compare_with_llc(forms: tuple[Path, Path], time_compiles: TimeCompiles, time
 def compare_with_python(time_compiles: TimeCompiles, rounds: int) -> None:
     import swell
 
-    def time_python(ir: str) -> float:
-        start = time.perf_counter()
+    def time_python(ir: bytes) -> float:
+        start = time.thread_time()
         swell.compile(ir, PROCESSOR, fuse_multiply_add=True).code_object
-        return time.perf_counter() - start
+        return time.thread_time() - start
 
     files = sorted(corpus_files("triton", PROCESSOR), key=lambda path: path.stat().st_size)
     print("\n| Triton kernel | C, ms | Python over C |\n| --- | --- | --- |")
     for title, file in ("The smallest", files[0]), ("The median", files[len(files) // 2]):
-        raw, text = file.read_bytes(), file.read_text()
+        ir = file.read_bytes()
         # The calls take turns, so that each ratio is of two at the same speed of the machine.
-        pairs = [(time_compiles(raw, 1), time_python(text)) for _ in range(40 * rounds)]
+        pairs = [(time_compiles(ir, 1), time_python(ir)) for _ in range(40 * rounds)]
         ratio = statistics.median(python / c for c, python in pairs)
         print(f"| {title}, {file.stem} | {min(c for c, _ in pairs) * 1e3:.2f} | {ratio:.3f} |")
 

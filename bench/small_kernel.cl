@@ -7,5 +7,5 @@ kernel void fused(global const float* x, global const float* bias, global float*
     return;
   const uint i = row * columns + column;
   const float value = x[i] * scale + bias[column];
-  out[i] += value > 0 ? value : 0.1f * value;
+  out[i] += __builtin_fminf(value > 0 ? value : 0.1f * value, 6) * (float)(row + 1);
 }

@@ -5,11 +5,11 @@
 
 static double now(void) {
   struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/// The seconds that each of `count` compilations to a code object takes, or -1 if they fail.
+/// The CPU seconds that each of `count` compilations to a code object takes, or -1 if they fail.
 double time_compiles(const char* ir, size_t size, const char* processor, int count) {
   const swell_options options = {.struct_size = sizeof options, .processor = processor, .fuse_multiply_add = true};
   const double start = now();

@@ -3,7 +3,7 @@
 import enum
 from ctypes import sizeof, string_at
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NoReturn
 
 from . import _library
@@ -118,6 +118,15 @@ class Module:
         return again._output(output, field)
 
 
+@lru_cache
+def _options(name: str, processor: str, features: str, triple: str, outputs: Output, code_object_version: int,
+             threads: int, fuse_multiply_add: bool, check: bool) -> _library.Options:
+    """Most callers repeat their options, and making these is much of what Python adds to a small compilation."""
+    return _library.Options(sizeof(_library.Options), raw(name), raw(processor), raw(features), raw(triple), outputs,
+                            unsigned(code_object_version, "code_object_version"), unsigned(threads, "threads", 1),
+                            fuse_multiply_add, check)
+
+
 def compile(ir: str | bytes, processor: str = "", *, features: str = "", triple: str = "", name: str = "<input>",
             outputs: Output = Output.CODE_OBJECT, fuse_multiply_add: bool = False, code_object_version: int = 0,
             threads: int = 1, check: bool = False) -> Module:
@@ -127,9 +136,8 @@ def compile(ir: str | bytes, processor: str = "", *, features: str = "", triple:
     """
     if not isinstance(ir, (str, bytes)):
         raise TypeError(f"the IR must be str or bytes, not {type(ir).__name__}")
-    options = _library.Options(sizeof(_library.Options), raw(name), raw(processor), raw(features), raw(triple), outputs,
-                               unsigned(code_object_version, "code_object_version"), unsigned(threads, "threads", 1),
-                               fuse_multiply_add, check)
+    options = _options(name, processor, features, triple, outputs, code_object_version, threads, fuse_multiply_add,
+                       check)
     module = Module(raw(ir) if isinstance(ir, str) else ir, options)
     report(module._result.status, module._result.diagnostics)
     return module
