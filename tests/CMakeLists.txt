@@ -20,7 +20,9 @@ find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}
                           --param llvm_tools=${LLVM_TOOLS_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 
-# Debian's Python, if there is one, since it has Debian's NumPy.
-find_program(SWELL_PYTHON python3 HINTS /usr/bin REQUIRED)
-add_test(NAME packages COMMAND ${SWELL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/packages/install.py ${PROJECT_BINARY_DIR})
-set_tests_properties(packages PROPERTIES RUN_SERIAL ON) # pip builds and installs from this build
+# Packages are made from the release build, in which pip runs CMake again. Debian's Python is the one that has its NumPy.
+if(SWELL_STATIC AND PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build")
+  find_program(SWELL_PYTHON python3 HINTS /usr/bin REQUIRED)
+  add_test(NAME packages COMMAND ${SWELL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/packages/install.py ${PROJECT_BINARY_DIR})
+  set_tests_properties(packages PROPERTIES RUN_SERIAL ON)
+endif()

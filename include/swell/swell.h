@@ -3,8 +3,9 @@
 // Any function may be called from any thread at any time. None touches a file, prints anything or keeps any state, and
 // none keeps a pointer that it was given. What a call returns does not change until it is freed.
 //
-// Invalid or unsupported IR is an error, with a message. The exception is damaged bitcode, which can crash LLVM's
-// reader: give bitcode that you do not trust to the `swell` program, which survives that.
+// Invalid or unsupported IR is an error, with a message. The exceptions are in LLVM's reader, which damaged bitcode can
+// crash or hang, as can a call to an obsolete intrinsic with the wrong operands. Give IR that you do not trust to the
+// `swell` program, which survives that.
 //
 // A structure that the caller fills starts with its own size, so that a later library can tell which fields it has.
 // Zero is the default of every other field, so a designated initializer need name only those that matter.

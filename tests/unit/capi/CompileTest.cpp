@@ -155,6 +155,8 @@ bool forbidSystemCalls() {
 }
 
 TEST(CompileDeathTest, TouchesNoFile) {
+  if (__has_feature(address_sanitizer))
+    GTEST_SKIP() << "the sanitizer makes system calls of its own";
   const auto compileConfined = [] {
     std::_Exit(!forbidSystemCalls() || compile(kScale, kEverything)->status != SWELL_OK ||
                compile(kUnparsable)->status != SWELL_INVALID_IR);
