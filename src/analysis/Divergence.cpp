@@ -49,6 +49,7 @@ public:
 
   void run() {
     reset();
+    removeLoopValues();
     for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
       if (const uint32_t loop = fn_.blocks[id].loop; loop == kNone) {
         visitBlock(id);
@@ -74,6 +75,20 @@ private:
     }
     for (Loop& loop : fn_.loops)
       loop.divergent = false;
+  }
+
+  /// Those of an earlier analysis may be in a loop that has since become uniform.
+  void removeLoopValues() {
+    Replacements replacements;
+    size_t removed = 0;
+    for (Block& block : fn_.blocks)
+      removed += std::erase_if(block.insts, [&](const Inst* inst) {
+        if (inst->op == Op::LoopValue)
+          replacements.add(inst->result(), inst->operand(0).plain());
+        return inst->op == Op::LoopValue;
+      });
+    if (removed != 0)
+      replacements.applyToAll(fn_);
   }
 
   void visitLoopNest(uint32_t outermost) {

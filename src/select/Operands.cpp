@@ -124,8 +124,12 @@ private:
       return;
     const bool takesLiteral = makeRoomForLiteral(fn_, inst);
     const InstructionInfo& info = inst.info();
+    // A processor without arithmetic on halves has no inline constants of that type.
+    const bool lacksConstant =
+        inst.op == Op::v_cvt_f32_f16 && !slots[0].isTemp() && !hasInstruction(fn_.target, Opcode::v_add_f16);
     const bool takesScalars =
-        inst.mods.dpp == mc::Dpp::None || (inst.mods.dpp == mc::Dpp::Sdwa && fn_.target.has(Feature::SdwaScalars));
+        !lacksConstant &&
+        (inst.mods.dpp == mc::Dpp::None || (inst.mods.dpp == mc::Dpp::Sdwa && fn_.target.has(Feature::SdwaScalars)));
 
     // Sources that have no choice take their places on the constant bus first.
     ConstantBus bus(fn_, inst.op, takesLiteral);
