@@ -8,17 +8,11 @@ namespace {
 
 constexpr unsigned kTextureBytes = kInputBytes / kTextures;
 
-/// Leaves a descriptor of raw data in `$d`.
-std::string bufferAt(const Dialect& dialect, const char* base, unsigned bytes) {
-  return join("$d = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) ", base, ", i16 0, i64 ",
-              bytes, ", i32 ", dialect.generation >= 10 ? 0x3101'6000 : 0x2'7000, ");");
-}
-
 Type bufferType(Random& random) { return random.pick({kI32, kI32, kI8, kI16, kI32.times(2), kI32.times(4)}); }
 
 /// Leaves in `$o` an offset into the lane's own global memory, made of operand 0.
-std::string ownOffset(const Dialect& dialect, unsigned fixed) {
-  return bufferAt(dialect, "%out", kMaxLanes * kOwnBytes) +
+std::string ownOffset(unsigned fixed) {
+  return bufferAt("%out", kMaxLanes * kOwnBytes) +
          join("$l = mul nuw nsw i32 %lane, ", kOwnBytes,
               ";$i = and #0, 16;$j = add nuw nsw i32 $l, $i;$o = add nuw nsw i32 $j, ", fixed, ";");
 }
@@ -28,8 +22,7 @@ Expression makeOwnBufferLoad(Maker& maker, Request request) {
   const unsigned fixed = maker.random.below(16 / type.bytes() + 1) * type.bytes();
   return {
       type,
-      ownOffset(maker.dialect, fixed) +
-          "$r = call $T @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) $d, i32 $o, i32 0, i32 0)",
+      ownOffset(fixed) + "$r = call $T @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) $d, i32 $o, i32 0, i32 0)",
       {maker.make(request.as(kI32))},
       [=](const Lane& lane) { return lane.load(lane.own(address::kGlobal) + (lane[0] & 16) + fixed, type.bytes()); }};
 }
@@ -72,6 +65,11 @@ Expression makeCanvasLoad(Maker& maker, Request request, unsigned mask) {
 
 } // namespace
 
+std::string bufferAt(const char* base, unsigned bytes) {
+  return join("$d = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) ", base, ", i16 0, i64 ",
+              bytes, ", i32 $F);");
+}
+
 /// The descriptor and both offsets are each divergent or not. Some lanes are out of range.
 Expression makeBufferLoad(Maker& maker, Request request) {
   if (!request.isUniform && maker.random.percent(30))
@@ -85,7 +83,7 @@ Expression makeBufferLoad(Maker& maker, Request request) {
     operands.push_back(maker.make({kI32, request.isUniform || maker.random.percent(50), request.depth}));
   return {type,
           join("$a = and #0, ", kBaseMask, ";$s = and #1, ", scalarMask, ";$o = and #2, ", kOffsetMask,
-               ";$b = getelementptr i8, ptr addrspace(1) %in, i32 $a;", bufferAt(maker.dialect, "$b", kBytes),
+               ";$b = getelementptr i8, ptr addrspace(1) %in, i32 $a;", bufferAt("$b", kBytes),
                "$r = call $T @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) $d, i32 $o, i32 $s, i32 0)"),
           std::move(operands), [=](const Lane& lane) {
             const Bits offset = lane[2] & kOffsetMask;
@@ -100,7 +98,7 @@ Expression makeBufferStore(Maker& maker) {
   const Type type = bufferType(maker.random);
   const unsigned fixed = maker.random.below(16 / type.bytes() + 1) * type.bytes();
   return {kVoid,
-          ownOffset(maker.dialect, fixed) +
+          ownOffset(fixed) +
               "call void @llvm.amdgcn.raw.ptr.buffer.store(#1, ptr addrspace(8) $d, i32 $o, i32 0, i32 0)",
           {maker.make({kI32, false, 0}), maker.make({type})},
           [=](const Lane& lane) {

@@ -114,6 +114,22 @@ Expression makeClamped(Maker& maker, Request request) {
   return apply(clamp, {maker.make(request), splat(type, 0), splat(type, bitsOf(1, type.bits))});
 }
 
+/// The plain conversion, of a number that has been brought into its range.
+Expression makeClampedToInteger(Maker& maker, Request request, Type type, bool isSigned) {
+  const Type from = request.type;
+  const D limit = std::ldexp(
+      1, static_cast<int>(maker.random.between(4, from.bits == 16 ? std::min(type.bits - 2, 15U) : type.bits - 2)));
+  const D floor = isSigned ? -limit : 0;
+  return elementwise(
+      type,
+      join("$a = call ", from, " @llvm.maxnum(#0, #1);$b = call ", from, " @llvm.minnum(", from, " $a, #2);$r = fpto",
+           isSigned ? "s" : "u", "i ", from, " $b to $T"),
+      {maker.make(request), splat(from, bitsOf(floor, from.bits)), splat(from, bitsOf(limit, from.bits))},
+      [=](N n, Bits a, Bits, Bits) -> Bits {
+        return static_cast<SignedBits>(least(greatest(numberOf(a, n), floor), limit));
+      });
+}
+
 } // namespace
 
 Expression floatNumber(Random& random, Type type) {
@@ -155,6 +171,8 @@ Expression makeFloat(Maker& maker, Request request) {
 Expression makeFloatToInteger(Maker& maker, Request request) {
   const bool isSigned = maker.random.percent(60);
   const Type type = request.type.integers(maker.random.pick({8, 16, 32, 32, 64}));
+  if (maker.random.percent(40))
+    return makeClampedToInteger(maker, request, type, isSigned);
   const auto greatest = static_cast<long double>(lowBits(type.bits - (isSigned ? 1 : 0)));
   return elementwise(type, join("$r = call $T @llvm.fpto", isSigned ? "s" : "u", "i.sat(#0)"), {maker.make(request)},
                      [=](N n, Bits a, Bits, Bits) -> Bits {

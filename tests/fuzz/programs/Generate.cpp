@@ -167,11 +167,25 @@ private:
   void conditional() { arms(condition(), 2); }
   void multiway() { arms(masked(maker_.make({maker_.someInteger(), someUniformity()}), 7), random_.between(3, 6)); }
 
+  /// A second variable that moves with a loop's counter, in some width and direction.
+  void walk(unsigned index, bool isUniform) {
+    const Type type = function_.variables[index].first.type;
+    define(maker_.read(index), isUniform);
+    if (random_.percent(50))
+      define(stridedLoad(maker_, maker_.read(index)), false);
+    if (random_.percent(30))
+      define(binary("mul", maker_.read(index), maker_.make({type, someUniformity(), 0})), isUniform);
+    add(maker_.assign(index, binary("add", maker_.read(index), constant(type, random_.pick({-2, -1, 1, 1, 2})))));
+  }
+
   void loop() {
     const bool isUniform = someUniformity(), testsFirst = random_.percent(30), wasConverged = maker_.isConverged;
     const unsigned counter = variable(kI32, isUniform, /*isVisible=*/false);
     Block *header = newBlock(), *latch = newBlock(), *done = newBlock();
     add(maker_.assign(counter, constant(kI32, 0)));
+    const Type walkerType = random_.pick({kI32, kI32, kI64, kI16});
+    const unsigned walker = variable(walkerType, isUniform, /*isVisible=*/false);
+    add(maker_.assign(walker, masked(maker_.make({walkerType, isUniform, 0}), random_.pick({0, 0, 3}))));
     jump(header);
     start(header);
     maker_.isConverged &= random_.percent(40);
@@ -183,6 +197,10 @@ private:
       start(body);
     }
     define(maker_.read(counter), isUniform);
+    if (random_.percent(20))
+      define(stridedLoad(maker_, maker_.read(counter)), false);
+    if (random_.percent(50))
+      walk(walker, isUniform);
     // With a second back edge, it is open whether lanes meet at the header.
     if (!maker_.isConverged)
       exits_.insert(exits_.end(), {testsFirst && !maker_.dialect.observesLanes ? header : latch, done});
@@ -290,6 +308,7 @@ private:
 Program generate(Random& random, const Dialect& dialect) {
   Program program{.lanes = random.pick({32U, 50U, 64U, 70U}),
                   .waveSize = dialect.waveSize,
+                  .bufferFlags = dialect.generation >= 10 ? 0x3101'6000U : 0x2'7000U,
                   .hasDistinctBuffers = random.percent(60)};
   program.memory.resize(address::kEnd);
   std::ranges::generate(program.memory, [&] { return static_cast<uint8_t>(random.next()); });

@@ -10,8 +10,6 @@ namespace {
 /// Expressions that a run may evaluate. The bound keeps the emulator's work small too.
 constexpr unsigned kMostSteps = 40'000;
 
-struct HasNoResult {};
-
 class Host {
 public:
   explicit Host(const Program& program) : program_(program), memory_(program.memory) {}

@@ -66,6 +66,8 @@ Type Maker::someInteger() {
 Type Maker::somePointer() {
   if (random.percent(30))
     return pointer(Kind::Input, random.percent(70) ? Space::Global : Space::Constant);
+  if (random.percent(10))
+    return pointer(Kind::Own, Space::Buffer);
   const bool isFlat = dialect.generation > 6 && random.percent(15);
   return pointer(Kind::Own, isFlat ? Space::Flat : random.pick({Space::Global, Space::Lds, Space::Scratch}));
 }

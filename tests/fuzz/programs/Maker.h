@@ -95,6 +95,8 @@ Expression makeFloatTest(Maker& maker, Request request);
 
 // Memory.cpp
 Expression startOf(Type pointer);
+/// A load from the input, at a multiple of a loop's counter with no mask between them.
+Expression stridedLoad(Maker& maker, Expression counter);
 /// Fills LDS and scratch, and reads all of them back.
 std::vector<Expression> initializeMemory(Random& random);
 std::vector<Expression> ownContents();
@@ -108,6 +110,8 @@ Expression makeBlockCopy(Maker& maker);
 Expression makeSharedAtomic(Maker& maker);
 
 // Descriptors.cpp
+/// Instructions that leave a descriptor of raw data in `$d`.
+std::string bufferAt(const char* base, unsigned bytes);
 Expression makeBufferLoad(Maker& maker, Request request);
 Expression makeImageLoad(Maker& maker, Request request);
 Expression makeBufferStore(Maker& maker);

@@ -38,7 +38,9 @@ struct Access {
     operands = {maker.make(request.leaf()), mask == 0 ? constant(kI32, 0) : maker.make(request.as(kI32))};
 
     // A detour out of the area, which is not `inbounds`, tempts the compiler to fold an offset that it must not.
-    const int detour = random.percent(10) ? random.pick({-70'000, -4000, -64, 16, 2000, 1 << 20}) : 0;
+    const int detour = pointer.space != Space::Buffer && random.percent(10)
+                           ? random.pick({-70'000, -4000, -64, 16, 2000, 1 << 20})
+                           : 0;
     const char* step = detour == 0 ? "getelementptr inbounds " : "getelementptr ";
     const bool isWide = random.percent(40);
     if (mask == 0 && detour == 0)
@@ -125,6 +127,13 @@ Expression startOf(Type type) {
             type.space == Space::Global ? "%in" : "$r = addrspacecast ptr addrspace(1) %in to $T",
             {},
             [](const Lane&) { return address::kInput; }};
+  if (type.space == Space::Buffer)
+    return {type,
+            join(bufferAt("%out", kMaxLanes * kOwnBytes),
+                 "$p = addrspacecast ptr addrspace(8) $d to $T;$r = getelementptr inbounds [", kOwnBytes,
+                 " x i8], $T $p, i32 %lane"),
+            {},
+            [](const Lane& lane) { return lane.own(address::kGlobal); }};
   const auto [text, area] = type.space == Space::Lds       ? std::pair("%lds", address::kLds)
                             : type.space == Space::Scratch ? std::pair("%scratch", address::kScratch)
                             : type.space == Space::Global
@@ -189,6 +198,23 @@ Expression makePointer(Maker& maker, Request request) {
 
 Expression makeInputLoad(Maker& maker, Request request) {
   return load(maker, request.as(pointer(Kind::Input, maker.random.percent(75) ? Space::Global : Space::Constant)));
+}
+
+Expression stridedLoad(Maker& maker, Expression counter) {
+  const Type type = storedType(maker), base = pointer(Kind::Input, maker.random.pick({Space::Global, Space::Constant}));
+  const int stride = maker.random.pick({-64, -16, -4, 4, 8, 12, 48, 64});
+  const unsigned bits = counter.type.bits;
+  constexpr int kMiddle = kInputBytes / 4;
+  return {type,
+          join("$i = mul nsw #1, ", stride, ";$j = add nsw ", counter.type, " $i, ", kMiddle,
+               ";$p = getelementptr inbounds i8, #0, ", counter.type, " $j;$r = load $T, ", base, " $p, align 4"),
+          {maker.make({base, maker.random.percent(50), 1}), std::move(counter)},
+          [=](const Lane& lane) {
+            const SignedBits offset = signedOf(lane[1], bits) * stride;
+            if (offset < -kMiddle || offset > kMiddle - 16)
+              throw HasNoResult();
+            return lane.load(lane[0] + kMiddle + offset, type.bytes());
+          }};
 }
 
 Expression makeOwnLoad(Maker& maker, Request request) {

@@ -108,7 +108,9 @@ private:
         text_ += sign == '#' ? join(expression.operands[index].type, " ", operands[index]) : operands[index];
       } else {
         const char name = *at++;
-        text_ += name == 'T' ? join(expression.type) : std::string{'%', name} + suffix;
+        text_ += name == 'T'   ? join(expression.type)
+                 : name == 'F' ? join(program_.bufferFlags)
+                               : std::string{'%', name} + suffix;
       }
     }
     text_ += '\n';

@@ -65,12 +65,15 @@ struct Lane {
   uint8_t* memory;
 };
 
+/// Thrown by a meaning if the program runs too long, or if a reducer or a stray jump has left it without one.
+struct HasNoResult {};
+
 struct Function;
 
 struct Expression {
   Type type;
   /// Instructions between semicolons, or a value if there is no `$` or `#`. `$0` is an operand and `#0` the same after
-  /// its type, `$T` is `type`, `$a` to `$z` are new values, and `$r` is the result.
+  /// its type, `$T` is `type`, `$F` is `Program::bufferFlags`, `$a` to `$z` are new values, and `$r` is the result.
   std::string text;
   std::vector<Expression> operands;
   std::function<Bits(const Lane&)> meaning; ///< its high bits are dropped
@@ -105,12 +108,13 @@ struct Function {
 
 struct Program {
   std::string text() const;
-  /// What the output buffer holds in the end. Empty if the program runs too long, or calls a deleted function.
+  /// What the output buffer holds in the end. Empty if it has no result.
   std::optional<std::vector<uint8_t>> output() const;
 
   std::deque<Function> functions; ///< the kernel is the last
   unsigned lanes = 0;
   unsigned waveSize = 0;
+  uint32_t bufferFlags = 0;        ///< the last dword of a descriptor of raw data
   bool hasDistinctBuffers = false; ///< the kernel says `noalias`
   std::vector<Bits> arguments;     ///< after the three pointers
   std::vector<uint8_t> memory;     ///< at the start

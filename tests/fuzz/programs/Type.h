@@ -17,7 +17,7 @@ constexpr SignedBits signedOf(Bits bits, unsigned width) {
 
 /// `Own` points to a lane's own memory, and `Input` to memory that nothing writes.
 enum class Kind : uint8_t { Void, Integer, Float, Own, Input };
-enum class Space : uint8_t { Flat = 0, Global = 1, Lds = 3, Constant = 4, Scratch = 5 };
+enum class Space : uint8_t { Flat = 0, Global = 1, Lds = 3, Constant = 4, Scratch = 5, Buffer = 7 };
 
 struct Type {
   Kind kind = Kind::Void;
