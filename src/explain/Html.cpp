@@ -31,9 +31,9 @@ path { fill: var(--tint); opacity: .65; }
 line { stroke: #d33; stroke-width: 1.5; }
 .budget { stroke: currentColor; stroke-dasharray: 5 4; stroke-width: 1; }
 rect { fill: transparent; } rect:hover { fill: #8885; }
-.listing { font: 12.5px/1.5 ui-monospace, monospace; overflow-x: auto; white-space: pre; }
+.listing { font: 12.5px/1.5 ui-monospace, monospace; overflow-x: auto; }
 .row { display: flex; gap: .75em; }
-.row > * { flex: none; font: inherit; }
+.row > * { flex: none; font: inherit; white-space: pre; }
 .row > :first-child { width: 3.5em; text-align: right; }
 .row > span { width: 16em; overflow: hidden; direction: rtl; text-align: left; text-overflow: ellipsis; }
 .row > b { width: 8em; padding-left: .3em; background: linear-gradient(90deg, color-mix(in srgb, var(--tint) 55%, transparent) var(--p), #8881 0); }

@@ -89,6 +89,7 @@ public:
     }
     for (const size_t store : llvm::make_second_range(stores_))
       charge(store);
+    mergePeaks();
     return highestPeaks();
   }
 
@@ -126,6 +127,26 @@ private:
     while (index != 0 && insts_[index]->location == 0)
       --index;
     return fn_.source.describe(insts_[index]->location);
+  }
+
+  /// Peaks with no real dip between them are one, at its highest point.
+  void mergePeaks() {
+    const uint32_t budget = std::array{fn_.budget.vgprs, fn_.budget.sgprs, fn_.budget.agprs}[file_];
+    std::vector<std::pair<size_t, Peak>> merged;
+    size_t end = 0; // of the last one's slopes
+    for (const auto& [index, peak] : peaks_) {
+      const uint32_t floor = std::min(pressureAt(index), budget) * 7 / 8;
+      size_t first = index;
+      while (first > end && pressureAt(first - 1) >= floor)
+        --first;
+      if (merged.empty() || first > end)
+        merged.emplace_back(index, Peak{peak.firstStore});
+      auto& [top, whole] = merged.back();
+      for (end = std::max(end, first); end < pressures_.size() && pressureAt(end) >= floor; ++end)
+        top = pressureAt(end) > pressureAt(top) ? end : top;
+      whole = {std::min(whole.firstStore, peak.firstStore), whole.dwords + peak.dwords};
+    }
+    peaks_ = {merged.begin(), merged.end()};
   }
 
   std::vector<Spill> highestPeaks() const {

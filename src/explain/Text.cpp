@@ -56,7 +56,7 @@ Finding describe(const Spill& spill, const FunctionReport& function) {
   if (spill.peak <= function.budget[spill.file])
     finding.details.emplace_back("calls, reserved registers, alignment or the occupancy leave less room than that");
   for (const NamedValue& value : spill.live)
-    finding.details.push_back(counted(value.dwords, "dword") + " of " + value.name + at(value.source));
+    finding.details.push_back("live there: " + counted(value.dwords, "dword") + " of " + value.name + at(value.source));
   return finding;
 }
 

@@ -248,8 +248,10 @@ void ModulePlan::findIndirectCalls() {
 }
 
 void ModulePlan::markLive() {
+  // A naked function is assembly, which other assembly may name.
   for (FunctionPlan& function : functions)
-    function.isLive |= function.isEntryPoint() || !function.source->hasLocalLinkage();
+    function.isLive |= function.isEntryPoint() || !function.source->hasLocalLinkage() ||
+                       function.source->hasFnAttribute(llvm::Attribute::Naked);
   propagate(functions, &FunctionPlan::callees,
             [](const FunctionPlan& from, FunctionPlan& to) { return from.isLive && !std::exchange(to.isLive, true); });
   for (FunctionPlan& function : functions)

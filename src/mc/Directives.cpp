@@ -13,8 +13,8 @@ namespace {
 
 using llvm::StringRef;
 
-/// Bounds the lines that repetition visits, and the dwords of a .fill.
-constexpr int64_t kMostLines = 1 << 20;
+/// Bounds the lines that repetition adds, and the dwords of a .fill.
+constexpr size_t kMostAdded = 1 << 16;
 
 constexpr std::string_view kAlignments[] = {".align", ".balign", ".balignl", ".p2align", ".p2alignl"};
 
@@ -44,11 +44,11 @@ public:
   Expander(std::vector<SourceLine> lines, std::string_view subject) : lines_(std::move(lines)), subject_(subject) {}
 
   std::vector<SourceLine> run() && {
-    for (int64_t visited = 0; next_ < lines_.size(); ++visited) {
+    for (size_t visited = 0; next_ < lines_.size(); ++visited) {
       SourceLine line = lines_[next_++];
       try {
-        if (visited == kMostLines)
-          throw ParseError{1, "there are more than " + std::to_string(kMostLines) + " lines"};
+        if (visited == lines_.size() + kMostAdded)
+          throw ParseError{1, "repetition adds more than " + std::to_string(kMostAdded) + " lines"};
         if (!obey(line))
           result_.push_back(std::move(line));
       } catch (const ParseError& error) {
@@ -168,7 +168,7 @@ std::optional<std::vector<uint32_t>> dwordsIn(std::string_view line) {
   const auto dword = [&] { return static_cast<uint32_t>(in.expression(INT32_MIN, UINT32_MAX)); };
   std::vector<uint32_t> dwords;
   if (directive == ".fill") {
-    const int64_t count = in.expression(0, kMostLines);
+    const int64_t count = in.expression(0, kMostAdded);
     in.expect(",");
     in.expression(sizeof(uint32_t), sizeof(uint32_t));
     dwords.assign(count, in.accept(",") ? dword() : 0);

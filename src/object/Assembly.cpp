@@ -117,6 +117,8 @@ private:
       withLines_ = {withLines_ ? withLines_->first : function.symbol, function.symbol};
       out_ << ".Lfunc_begin" << function.symbol << ":\n";
       lines_.printRow(*opening, out_);
+    } else if (withLines_) {
+      lines_.printRow({.file = 1}, out_); // or else the last line would go on
     }
     for (const uint32_t word : kernelHeader(module_, function))
       out_ << "\t.long " << llvm::format_hex(word, 10) << '\n';

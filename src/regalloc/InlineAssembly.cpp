@@ -14,6 +14,7 @@ namespace {
 using namespace ir;
 
 constexpr std::string_view kSubject = "inline assembly";
+constexpr size_t kMostInstructions = 1 << 20;
 
 /// Dwords that are spelled as numbers are decoded, so that they too get their waits.
 std::vector<mc::Inst> decodeAll(const Target& target, std::span<const uint32_t> dwords) {
@@ -87,7 +88,9 @@ void AssemblyExpander::expandText(const Inst& inst, std::vector<mc::Inst>& code)
   const int firstLine = 1 - static_cast<int>(fn_.assemblies[inst.mods.imm].addedLines);
   const std::vector<mc::SourceLine> lines = mc::expandDirectives(textOf(inst), kSubject, firstLine);
   std::vector<Label> labels, branches;
-  const auto add = [&](mc::Inst machine, std::string_view name) {
+  const auto add = [&, start = code.size()](mc::Inst machine, std::string_view name) {
+    if (code.size() - start == kMostInstructions)
+      unsupported("inline assembly of more than " + std::to_string(kMostInstructions) + " instructions");
     machine.location = inst.location;
     if (machine.info().has(trait::Branch))
       branches.push_back({name, code.size()});

@@ -12,7 +12,7 @@ LLVM_TOOLS = lit_config.params.get("llvm_tools", "/usr/lib/llvm-22/bin")
 
 config.name = "Swell"
 config.test_format = lit.formats.ShTest(execute_external=False)
-config.suffixes = [".ll", ".s", ".test", ".cl"]
+config.suffixes = [".ll", ".s", ".test", ".cl", ".hip"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(HERE)
 config.test_exec_root = str(BUILD / "tests" / "lit")

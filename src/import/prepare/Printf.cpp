@@ -64,6 +64,8 @@ std::string escaped(StringRef format) {
 llvm::Value* fieldFor(llvm::IRBuilder<>& builder, llvm::Value* argument, char conversion,
                       const llvm::DataLayout& layout) {
   llvm::Type* type = argument->getType();
+  if (!type->isSized() || type->isScalableTy())
+    unsupported("an argument of printf that has no fixed size");
   if (conversion == 's' && type->isPointerTy()) {
     std::string text = constantString(argument, layout).value_or("???").str();
     text.resize(llvm::alignTo<kDwordBytes>(text.size() + 1));
