@@ -54,6 +54,15 @@ bool takesLoadedElement(const llvm::PHINode& phi) {
   return phi.getNumIncomingValues() == 2 && llvm::any_of(phi.incoming_values(), insertsLoad);
 }
 
+/// Whether the phi is an i64 that only extensions of this kind reach, and so needs no high half of its own.
+template <class Extension>
+bool joinsExtensions(const llvm::PHINode& phi) {
+  return phi.getType()->isIntegerTy(64) && llvm::all_of(phi.incoming_values(), [](const llvm::Use& incoming) {
+           const auto* extension = llvm::dyn_cast<Extension>(incoming);
+           return extension != nullptr && extension->getSrcTy()->getIntegerBitWidth() <= 32;
+         });
+}
+
 /// Narrow vectors are packed, to save registers, unless packing would have a branch wait for its load. All else is a
 /// phi for each component.
 bool isPacked(const llvm::PHINode& phi, Shape shape) { return shape.isNarrowVector() && !takesLoadedElement(phi); }
@@ -93,6 +102,10 @@ void ControlFlow::enter(const llvm::BasicBlock& block) {
       else
         llvm::append_range(components, std::span(results).subspan(first));
     });
+    if (joinsExtensions<llvm::SExtInst>(phi))
+      components[1] = state_.builder.signExtend64(results[results.size() - 2]).hi;
+    else if (joinsExtensions<llvm::ZExtInst>(phi))
+      components[1] = Value::constant(0);
     state_.defineComponents(phi, components);
   }
 }
