@@ -110,7 +110,11 @@ Signature Signature::of(const Target& target, const FunctionPlan& callee, const 
     if (llvm::Type* pointee = own.getByValType()) {
       stackBytes = llvm::alignTo(stackBytes, layout.getValueOrABITypeAlignment(own.getAlignment(), pointee));
       bytes = layout.getTypeAllocSize(pointee);
-    } else if (i != 0 || !callee.runsWholeWave()) {
+    } else if (i == 0 && callee.runsWholeWave()) {
+      // It is EXEC.
+    } else if (isNamed && callee.hasGraphicsConvention() && type.getParamType(i)->isIntegerTy(1)) {
+      bytes = 4;
+    } else {
       for (unsigned dwords = isNamed ? passedDwords(target, type.getParamType(i), layout) : 2; dwords != 0; --dwords) {
         if (own.hasAttribute(llvm::Attribute::InReg) && sgprs != 0)
           argument.registers.push_back(reg::sgpr(std::countr_zero(std::exchange(sgprs, sgprs & (sgprs - 1)))));

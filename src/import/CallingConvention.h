@@ -8,7 +8,8 @@
 // A processor with no 16-bit arithmetic packs nothing, and takes halves and bfloats as floats.
 //
 // amdgpu_gfx has no hidden inputs, so its arguments fill v0 to v31 and s4 to s29, and its result v0 to v135. So do
-// those of amdgpu_gfx_whole_wave, whose first argument is EXEC.
+// those of amdgpu_gfx_whole_wave, whose first argument is EXEC. A boolean argument goes on the stack, and llc's callers
+// extend no argument to a whole dword.
 #pragma once
 
 #include "import/Context.h"

@@ -227,7 +227,9 @@ void enterFunction(FunctionState& state) {
       state.define(argument, state.entryLanes);
     } else {
       const Values dwords = withStackDwords(state, inRegisters[index], signature.arguments[index]);
-      defineFromPassedDwords(state, argument, dwords, attributes.getParamAttrs(index));
+      const bool isExtended = !state.fn.hasGraphicsConvention;
+      defineFromPassedDwords(state, argument, dwords,
+                             isExtended ? attributes.getParamAttrs(index) : llvm::AttributeSet());
       applyPromises(state, argument);
     }
   }

@@ -116,7 +116,7 @@ def runnable(ir: str, base: int) -> str:
         ir = re.sub(pattern, replacement, ir)
     ir = rewrite_bodies(ir, lambda body: Places(base).rewrite(body))
     ir = re.sub(r"(?m)^declare .*", lambda declaration: define_function(declaration, base), ir)
-    ir = re.sub(rf"(?m)^(@{NAME}) = available_externally ", r"\1 = weak ", ir)
+    ir = re.sub(rf"(?m)^(@{NAME}) = (?:available_externally|common) ", r"\1 = weak ", ir)
     return re.sub(EXTERNAL_VARIABLE, define_variable, ir)
 
 

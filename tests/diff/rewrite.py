@@ -29,8 +29,9 @@ BINARY = r"f?(?:add|sub|mul|div|rem)|[su](?:div|rem)|and|x?or|shl|[al]shr|[if]cm
 # llc 22 makes a truncated product a v_fma_mixlo_f16 that adds +0, and so turns -0 into +0. It also makes 0 - x a
 # negation where the user is a minimum or a maximum, which may return either zero, and -0 - x a negation anywhere,
 # which changes the sign of a NaN.
+ZERO = r"-?0\.0+e\+00|0xH[08]000|splat \(\w+ (?:-0\.0+e\+00|0xH8000)\)"
 SIGN_CHANGING_FOLDS = (r"(.* = fptrunc )(float|<\d+ x float>) (%[\w.]+)( to .*half.*)"
-                       r"|(.* = fsub )(float|double|half) (-?0\.0+e\+00|0xH8000)(, .*)")
+                       rf"|(.* = fsub )({NUMERIC}) ({ZERO})(, .*)")
 
 
 def without_freedom(ir: str) -> str:

@@ -38,9 +38,12 @@ class Module:
             return [("upper" if low else "int", min(bits - low, 32)) for low in range(0, bits, 32)]
         return FLOATS.get(kind, [])
 
-    def arguments_of(self, parameter: str) -> list[str]:
+    def arguments_of(self, parameter: str, convention: str) -> list[str]:
         kind, rest = split_type(parameter)
-        extension = re.search(r"\b([sz])(?:ign|ero)ext ", rest) if kind in ("i1", "i8", "i16") else None
+        if convention == "gfx" and kind == "i1":
+            return ["v:stacked"]
+        extended = ("i8",) if convention == "gfx" else ("i1", "i8", "i16")
+        extension = re.search(r"\b([sz])(?:ign|ero)ext ", rest) if kind in extended else None
         kinds = [f"{extension[1]}ext{kind[1:]}"] if extension else [name for name, _ in self.dwords_of(kind)]
         return [f"{'s' if 'inreg' in rest.split() else 'v'}:{name}" for name in kinds]
 
@@ -66,7 +69,7 @@ class Module:
         signature: dict[str, object] = {"name": header.name.strip('"'), "convention": header.convention, "lds": has_lds}
         if header.convention == "kernel":
             return signature
-        arguments = [word for parameter in header.parameters for word in self.arguments_of(parameter)]
+        arguments = [word for each in header.parameters for word in self.arguments_of(each, header.convention)]
         results = self.results_of(header)
         if len(results) > RESULT_VGPRS and header.convention == "c":
             arguments, results = ["v:scratch", *arguments], []
@@ -76,7 +79,7 @@ class Module:
 
 def mode_of(header: Header, attributes: str) -> int:
     """The MODE register that a function may assume."""
-    values = dict(re.findall(r'"([\w-]+)"="([^"]*)"', attributes))
+    values: dict[str, str] = dict(re.findall(r'"([\w-]+)"="([^"]*)"', attributes))
 
     def denormals(setting: str) -> int:
         output, _, source = setting.partition(",")

@@ -165,7 +165,11 @@ bool usesItsDotProduct(P p) {
   return p.first.writes.overlaps(p.then.source(0)) || p.first.writes.overlaps(p.then.source(1));
 }
 
-Operand addend(I i) { return i.source(isSparse(*i.info) ? 3 : 2); }
+/// A constant is as wide as the result, but takes up no register.
+Operand addend(I i) {
+  const Operand source = i.source(isSparse(*i.info) ? 3 : 2);
+  return source.isVectorReg() ? source : Operand{};
+}
 bool addsItsResult(P p) { return p.first.writes.overlaps(addend(p.then)); }
 bool overwritesItsAddend(P p) { return p.then.writes.overlaps(addend(p.first)); }
 bool multipliesItsResult(P p) {

@@ -131,7 +131,9 @@ Kernel describeCall(const Side& side, const Signature& signature) {
   if (signature.convention == Convention::Shader) {
     // An empty one may lie past the end of the code.
     kernel.entry = function->size != 0 ? function->address : side.addressOf(0);
-    kernel.exit = kernel.entry + function->size;
+    // One with no result ends by itself, and a function that it calls may come next.
+    if (!signature.results.empty() || function->size == 0)
+      kernel.exit = kernel.entry + function->size;
     kernel.stage = StageInfo{signature.stage};
   } else if (function->size == 0) {
     kernel.entry = kernel.exit = side.addressOf(0);
@@ -141,8 +143,9 @@ Kernel describeCall(const Side& side, const Signature& signature) {
 
 void Caller::call(Wave& wave, Inputs& inputs, Provenance* provenance, Provenance::Origins* origins) {
   const uint32_t seed = inputs.trial().varying.seed;
+  if (needsWholeWave_ || signature_.convention != Convention::Shader)
+    wave.write(mc::Operand::of(reg::kExec, 2), needsWholeWave_ ? wave.allLanes() : chooseLanes(wave, seed));
   if (signature_.convention != Convention::Shader) {
-    wave.write(mc::Operand::of(reg::kExec, 2), chooseLanes(wave, seed));
     wave.write(mc::Operand::of(kReturnSgpr, 2), kReturnAddress);
     for (unsigned lane = 0; lane < wave.size; ++lane)
       wave.lanes(kItemIdVgpr)[lane] = lane;
@@ -187,7 +190,7 @@ void Caller::passArguments(Wave& wave, Inputs& inputs, Provenance* provenance, P
     if (isScalar && free.sgprs != 0) {
       place = static_cast<Reg>(std::countr_zero(std::exchange(free.sgprs, free.sgprs & (free.sgprs - 1))));
       wave.sgprs[place] = word(0);
-    } else if (vgprs < free.vgprs) {
+    } else if (vgprs < free.vgprs && !kind->isOnStack) {
       place = reg::vgpr(vgprs++);
       forEachLane(signature_.convention == Convention::Shader ? wave.allLanes() : exec_,
                   [&](unsigned lane) { wave.lanes(place)[lane] = word(lane); });

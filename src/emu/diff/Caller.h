@@ -14,7 +14,7 @@ Kernel describeCall(const Side& side, const Signature& signature);
 
 class Caller {
 public:
-  explicit Caller(const Signature& signature) : signature_(signature) {}
+  Caller(const Signature& signature, bool needsWholeWave) : signature_(signature), needsWholeWave_(needsWholeWave) {}
 
   /// With `provenance`, this fixes the arguments and notes their origins.
   void call(Wave& wave, Inputs& inputs, Provenance* provenance, Provenance::Origins* origins);
@@ -27,6 +27,7 @@ private:
   void recordFrame(const Wave& wave, World& world) const;
 
   const Signature& signature_;
+  bool needsWholeWave_; ///< matrix instructions read inactive lanes too
   uint64_t exec_ = 0;
   decltype(Wave::sgprs) sgprs_{};
   std::vector<uint32_t> vgprs_;

@@ -36,7 +36,7 @@ Runner::Runner(Side& side, Kernel kernel, std::span<const Launch> launches, bool
     : side(side), kernel(std::move(kernel)), launches_(launches), prepared_(launches.size()), strict_(strict),
       lastRun_(side.code().size()), exposesLds_(signature && signature->exposesLds) {
   if (signature && signature->convention != Convention::Kernel)
-    caller_.emplace(*signature);
+    caller_.emplace(*signature, side.hasMatrixInstruction(this->kernel));
   forgetCode();
 }
 

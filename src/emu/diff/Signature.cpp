@@ -28,6 +28,7 @@ constexpr ArgumentKind kArgumentKinds[] = {
     {.name = "sext1", .extendedBits = 1, .isSigned = true},
     {.name = "sext8", .extendedBits = 8, .isSigned = true},
     {.name = "sext16", .extendedBits = 16, .isSigned = true},
+    {.name = "stacked", .extendedBits = 1, .isOnStack = true},
     {.name = "lds", .pointee = Pointee::Lds},
     {.name = "scratch", .pointee = Pointee::Scratch},
 };

@@ -20,6 +20,7 @@ struct ArgumentKind {
   uint8_t extendedBits = 0; ///< if not 0, the caller extends so many bits
   bool isSigned = false;
   Pointee pointee = Pointee::None;
+  bool isOnStack = false;
 };
 
 struct Signature {
