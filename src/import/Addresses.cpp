@@ -356,7 +356,7 @@ Values computeSpaceCast(Context& cx, const llvm::User& cast, bool isNonNull) {
   isNonNull |= pointsIntoVariable(operand);
   // A constant points to no variable.
   if (from == as::PRIVATE_ADDRESS && to == as::FLAT_ADDRESS && !llvm::isa<llvm::Constant>(operand) &&
-      !reachesScratchByFlat(cx.module, cx.plan))
+      hasInstruction(cx.fn.target, Opcode::flat_load_b32) && !reachesScratchByFlat(cx.module, cx.plan))
     unsupported("on this processor, a flat pointer to private memory outside a kernel for HSA or Mesa");
   const unsigned dwords = cx.shapeOf(&cast).elementComponents();
   Values result;
@@ -385,6 +385,9 @@ Values fatPointerTo(const Values& resource, unsigned dwords) {
 
 Value aperture(Context& cx, ir::Space space) {
   using namespace hidden_argument;
+  // Where no instruction takes a flat address and no runtime names apertures, any two beyond global memory will do.
+  if (cx.module.abi != ir::Abi::Hsa && !hasInstruction(cx.fn.target, Opcode::flat_load_b32))
+    return Value::constant(space == ir::Space::Lds ? 1 << 16 : 2 << 16);
   if (!cx.fn.target.has(Feature::ApertureRegisters))
     return loadHiddenArgument(cx, space == ir::Space::Lds ? kSharedBase : kPrivateBase, 1).front();
   // Only a 64-bit read of these registers gives the aperture.

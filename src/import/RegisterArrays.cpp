@@ -25,8 +25,7 @@ std::optional<uint64_t> accessedBytes(const llvm::Use& use, const llvm::DataLayo
   if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user); store != nullptr && store->isSimple())
     if (use.getOperandNo() == llvm::StoreInst::getPointerOperandIndex())
       return layout.getTypeStoreSize(store->getValueOperand()->getType()).getKnownMinValue();
-  if (const auto* call = llvm::dyn_cast<llvm::MemIntrinsic>(user);
-      call != nullptr && !call->isVolatile() && !llvm::isa<llvm::MemSetPatternInst>(call))
+  if (const auto* call = llvm::dyn_cast<llvm::MemIntrinsic>(user); call != nullptr && !call->isVolatile())
     if (const auto* length = llvm::dyn_cast<llvm::ConstantInt>(call->getLength()))
       return length->getLimitedValue();
   return std::nullopt;
@@ -106,7 +105,9 @@ Value RegisterArrays::dwordAround(const Array& array, Value offset) {
   return selectByIndex(builder_, ir::Type::I32, std::move(choices), offset, 2);
 }
 
-Value RegisterArrays::bitOf(Value offset) { return builder_.bitAnd(builder_.shl(offset, Value::constant(3)), Value::constant(24)); }
+Value RegisterArrays::bitOf(Value offset) {
+  return builder_.bitAnd(builder_.shl(offset, Value::constant(3)), Value::constant(24));
+}
 
 Values RegisterArrays::load(Place place, unsigned bytes) {
   const Array& array = arrays_[place.array];
