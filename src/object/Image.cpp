@@ -1,6 +1,7 @@
 #include "object/Image.h"
 
 #include "mc/Codec.h"
+#include "object/Code.h"
 #include "object/Descriptor.h"
 #include "object/ElfFile.h"
 #include "object/LineTable.h"
@@ -8,6 +9,7 @@
 #include "object/PalMetadata.h"
 #include "object/ProgramRegisters.h"
 #include "support/Error.h"
+#include "support/Threads.h"
 
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/MathExtras.h>
@@ -21,43 +23,21 @@ using namespace llvm::ELF;
 
 constexpr size_t kWordBytes = sizeof(uint32_t);
 
-/// By mc::SymbolRef.
-constexpr uint32_t kRelocationTypes[] = {R_AMDGPU_NONE,          R_AMDGPU_REL32_LO,      R_AMDGPU_REL32_HI,
-                                         R_AMDGPU_GOTPCREL32_LO, R_AMDGPU_GOTPCREL32_HI, R_AMDGPU_ABS32_LO,
-                                         R_AMDGPU_ABS32_HI};
-
-/// Encodes the functions one after another.
+/// Places the functions one after another.
 class CodeWriter {
 public:
   CodeWriter(const ir::Module& module, Image& image, LineTable& lines)
       : module_(module), target_(module.target), image_(image), section_(image[SectionId::Text]), lines_(lines) {}
 
-  void add(const ir::MachineFunction& function, std::span<const uint32_t> header) {
+  void add(const ir::MachineFunction& function, const Code& code) {
     const unsigned alignment = alignmentOf(module_, function);
     fill(llvm::alignTo(bytes(), alignment), Opcode::s_nop);
     section_.alignment = std::max<uint64_t>(section_.alignment, alignment);
     const uint64_t start = bytes();
-    words_.insert(words_.end(), header.begin(), header.end());
-    for (const mc::Inst& inst : function.preloadFallback)
-      mc::encode(function.target, {&inst, 1}, words_);
-    if (!function.preloadFallback.empty())
-      fill(start + kPreloadFallbackBytes, Opcode::s_nop);
-    blockStarts_.clear();
-    branches_.clear();
-    LineCursor cursor(lines_, function);
-    if (const auto opening = cursor.opening())
-      lines_.addRow(start, *opening);
-    for (const ir::MachineBlock& block : function.blocks) {
-      blockStarts_.push_back(words_.size());
-      cursor.enter(block);
-      for (std::span<const mc::Inst> rest = block.insts; !rest.empty();) {
-        if (const auto row = cursor.rowAt(rest.front()))
-          lines_.addRow(bytes(), *row);
-        rest = rest.subspan(encode(function, rest));
-      }
-    }
-    lines_.endFunction(bytes());
-    resolveBranches(function);
+    words_.insert(words_.end(), code.words.begin(), code.words.end());
+    for (const Relocation& relocation : code.relocations)
+      section_.relocations.emplace_back(relocation).offset += start;
+    addLines(function, start, start + code.bodyStart * kWordBytes);
     image_.symbols[function.symbol].placement = {SectionId::Text, start, bytes() - start};
   }
 
@@ -70,43 +50,23 @@ public:
   }
 
 private:
-  struct Branch {
-    const mc::Inst* inst;
-    size_t word;
-  };
-
   uint64_t bytes() const { return words_.size() * kWordBytes; }
   void fill(uint64_t end, Opcode filler) { words_.resize(end / kWordBytes, fillerWord(target_, filler)); }
 
-  unsigned encode(const ir::MachineFunction& function, std::span<const mc::Inst> code) {
-    if (code.front().info().has(trait::Branch)) {
-      branches_.push_back({&code.front(), words_.size()});
-      words_.push_back(0);
-      return 1;
+  void addLines(const ir::MachineFunction& function, uint64_t start, uint64_t address) {
+    LineCursor cursor(lines_, function);
+    if (const auto opening = cursor.opening()) {
+      lines_.addRow(start, *opening);
+      for (const ir::MachineBlock& block : function.blocks) {
+        cursor.enter(block);
+        for (std::span<const mc::Inst> rest = block.insts; !rest.empty(); rest = rest.subspan(1)) {
+          if (const auto row = rest[0].encoding != mc::Encoding::DualY ? cursor.rowAt(rest[0]) : std::nullopt)
+            lines_.addRow(address, *row);
+          address += mc::encodedDwords(function.target, rest) * kWordBytes;
+        }
+      }
     }
-    const unsigned count = mc::encode(function.target, code, words_);
-    if (const mc::Inst* user = findSymbolUser(code)) {
-      words_.back() = 0;
-      section_.relocations.push_back({.offset = bytes() - kWordBytes,
-                                      .type = kRelocationTypes[static_cast<size_t>(user->mods.symbolRef)],
-                                      .symbol = static_cast<ir::SymbolId>(user->mods.imm),
-                                      .addend = static_cast<int32_t>(user->literal),
-                                      .user = function.symbol});
-    }
-    return count;
-  }
-
-  void resolveBranches(const ir::MachineFunction& function) {
-    for (const Branch& branch : branches_) {
-      mc::Inst inst = *branch.inst;
-      const auto distance = static_cast<int64_t>(blockStarts_[inst.mods.imm] - (branch.word + 1));
-      if (!llvm::isInt<16>(distance))
-        internalError("a branch in '" + image_.symbols[function.symbol].name + "' is out of range");
-      inst.mods.imm = static_cast<int32_t>(distance);
-      mc::encode(function.target, {&inst, 1}, words_);
-      words_[branch.word] = words_.back();
-      words_.pop_back();
-    }
+    lines_.endFunction(bytes());
   }
 
   const ir::Module& module_;
@@ -115,8 +75,6 @@ private:
   Image::Section& section_;
   LineTable& lines_;
   std::vector<uint32_t> words_;
-  std::vector<size_t> blockStarts_;
-  std::vector<Branch> branches_;
 };
 
 /// Appends `size` bytes that start with `bytes` and end in zeros, and returns their offset.
@@ -198,11 +156,16 @@ Image::Identity identityOf(const ir::Module& module) {
 
 } // namespace
 
-Image buildImage(const ir::Module& module) {
-  Image image{.identity = identityOf(module),
-              .note = module.abi == ir::Abi::Hsa   ? metadataNote(module)
-                      : module.abi == ir::Abi::Pal ? palNote(module)
-                                                   : ""};
+Image buildImage(const ir::Module& module, unsigned threads) {
+  Image image{.identity = identityOf(module)};
+  std::vector<Code> encoded(module.functions.size());
+  // The note is one more task, and the longest, so it goes first.
+  forEachInParallel(encoded.size() + 1, threads, [&](unsigned task, unsigned /*thread*/) {
+    if (task != 0)
+      encoded[task - 1] = encodeFunction(module, module.functions[task - 1]);
+    else if (module.abi == ir::Abi::Hsa || module.abi == ir::Abi::Pal)
+      image.note = module.abi == ir::Abi::Hsa ? metadataNote(module) : palNote(module);
+  });
   image.symbols.reserve(module.symbols.size() + module.functions.size());
   for (const ir::Symbol& symbol : module.symbols)
     image.symbols.push_back({symbol});
@@ -213,8 +176,8 @@ Image buildImage(const ir::Module& module) {
 
   LineTable lines;
   CodeWriter code(module, image, lines);
-  for (const ir::MachineFunction& function : module.functions) {
-    code.add(function, kernelHeader(module, function));
+  for (const auto [function, words] : llvm::zip(module.functions, encoded)) {
+    code.add(function, words);
     if (hasDescriptor(module, function))
       addDescriptor(function, image);
     if (hasConfigSection(module) && function.isEntryPoint())

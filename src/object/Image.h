@@ -62,6 +62,6 @@ struct Image {
   }
 };
 
-Image buildImage(const ir::Module& module);
+Image buildImage(const ir::Module& module, unsigned threads);
 
 } // namespace swell::object

@@ -24,13 +24,13 @@ void checkDescriptorNamesAreFree(const ir::Module& module) {
 
 } // namespace
 
-std::string writeModule(const ir::Module& module, FileType type) {
+std::string writeModule(const ir::Module& module, FileType type, unsigned threads) {
   checkDescriptorNamesAreFree(module);
   if (type == FileType::Assembly)
     return object::writeAssembly(module);
   if (type != FileType::Object && module.abi != ir::Abi::Hsa)
     fail("only code for HSA is linked; Mesa and PAL load the object that -filetype=obj gives");
-  object::Image image = object::buildImage(module);
+  object::Image image = object::buildImage(module, threads);
   return type == FileType::Object ? object::writeRelocatable(std::move(image)) : object::link(std::move(image));
 }
 

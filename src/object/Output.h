@@ -14,7 +14,7 @@ namespace swell {
 
 enum class FileType : uint8_t { Assembly, Object, CodeObject };
 
-/// The bytes of the file.
-std::string writeModule(const ir::Module& module, FileType type);
+/// The bytes of the file. So many threads share the encoding of the functions.
+std::string writeModule(const ir::Module& module, FileType type, unsigned threads = 1);
 
 } // namespace swell

@@ -5,8 +5,8 @@
 #include "ReaderGuard.h"
 #include "common/Files.h"
 #include "driver/Reader.h"
-#include "driver/Threads.h"
 #include "support/Error.h"
+#include "support/Threads.h"
 #include "target/Target.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -2,7 +2,7 @@
 
 import sys
 
-for number in range(60):
+for number in range(200):
     print(f"define amdgpu_kernel void @k{number}(ptr addrspace(1) %out) {{")
     print("  %v0 = call i32 @llvm.amdgcn.workitem.id.x()")
     steps = 100 + number * 37 % 400

@@ -1,4 +1,4 @@
-#include "driver/Threads.h"
+#include "support/Threads.h"
 
 #include <llvm/Support/Threading.h>
 
