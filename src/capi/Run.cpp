@@ -1,7 +1,7 @@
 // swell_run.
 #include "capi/Boundary.h"
 #include "capi/HostBuffers.h"
-#include "emu/Dispatch.h"
+#include "emu/Runtime.h"
 #include "support/Error.h"
 
 #include <algorithm>
@@ -91,7 +91,7 @@ public:
     const emu::Grid grid = emu::prepareGrid(kernel, launch, memory);
 
     blame(SWELL_FAULT);
-    const emu::Outcome outcome = emu::dispatch(object, kernel, grid, memory, optionsOf(*given));
+    const emu::Outcome outcome = emu::dispatchOnce(object, kernel, grid, memory, optionsOf(*given));
     for (const std::string& warning : outcome.warnings)
       report("warning", warning);
     buffers.copyBack();

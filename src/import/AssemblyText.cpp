@@ -19,6 +19,9 @@ using llvm::StringRef;
 /// The four that the allocator takes, under the calling convention, unless a constraint holds on to them.
 constexpr Reg kTemporarySgprs = reg::sgpr(44);
 
+/// A wider result may be that of a matrix instruction, which must not overlap a part of a source.
+constexpr unsigned kWidestOverlappingResult = 4;
+
 /// Where a constraint puts its operand.
 struct Place {
   Bank bank;
@@ -173,6 +176,7 @@ private:
     overwritesEarly_ |= constraints_[index].isEarlyClobber;
     if (isStaged(place))
       return stageOutput(index, place);
+    hasMatrixResult_ |= place.bank != Bank::Sgpr && outputShape(index).packedDwords() > kWidestOverlappingResult;
     addResults(place, outputShape(index).packedDwords());
   }
 
@@ -254,6 +258,7 @@ private:
               : place.bank == Bank::Sgpr ? readFirstLane(cx_.builder, dword)
                                          : dword;
       dword.tied = index != placeIndex;
+      dword.late = !dword.tied && !place.first && place.bank != Bank::Sgpr && hasMatrixResult_;
     }
     if (index != placeIndex && dwords.size() != outputShape(placeIndex).packedDwords())
       fail("an operand of inline assembly is tied to one of another size");
@@ -332,7 +337,7 @@ private:
   void emit() {
     composeText();
     for (Value& operand : operands_)
-      operand.late = overwritesEarly_ && !operand.tied && !operand.fixed;
+      operand.late |= overwritesEarly_ && !operand.tied && !operand.fixed;
     ir::Inst& inst = cx_.fn.create(hasEffects_ ? ir::Op::Assembly : ir::Op::PureAssembly, results_, operands_);
     inst.mods.imm = static_cast<int32_t>(cx_.fn.assemblies.size());
     cx_.fn.assemblies.push_back(std::move(assembly_));
@@ -360,6 +365,7 @@ private:
   Values results_, operands_;
   ir::Assembly assembly_;
   bool hasEffects_;
+  bool hasMatrixResult_ = false;
   bool overwritesEarly_ = false; ///< it may write a register before it has read all operands
   /// Staged registers, each with the slot that it comes from, goes to, or is kept in meanwhile.
   llvm::SmallVector<std::pair<Reg, uint32_t>, 2> stagedInputs_, stagedOutputs_, kept_;

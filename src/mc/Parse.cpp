@@ -398,6 +398,8 @@ Inst readInstruction(const Target& target, Scanner& in, Encoding half, std::stri
   const bool isDual = stem.starts_with(kDualPrefix);
   if (isDual)
     stem.replace(0, kDualPrefix.size(), "v_");
+  if (stem == "v_accvgpr_read" || stem == "v_accvgpr_write")
+    stem += "_b32";
   const std::vector<Opcode> rows = rowsSpelled(target, stem, isDual);
   if (rows.empty())
     throw ParseError{column, mnemonic.empty()

@@ -151,9 +151,15 @@ def run(options: argparse.Namespace, *words: str | Path) -> None:
 
 def compile_source(options: argparse.Namespace, processor: str, kind: str, output: str | Path, scratch: Path) -> None:
     bitcode = scratch / f"{Path(options.source).name}.bc"
-    run(options, find_program(options.clang), "-O2", *language_options(options, processor),
-        *library_options(options, processor), *options.clang_options,
-        "-emit-llvm", "-c", "-x", options.language, options.source, "-o", bitcode)
+    front_end = [find_program(options.clang), "-O2", *language_options(options, processor),
+                 *library_options(options, processor), *options.clang_options, "-emit-llvm", "-c"]
+    run(options, *front_end, "-x", options.language, options.source, "-o", bitcode)
+    if options.language != "hip" and not options.nogpulib and b"printf" in bitcode.read_bytes():
+        # The libraries' printf is a stub that prints nothing, and clang expands the calls only if it is absent.
+        unlinked = scratch / "unlinked.bc"
+        run(options, *front_end, "-nogpulib", "-Qunused-arguments", "-w", "-x", options.language, options.source,
+            "-o", unlinked)
+        run(options, *front_end, "-Qunused-arguments", "-x", "ir", unlinked, "-o", bitcode)
     run(options, find_program("swell", beside=Path(__file__)), f"-mcpu={processor}", f"-filetype={kind}",
         *options.swell_options, bitcode, "-o", output)
 

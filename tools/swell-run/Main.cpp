@@ -1,6 +1,7 @@
 // swell-run: runs one kernel in the emulator.
 
 #include "CommandLine.h"
+#include "emu/Runtime.h"
 #include "support/Error.h"
 
 #include <bit>
@@ -116,17 +117,6 @@ auto blamingCode(const Command& command, auto step) {
   }
 }
 
-/// As the runtime does when it loads a code object, and before it unloads one.
-void runForLoader(const std::string& name, const Command& command, const emu::CodeObject& object, emu::Memory& memory) {
-  if (name == command.kernel || std::ranges::count(object.kernelNames(), name) == 0)
-    return;
-  blamingCode(command, [&] {
-    const emu::Kernel kernel = object.kernel(name);
-    const emu::Launch launch{.dynamicStackBytes = command.launch.dynamicStackBytes};
-    return emu::dispatch(object, kernel, emu::prepareGrid(kernel, launch, memory), memory, command.options);
-  });
-}
-
 void run(Command command) {
   if (command.wantsHelp) {
     std::fwrite(kHelp.data(), 1, kHelp.size(), stdout);
@@ -141,14 +131,12 @@ void run(Command command) {
   command.launch.arguments = binder.bind(command.arguments);
   if (command.printfBuffer)
     command.launch.printfBuffer = binder.addressOf(*command.printfBuffer, "the printf buffer");
-  runForLoader("amdgcn.device.init", command, object, memory);
   std::optional<StageHost> host;
   if (kernel.stage)
     command.options.monitor = &host.emplace(kernel, command.launch, command.stage);
   const emu::Outcome outcome = blamingCode(command, [&] {
-    return emu::dispatch(object, kernel, emu::prepareGrid(kernel, command.launch, memory), memory, command.options);
+    return emu::dispatchOnce(object, kernel, emu::prepareGrid(kernel, command.launch, memory), memory, command.options);
   });
-  runForLoader("amdgcn.device.fini", command, object, memory);
   for (const std::string& warning : outcome.warnings)
     std::fprintf(stderr, "swell-run: warning: %s: %s\n", command.code.c_str(), warning.c_str());
   for (const auto& [path, buffer] : binder.outputs())

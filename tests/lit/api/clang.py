@@ -52,6 +52,16 @@ class Clang(unittest.TestCase):
             kernel, symbols = self.check_waves(code, processor)
             self.assertEqual((kernel[".group_segment_fixed_size"], symbols["bias"]), ("256", ("object", 4)))
 
+    def test_opencl_printf_reaches_the_buffer(self):
+        (self.folder / "k.cl").write_text('kernel void k() { printf("%d %s", (int)get_global_id(0) + 5, "four"); }')
+        self.clang(f"-mcpu={PROCESSORS[0]}", "k.cl")
+        self.assertEqual(comgr.metadata((self.folder / "k.hsaco").read_bytes())["amdhsa.printf"], ["1:2:4:8:%d %s"])
+        np.array([0, 32] + [0] * 8, dtype="u4").tofile(self.folder / "empty")
+        launch = "swell-run k.hsaco --kernel k --groups 1 --group-size 1 --printf-buffer inout:empty:records"
+        subprocess.run(launch.split(), cwd=self.folder, check=True)
+        text = int.from_bytes(b"four", "little")
+        self.assertEqual(np.fromfile(self.folder / "records", dtype="u4")[:6].tolist(), [16, 32, 1, 5, text, 0])
+
     def test_writes_assembly_without_libraries(self):
         (self.folder / "k.cl").write_text("kernel void k(global int* p) { *p = 1; }")
         self.assertIn("global_store_b32", self.clang("-mcpu=gfx1201", "-nogpulib", "-S", "k.cl", "-o", "-"))
