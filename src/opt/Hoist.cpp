@@ -12,10 +12,12 @@ using namespace ir;
 
 /// Each hoisted value may cost a register all through the loop. LLVM has hoisted what it could see, so these are few.
 constexpr unsigned kMaxHoistedPerLoop = 24;
+/// Likewise from a branch to where its sides need the value.
+constexpr unsigned kMaxSharedPerBranch = 16;
 
 class Hoister {
 public:
-  explicit Hoister(Function& fn) : fn_(fn), tree_(fn), hoisted_(fn.loops.size()) {}
+  explicit Hoister(Function& fn) : fn_(fn), tree_(fn), hoisted_(fn.loops.size()), shared_(fn.blocks.size()) {}
 
   void run() {
     for (Block& block : fn_.blocks)
@@ -56,15 +58,24 @@ private:
     insts.insert(insts.end() - 1, &inst);
   }
 
-  /// Each of several guarded accesses adds up the same scalar base, which is better done once before them all.
-  void shareBase(Inst& earlier, const Inst& inst) {
+  /// Whether an instruction that two blocks repeat, of which neither dominates the other, is better done above both:
+  /// if they are the two sides of one branch, or if it is the scalar base of guarded accesses.
+  bool isBetterShared(const Inst& earlier, const Inst& inst) const {
     constexpr BlockId kMaxBlocksApart = 4;
-    if (fn_.isDivergent(inst.resultPair()) || inst.block - earlier.block > kMaxBlocksApart)
-      return;
+    const BlockList& preds = fn_.blocks[inst.block].preds;
+    if (preds.size() == 1 && preds == fn_.blocks[earlier.block].preds)
+      return true;
+    return inst.op == Op::Add && inst.type == Type::I64 && !fn_.isDivergent(inst.resultPair()) &&
+           inst.block - earlier.block <= kMaxBlocksApart;
+  }
+
+  void share(Inst& earlier, const Inst& inst) {
     const BlockId home = commonDominator(fn_, earlier.block, inst.block);
     const uint32_t loop = fn_.blocks[home].loop;
-    if (home == earlier.block || loop != fn_.blocks[earlier.block].loop || loop != fn_.blocks[inst.block].loop)
+    if (loop != fn_.blocks[earlier.block].loop || loop != fn_.blocks[inst.block].loop ||
+        shared_[home] >= kMaxSharedPerBranch)
       return;
+    shared_[home] += inst.numResults;
     std::erase(fn_.blocks[earlier.block].insts, &earlier);
     moveToEndOf(home, earlier);
   }
@@ -81,8 +92,8 @@ private:
       return true;
 
     Inst*& earlier = table_.findOrInsert(inst);
-    if (earlier != nullptr && inst.op == Op::Add && inst.type == Type::I64)
-      shareBase(*earlier, inst);
+    if (earlier != nullptr && !tree_.dominates(earlier->block, inst.block) && isBetterShared(*earlier, inst))
+      share(*earlier, inst);
     if (earlier != nullptr && tree_.dominates(earlier->block, inst.block) &&
         fn_.loopContains(earlier->block, inst.block)) {
       reuse(*earlier, inst);
@@ -102,7 +113,8 @@ private:
   DominatorTree tree_;
   ValueTable table_;
   Replacements replacements_;
-  std::vector<unsigned> hoisted_;
+  std::vector<unsigned> hoisted_; ///< by loop
+  std::vector<uint8_t> shared_;   ///< by block
 };
 
 } // namespace
