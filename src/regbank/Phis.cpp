@@ -95,9 +95,20 @@ Value Assigner::guardCopyFor(const Inst& phi, unsigned index) {
   const BlockId pred = fn_.blocks[phi.block].preds[index];
   for (const Value sum : {phi.operand(1 - index), phi.result()}) {
     const Value copy = sum.isTemp() ? alternatives_.lookup(sum.id()) : Value{};
-    const Inst* def = fn_.defOf(copy);
-    if (def != nullptr && def->operand(0) == phi.operand(index) && fn_.bankOf(copy) == fn_.bankOf(phi.result()) &&
-        fn_.blocks[def->block].loop == fn_.blocks[pred].loop && dominates(def->block, pred))
+    Inst* def = fn_.defOf(copy);
+    if (def == nullptr || def->operand(0) != phi.operand(index) || fn_.bankOf(copy) != fn_.bankOf(phi.result()) ||
+        fn_.blocks[def->block].loop != fn_.blocks[pred].loop)
+      continue;
+    // The way around the loop may have a block of its own.
+    const BlockId guard = dominates(def->block, pred) ? def->block : fn_.blocks[def->block].idom;
+    if (!dominates(guard, pred) || fn_.blocks[guard].loop != fn_.blocks[pred].loop)
+      continue;
+    if (guard != def->block && !fn_.usesQuads && !fn_.usesWholeWave) {
+      std::erase(fn_.blocks[def->block].insts, def);
+      def->block = guard;
+      fn_.blocks[guard].insts.insert(fn_.blocks[guard].insts.end() - 1, def);
+    }
+    if (guard == def->block)
       return copy;
   }
   return {};
