@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from multiprocessing.pool import Pool
 from typing import Any
 
 import triton
@@ -43,27 +44,25 @@ def last_stages(case: Any, processor: str) -> Callable[[], object]:
     return lambda: backend.make_hsaco(backend.make_amdgcn(kernel.asm["llir"], {}, options), {}, options)
 
 
-def compare_stages(processors: list[str], rounds: int) -> None:
-    print("| amdgcn and hsaco | Kernels | Triton's, ms | Swell's, ms | Geometric mean of the ratios | Least |")
-    print("| --- | --- | --- | --- | --- | --- |")
-    for processor in processors:
-        times = [both_ways(last_stages(case, processor), rounds) for case in generate.CASES
-                 if processor in case.targets and (processor, case.name) != STRESS_CASE]
-        ratios = [theirs / ours for theirs, ours in times]
-        theirs, ours = (1e3 * sum(column) for column in zip(*times))
-        print(f"| {processor} | {len(times)} | {theirs:.0f} | {ours:.0f} | {statistics.geometric_mean(ratios):.1f} | "
-              f"{min(ratios):.1f} |", flush=True)
+def compare_stages(processor: str, rounds: int) -> str:
+    times = [both_ways(last_stages(case, processor), rounds) for case in generate.CASES
+             if processor in case.targets and (processor, case.name) != STRESS_CASE]
+    ratios = [theirs / ours for theirs, ours in times]
+    theirs, ours = (1e3 * sum(column) for column in zip(*times))
+    return f"{len(times)} | {theirs:.0f} | {ours:.0f} | {statistics.geometric_mean(ratios):.1f} | {min(ratios):.1f}"
 
 
-def compare_sweeps(processors: list[str], rounds: int) -> None:
-    sweep = [generate.matmul("sweep", processors, "fp16", (m, n, k), False, warps)
+def compare_sweeps(processor: str, rounds: int) -> str:
+    sweep = [generate.matmul("sweep", [processor], "fp16", (m, n, k), False, warps)
              for m, n, k, warps in itertools.product((64, 128), (64, 128), (32, 64), (4, 8))]
-    print(f"\n| {len(sweep)} variants of a matmul, from Python to code | Triton alone, s | With Swell, s | Ratio |")
-    print("| --- | --- | --- | --- |")
-    for processor in processors:
-        times = [both_ways(partial(corpus.compile_case, case, processor), rounds) for case in sweep]
-        theirs, ours = map(sum, zip(*times))
-        print(f"| {processor} | {theirs:.2f} | {ours:.2f} | {theirs / ours:.2f} |", flush=True)
+    times = [both_ways(partial(corpus.compile_case, case, processor), rounds) for case in sweep]
+    theirs, ours = map(sum, zip(*times))
+    return f"{len(times)} | {theirs:.2f} | {ours:.2f} | {theirs / ours:.2f}"
+
+
+TABLES = {
+    "amdgcn and hsaco | Kernels | Triton's, ms | Swell's, ms | Geometric mean of the ratios | Least": compare_stages,
+    "A matmul sweep, from Python to code | Configurations | Triton alone, s | With Swell, s | Ratio": compare_sweeps}
 
 
 def main() -> None:
@@ -72,9 +71,12 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="each time is the best of so many")
     options = parser.parse_args()
     triton.knobs.compilation.always_compile = True
-    with tempfile.TemporaryDirectory() as triton.knobs.cache.dir:
-        compare_stages(options.processors, options.rounds)
-        compare_sweeps(options.processors, options.rounds)
+    # Triton remembers some choices from the first processor that it compiles for, so each row has its own process.
+    with tempfile.TemporaryDirectory() as triton.knobs.cache.dir, Pool(1, maxtasksperchild=1) as pool:
+        for heading, compare in TABLES.items():
+            print(f"\n| {heading} |\n|{' --- |' * (heading.count('|') + 1)}")
+            for processor in options.processors:
+                print(f"| {processor} | {pool.apply(compare, (processor, options.rounds))} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -57,7 +57,9 @@ emu::Options optionsOf(const swell_launch& given) {
 }
 
 emu::Kernel findKernel(const emu::CodeObject& object, const char* name) {
-  const std::vector<std::string> names = object.kernelNames();
+  std::vector<std::string> names = object.kernelNames();
+  std::erase(names, emu::kConstructorKernel);
+  std::erase(names, emu::kDestructorKernel);
   if (name == nullptr && names.size() != 1)
     fail("the code object has " + std::to_string(names.size()) + " kernels, and the launch names none");
   emu::Kernel kernel = object.kernel(name != nullptr ? name : names.front());

@@ -14,9 +14,9 @@ Outcome dispatchOnce(const CodeObject& object, const Kernel& kernel, const Grid&
     dispatch(object, helper, prepareGrid(helper, {}, memory), memory,
              {.seed = options.seed, .maxInstructions = options.maxInstructions, .strict = options.strict});
   };
-  runIfPresent("amdgcn.device.init");
+  runIfPresent(kConstructorKernel);
   Outcome outcome = dispatch(object, kernel, grid, memory, options);
-  runIfPresent("amdgcn.device.fini");
+  runIfPresent(kDestructorKernel);
   return outcome;
 }
 

@@ -35,24 +35,21 @@ def check(case, expectations, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("processors", nargs="*", default=["gfx942", "gfx950", "gfx1100", "gfx1201"])
+    parser.add_argument("processor")
     options = parser.parse_args()
     sys.path.insert(0, str(options.corpus))
     from generate import CASES
 
     launches = json.loads((options.corpus / "launch.json").read_text())
     swell.triton.enable()
-    failures = 0
-    for processor in options.processors:
-        swell.triton.emulate(processor, strict=True)
-        results = {case.name: check(case, launches[case.name]["args"], options.corpus)
-                   for case in CASES if processor in case.targets}
-        wrong = {name: problems for name, problems in results.items() if problems}
-        for name, problems in wrong.items():
-            print(f"FAIL {processor} {name}:", *problems)
-        print(f"{processor}: {len(results) - len(wrong)} passed, {len(wrong)} failed", flush=True)
-        failures += len(wrong) + (not results)
-    return 1 if failures else 0
+    swell.triton.emulate(options.processor, strict=True)
+    results = {case.name: check(case, launches[case.name]["args"], options.corpus)
+               for case in CASES if options.processor in case.targets}
+    wrong = {name: problems for name, problems in results.items() if problems}
+    for name, problems in wrong.items():
+        print(f"FAIL {name}:", *problems)
+    print(f"{options.processor}: {len(results) - len(wrong)} passed, {len(wrong)} failed")
+    return 1 if wrong or not results else 0
 
 
 if __name__ == "__main__":

@@ -33,6 +33,18 @@ define amdgpu_kernel void @mirror(ptr addrspace(1) %out, ptr addrspace(3) %lds, 
   store i32 %sum, ptr addrspace(1) %address
   ret void
 }"""
+CONSTRUCTED = """
+@value = addrspace(1) global i32 0
+@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] [{i32, ptr, ptr} {i32 1, ptr @construct, ptr null}]
+define internal void @construct() {
+  store i32 42, ptr addrspace(1) @value
+  ret void
+}
+define amdgpu_kernel void @read(ptr addrspace(1) %out) {
+  %value = load i32, ptr addrspace(1) @value
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}"""
 # Ends only if its argument is 0.
 SPIN = """
 define amdgpu_kernel void @spin(ptr addrspace(1) %flag) {
@@ -129,6 +141,11 @@ class Running(unittest.TestCase):
         swell.run(swell.compile(SAXPY + MIRROR, "gfx900"), "mirror", groups=(1, 2), group_size=np.int64(4),
                   arguments=[out, swell.Local(16), array.array("i", [10, 20]).tobytes(), None])
         self.assertEqual(out.tolist(), [[13, 12, 11, 10], [23, 22, 21, 20]])
+
+    def test_runs_constructors_first(self):
+        out = np.zeros(1, "i4")
+        swell.run(swell.compile(CONSTRUCTED, "gfx1100"), groups=1, group_size=1, arguments=[out])
+        self.assertEqual(out[0], 42)
 
     def test_a_fault_changes_nothing(self):
         self.assertRaisesRegex(swell.Fault, "^out-of-range", saxpy, self.module, self.x[:99], self.y)
