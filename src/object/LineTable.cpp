@@ -99,16 +99,16 @@ void LineTable::addRow(uint64_t address, ir::SourceLocation location) {
     address_ = address;
   }
   if (location.file != last_->file)
-    appendUnsigned(program_ += DW_LNS_set_file, location.file);
+    appendUnsigned(program_ += char{DW_LNS_set_file}, location.file);
   if (location.column != last_->column)
-    appendUnsigned(program_ += DW_LNS_set_column, location.column);
+    appendUnsigned(program_ += char{DW_LNS_set_column}, location.column);
   int64_t lines = int64_t{location.line} - last_->line;
   uint64_t steps = (address - address_) / kInstructionBytes;
   if (lines < kLineBase || lines >= kLineBase + kLineRange)
-    appendSigned(program_ += DW_LNS_advance_line, std::exchange(lines, 0));
+    appendSigned(program_ += char{DW_LNS_advance_line}, std::exchange(lines, 0));
   const auto special = [&] { return kFirstSpecialOpcode + (lines - kLineBase) + kLineRange * steps; };
   if (special() > UINT8_MAX)
-    appendUnsigned(program_ += DW_LNS_advance_pc, std::exchange(steps, 0));
+    appendUnsigned(program_ += char{DW_LNS_advance_pc}, std::exchange(steps, 0));
   program_ += static_cast<char>(special());
   last_ = location;
   address_ = address;
@@ -117,7 +117,7 @@ void LineTable::addRow(uint64_t address, ir::SourceLocation location) {
 void LineTable::endFunction(uint64_t address) {
   if (!std::exchange(last_, std::nullopt))
     return;
-  appendUnsigned(program_ += DW_LNS_advance_pc, (address - std::exchange(address_, address)) / kInstructionBytes);
+  appendUnsigned(program_ += char{DW_LNS_advance_pc}, (address - std::exchange(address_, address)) / kInstructionBytes);
   program_ += {DW_LNS_extended_op, 1, DW_LNE_end_sequence};
 }
 
