@@ -25,6 +25,7 @@ struct State {
   ScalarSet exposed = 0; ///< read in the dangerous way, and not written since
   ScalarSet writtenBySalu = 0;
   ScalarSet writtenByValu = 0;
+  ScalarSet unexposed = 0; ///< of pairs: not read by the VALU on some path
 
   bool operator==(const State&) const = default;
 };
@@ -33,11 +34,10 @@ class RewritePlanner {
 public:
   RewritePlanner(const ir::MachineFunction& fn, Prefixes& prefixes, const SgprRewriteRule& rule)
       : fn_(fn), prefixes_(prefixes), rule_(rule), entryStates_(fn.blocks.size()) {
-    if (!fn.isEntryPoint())
-      entryStates_[0].exposed = kSgprsAndVcc;
+    (fn.isEntryPoint() ? entryStates_[0].unexposed : entryStates_[0].exposed) = kSgprsAndVcc;
   }
 
-  void assumeWorst(BlockIndex index) { entryStates_[index] = {kSgprsAndVcc, kSgprsAndVcc, kSgprsAndVcc}; }
+  void assumeWorst(BlockIndex index) { entryStates_[index] = {kSgprsAndVcc, kSgprsAndVcc, kSgprsAndVcc, kSgprsAndVcc}; }
 
   void visit(BlockIndex index) {
     const ir::MachineBlock& block = fn_.blocks[index];
@@ -64,7 +64,7 @@ public:
   bool flowInto(BlockIndex successor) {
     State& entry = entryStates_[successor];
     const State merged{entry.exposed | state_.exposed, entry.writtenBySalu | state_.writtenBySalu,
-                       entry.writtenByValu | state_.writtenByValu};
+                       entry.writtenByValu | state_.writtenByValu, entry.unexposed | state_.unexposed};
     return std::exchange(entry, merged) != merged;
   }
 
@@ -105,8 +105,11 @@ private:
     }
   }
 
+  /// The scalar unit waits for what it reads. That this serves other registers too is relied on only if the one that
+  /// it reads is exposed on every path.
   void passSaluRead(ScalarSet reads) {
-    const ScalarSet awaited = reads & state_.writtenByValu;
+    const ScalarSet awaited = reads & state_.writtenByValu & ~state_.unexposed;
+    state_.writtenByValu &= ~reads;
     state_.writtenByValu &= ((awaited & kVccBits) != 0 ? 0 : kVccBits) | ((awaited & ~kVccBits) != 0 ? 0 : ~kVccBits);
   }
 
@@ -127,6 +130,7 @@ private:
     if (info.isValu()) {
       const ScalarSet lowHalves = (reads | reads >> 1) & kEvenSgprs;
       state_.exposed |= lowHalves | lowHalves << 1;
+      state_.unexposed &= ~(lowHalves | lowHalves << 1);
       state_.writtenByValu |= writes & state_.exposed;
     } else if (isCall(inst)) {
       state_.exposed = kSgprsAndVcc;

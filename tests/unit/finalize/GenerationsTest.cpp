@@ -47,6 +47,14 @@ TEST(Generations, FlatLoadsOfGlobalMemoryKeepTheirOrder) {
   EXPECT_EQ(after(fn, addPrefixes), listing(assemble("gfx803", loads + "s_waitcnt vmcnt(1);" + use)));
 }
 
+TEST(Generations, AScalarReadAwaitsOthersOnlyIfExposedOnEveryPath) {
+  ir::MachineFunction fn =
+      assemble("gfx1200", "v_mov_b32 v0, s8 | v_cmp_eq_u32 s4, 0, v0; v_cmp_eq_u32 s8, 1, v0;"
+                          "s_mov_b32 s0, s4; v_mov_b32 v1, s8; v_mov_b32 v2, s4; s_cbranch_scc0 1");
+  addPrefixes(fn);
+  EXPECT_NO_THROW(checkHazards(fn)) << listing(fn);
+}
+
 TEST(Generations, UsefulWorkFillsWaitStates) {
   EXPECT_EQ(after(assemble("gfx942", "v_cmp_eq_u32 vcc, 0, v0; v_cndmask_b32 v1, v2, v3, vcc; v_mov_b32 v4, 0;"
                                      "v_mov_b32 v5, 0"),
