@@ -34,11 +34,12 @@ public:
     const unsigned after = dwords_;
     if (atPeak)
       atPeak();
+    if (inst.op == Op::Phi) // which all take effect at once
+      return after;
     for (const Value result : inst.results())
       if (result.isTemp() && values_.erase(result.id()))
         dwords_ -= widthOf(result);
-    if (inst.op != Op::Phi)
-      llvm::for_each(inst.operands(), [&](Value operand) { add(operand); });
+    llvm::for_each(inst.operands(), [&](Value operand) { add(operand); });
     if (atPeak && dwords_ > after)
       atPeak();
     return std::max(after, dwords_);
