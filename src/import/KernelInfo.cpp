@@ -115,6 +115,9 @@ void describePointer(const llvm::Argument& argument, unsigned space, ir::KernelA
   const bool isLds = space == llvm::AMDGPUAS::LOCAL_ADDRESS;
   if (isLds)
     entry.pointeeAlignment = static_cast<uint32_t>(argument.getParamAlign().valueOrOne().value());
+  // The runtime makes no descriptors, so the host passes all of a fat pointer's bytes.
+  if (space == llvm::AMDGPUAS::BUFFER_FAT_POINTER && entry.valueKind.empty())
+    entry.valueKind = "by_value";
   if (!entry.valueKind.empty())
     return;
   entry.valueKind = isLds ? "dynamic_shared_pointer" : "global_buffer";
