@@ -16,13 +16,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(sys.argv.pop(1)).resolve()
 PROGRAMS = ["swell", "swell-run", "swell-diff", "swell-clang"]
+LEAD_TO_THE_CHECKOUT = ["PYTHONPATH", "SWELL_LIBRARY", "LD_LIBRARY_PATH"]
 RUN_EXAMPLES = ROOT / "tests" / "manual" / "examples.py"
 
 
 class Installation(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.environment = {"PATH": os.environ["PATH"], "HOME": os.environ.get("HOME", str(self.folder))}
+        self.environment = {name: value for name, value in os.environ.items() if name not in LEAD_TO_THE_CHECKOUT}
 
     def run_command(self, *words):
         done = subprocess.run(words, cwd=self.folder, env=self.environment, text=True, stdout=subprocess.PIPE,
