@@ -124,7 +124,7 @@ void Lifetimes::noteConstraints(const Inst& inst, Time time) {
   if (inst.op == Op::Call)
     calls_.push_back(time);
   for (const Value& slot : inst.slots())
-    if (slot.fixed && slot.reg != reg::kVcc && cls_.hasRegister(slot.reg))
+    if (slot.fixed && slot.reg != reg::kVcc && slot.reg != reg::kVccHi && cls_.hasRegister(slot.reg))
       fixedTop_ = std::max(fixedTop_, cls_.index(slot.reg) + (cls_.has(slot) ? cls_.width(slot.id()) : 1));
 }
 

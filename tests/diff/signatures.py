@@ -40,12 +40,13 @@ class Module:
 
     def arguments_of(self, parameter: str, convention: str) -> list[str]:
         kind, rest = split_type(parameter)
+        file = "s" if "inreg" in rest.split() else "v"
         if convention == "gfx" and kind == "i1":
-            return ["v:stacked"]
+            return [f"{file}:stacked"]
         extended = ("i8",) if convention == "gfx" else ("i1", "i8", "i16")
         extension = re.search(r"\b([sz])(?:ign|ero)ext ", rest) if kind in extended else None
         kinds = [f"{extension[1]}ext{kind[1:]}"] if extension else [name for name, _ in self.dwords_of(kind)]
-        return [f"{'s' if 'inreg' in rest.split() else 'v'}:{name}" for name in kinds]
+        return [f"{file}:{name}" for name in kinds]
 
     def results_of(self, header: Header) -> list[str]:
         dwords = self.dwords_of(header.result)

@@ -187,7 +187,7 @@ void Caller::passArguments(Wave& wave, Inputs& inputs, Provenance* provenance, P
       return fitted(value, *kind, index, isScalar ? 0 : lane);
     };
     Reg place = reg::kNull;
-    if (isScalar && free.sgprs != 0) {
+    if (isScalar && free.sgprs != 0 && !kind->isOnStack) {
       place = static_cast<Reg>(std::countr_zero(std::exchange(free.sgprs, free.sgprs & (free.sgprs - 1))));
       wave.sgprs[place] = word(0);
     } else if (vgprs < free.vgprs && !kind->isOnStack) {
@@ -216,7 +216,8 @@ void Caller::checkSurvivors(Wave& wave) const {
   const unsigned vgprs = reg::kAgpr0 - wave.agprGap;
   for (size_t row = 0; row < vgprs_.size() / wave.size; ++row) {
     const bool isAgpr = row >= vgprs;
-    const bool survives = isAgpr ? row - vgprs >= 32 && wave.target.has(Feature::UnifiedVgprFile) : vgprSurvives(row);
+    const bool survives = isAgpr ? row - vgprs >= 32 && wave.target.has(Feature::UnifiedVgprFile)
+                                 : vgprSurvives(row) && row >= signature_.results.size();
     if (survives &&
         !std::equal(&vgprs_[row * wave.size], &vgprs_[row * wave.size] + wave.size, &wave.vgprs[row * wave.size]))
       clobbered(isAgpr ? reg::kAgpr0 + row - vgprs : reg::kVgpr0 + row);
