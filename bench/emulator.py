@@ -14,7 +14,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-PROGRAMS = Path(__file__).resolve().parents[1] / "build" / "bin"
+ROOT = Path(__file__).resolve().parents[1]
+PROGRAMS = ROOT / "build" / "bin"
 
 
 def argument(spec: str, inputs: Path, output: Path) -> str:
@@ -53,7 +54,7 @@ def measure(options: argparse.Namespace, target: str, name: str, launch: dict[st
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", default=ROOT.parent / "shared" / "corpus" / "triton")
     parser.add_argument("--targets", nargs="+", default=["gfx1100", "gfx1201", "gfx942", "gfx950"])
     parser.add_argument("--compiler", type=Path, default=PROGRAMS / "swell")
     parser.add_argument("--runner", type=Path, default=PROGRAMS / "swell-run")

@@ -110,6 +110,8 @@ private:
         return false;
       if (!group.any(Wave::State::AtBarrier))
         break;
+      if (options_.monitor)
+        options_.monitor->passBarrier(group.lds);
       releaseBarriers(group);
     }
     if (options_.modelCycles)

@@ -16,6 +16,7 @@ public:
   virtual void beforeInstruction(Wave&, const Instruction&) {}
   /// Called when the wave has come to `Kernel::exit`.
   virtual void afterReturn(Wave&) {}
+  virtual void passBarrier(std::span<const uint8_t> /*lds*/) {}
   virtual void endGroup(std::span<const uint8_t> /*lds*/) {}
 
 protected:

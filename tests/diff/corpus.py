@@ -10,11 +10,13 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import rewrite
+from references import CARES
 
 PROGRAMS = Path(__file__).resolve().parents[2] / "build" / "bin"
 VERDICTS = ("same", "differ", "inconclusive")
@@ -48,11 +50,11 @@ def compile_with(compiler: str, target: str, ir: Path, output: Path) -> None:
     run([*shlex.split(compiler), "-O2", f"-mcpu={target}", "-filetype=obj", str(ir), "-o", str(output)])
 
 
-def reference(options: argparse.Namespace, source: Path, careful: bool) -> tuple[Path, Path]:
+def reference(options: argparse.Namespace, source: Path, care: Callable[[str], str]) -> tuple[Path, Path]:
     """The IR that llc is given, and its object. Both are cached by content."""
     text = source.read_text() if source.suffix == ".ll" else run(["llvm-dis-22"], source.read_bytes())
     text = text if options.tolerance else rewrite.without_freedom(text)
-    text = rewrite.with_undefined_exposed(text) if careful else text
+    text = care(text)
     stem = f"{source.stem}-{hashlib.sha256(f'{options.llc} {options.target} {text}'.encode()).hexdigest()[:16]}"
     ir, obj, partial = (options.cache / (stem + suffix) for suffix in (".ll", ".o", ".partial"))
     if not obj.exists():
@@ -80,14 +82,15 @@ def run_differ(options: argparse.Namespace, source: Path, ir: Path, theirs: Path
 
 
 def compare(options: argparse.Namespace, source: Path) -> Result:
-    """A difference may be in a value that the IR leaves undefined, so llc gets a second try with those exposed."""
+    """A difference may be in a value that the IR leaves undefined, so llc gets more tries with those exposed."""
     ours = options.output / (source.stem + ".o")
     try:
-        ir, theirs = reference(options, source, careful=False)
+        ir, theirs = reference(options, source, CARES[0])
         compile_with(options.compiler, options.target, ir, ours)
         result = run_differ(options, source, ir, theirs, ours)
-        if result.counts["differ"]:
-            result = run_differ(options, source, *reference(options, source, careful=True), ours)
+        for care in CARES[1:]:
+            if result.counts["differ"]:
+                result = run_differ(options, source, *reference(options, source, care), ours)
         return result
     except subprocess.CalledProcessError as error:
         return Result(source, failure=error.stderr.decode().strip() or str(error))
@@ -112,7 +115,7 @@ def parse_options(scratch: Path) -> argparse.Namespace:
     parser.add_argument("--target", required=True)
     parser.add_argument("--filter", default="", help="a regular expression that file names must contain")
     parser.add_argument("--compiler", default=str(PROGRAMS / "swell"))
-    parser.add_argument("--differ", default=f"{PROGRAMS / 'swell-diff'} --strict")
+    parser.add_argument("--differ", default=f"{PROGRAMS / 'swell-diff'} --strict --discipline")
     parser.add_argument("--llc", default="llc-22")
     parser.add_argument("--cache", type=Path, default=scratch, help="a folder that keeps llc's objects between runs")
     parser.add_argument("--output", type=Path, default=scratch, help="a folder for Swell's objects and the statistics")

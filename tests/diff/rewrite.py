@@ -210,10 +210,10 @@ class Exposure:
         return [f"  {name} = {expression}" for expression, name in self.definitions.items()], lines
 
 
-def with_undefined_exposed(ir: str) -> str:
+def with_undefined_exposed(ir: str, exposure: type[Exposure] = Exposure) -> str:
     """For the reference: `undef` and `poison` become garbage, and some undefined behaviour faults."""
     # Mesa calls divergent addresses uniform too, and a range would let llc fold a guard away.
     # Made-up sizes can lay arrays of two types over one another, and llc would then reorder their stores.
     ir = re.sub(r", !(?:amdgpu\.uniform|range|tbaa) !\d+", "", ir)
     variables = {name: split_type(rest)[0] for name, rest in re.findall(VARIABLE, ir)}
-    return rewrite_bodies(ir, lambda body: Exposure(variables).rewrite(body))
+    return rewrite_bodies(ir, lambda body: exposure(variables).rewrite(body))

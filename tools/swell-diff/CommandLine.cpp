@@ -18,6 +18,7 @@ options:
   --edges              also try huge numbers, NaNs and the ends of ranges
   --tolerance X        let floats differ by X times the larger, or X if both are below 1 (default 0)
   --strict             count it against B if it breaks the rules that llc is known to break
+  --discipline         B must also read only where A does, keep the same bytes in LDS, and wait where A does
   --wave-size 32|64    of shaders whose objects do not say (default: told from the code)
   --group-size N       the lanes in a shader's work-group (default one wave)
   --mutants N          also damage B's code N times for each entry point, and list the damage that goes unnoticed
@@ -51,6 +52,7 @@ constexpr Option<Command> kOptions[] = {
     {"--edges",      Form::Flag,     [](Command& c, Value) { c.settings.triesEdges = true; }},
     {"--tolerance",  Form::Optional, [](Command& c, Value v) { c.settings.tolerance = parseTolerance(v); }},
     {"--strict",     Form::Flag,     [](Command& c, Value) { c.settings.strict = true; }},
+    {"--discipline", Form::Flag,     [](Command& c, Value) { c.settings.discipline = true; }},
     {"--wave-size",  Form::Optional, [](Command& c, Value v) { c.settings.waveSize = v.waveSize(); }},
     {"--group-size", Form::Optional, [](Command& c, Value v) { c.settings.groupLanes = v.number(1, 1024); }},
     {"--mutants",    Form::Optional, [](Command& c, Value v) { c.settings.mutants = v.number(); }},

@@ -9,6 +9,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include <algorithm>
+#include <set>
 
 namespace swell::emu::diff {
 namespace {
@@ -24,17 +25,22 @@ constexpr Allowance kRunAllowance{20'000, 8}, kTotalAllowance{200'000, 100};
 /// In all, while there is no verdict.
 constexpr uint64_t kUndecidedAllowance = 3'000'000;
 
+/// The search goes on for up to this many times as long, while it finds so many new instructions in each allowance.
+constexpr uint64_t kMaxProlongation = 8, kWorthwhileGain = 100;
+
 /// For a mutant that the comparison's own trials have missed.
 constexpr Allowance kPursuitAllowance{1'500'000, 100};
 constexpr unsigned kPursuitTrials = 600;
 
 /// A few runs may go on for this many times as long.
-constexpr unsigned kExtension = 16, kMaxExtensions = 3;
+constexpr unsigned kExtension = 16, kMaxExtensions = 4;
+/// If one of them ends, all may go on for up to this many.
+constexpr unsigned kLastingExtension = 4;
 
 constexpr unsigned kMinTrials = 16, kMaxTrials = 2000;
 /// Trials in a row that may reach nothing new: a constant, and one for so many instructions not reached.
 constexpr uint64_t kPatience = 80, kInstructionsPerPatience = 8;
-constexpr unsigned kMaxLessons = 4;
+constexpr unsigned kMaxLessons = 4, kMaxShortenings = 4;
 constexpr unsigned kProbes = 8;
 
 Usage coverageOf(const Side& side, std::span<const CodeObject::Symbol> functions) {
@@ -74,8 +80,9 @@ public:
         launches_(signature ? makeSmallLaunches(first, second, a.hasMatrixInstruction(first))
                             : makeLaunches(first, second, settings.groupLanes, a.hasMatrixInstruction(first))),
         a_(a, first, launches_, false, signature), b_(b, second, launches_, settings.strict, signature),
-        judge_(a_, b_, settings.tolerance), explorer_(seed_, first.target.generation(), settings.triesEdges),
-        code_(coverageOf(a_).code), finding_{first.name} {}
+        judge_(a_, b_, settings.tolerance, settings.discipline),
+        explorer_(seed_, first.target.generation(), settings.triesEdges), code_(coverageOf(a_).code),
+        finding_{first.name} {}
 
   Finding run() {
     while (finding_.verdict != Verdict::Differ && shouldGoOn())
@@ -95,7 +102,7 @@ public:
 private:
   bool shouldGoOn() const {
     const uint64_t budget = std::max(kTotalAllowance.of(code_), digests_.size() < 2 ? kUndecidedAllowance : 0);
-    if (spent_ > budget * settings_.effort ||
+    if (spent_ > (budget + std::min(spentAtGain_, (kMaxProlongation - 1) * budget)) * settings_.effort ||
         finding_.trials >= std::min(kMaxTrials * settings_.effort, settings_.maxTrials))
       return false;
     const uint64_t patience =
@@ -107,42 +114,63 @@ private:
   /// Whether a run that was cut short had reached enough new code to be worth more time.
   bool isPromising(const Run& run) const {
     const auto isNew = [&](uint32_t position) { return !reached_[0].contains(position); };
-    return run.rule() == "instruction-limit" &&
-           8 * static_cast<uint64_t>(std::ranges::count_if(run.reached, isNew)) > code_;
+    return run.overran() && 8 * static_cast<uint64_t>(std::ranges::count_if(run.reached, isNew)) > code_;
   }
 
   uint64_t appraise(Case& trial) { return judge_.isValid(trial) ? worthOf(trial.reference) : 0; }
 
   /// Runs the reference until it has been given the kinds of values that it expects.
-  Case lead(const Trial& trial) {
-    RunOptions options{.maxInstructions = kRunAllowance.of(code_),
-                       .provenance = &provenance_,
-                       .hasSmoothImages = settings_.tolerance != 0,
-                       .modelsCycles = settings_.modelsCycles};
-    bool isExtended = false;
+  Case learn(const Trial& trial, uint64_t maxInstructions) {
+    RunOptions options = judge_.options();
+    options.maxInstructions = maxInstructions;
+    options.provenance = &provenance_;
+    options.modelsCycles = settings_.modelsCycles;
     for (unsigned lessons = 0;; ++lessons) {
       Inputs inputs(trial, a_.kernel.target.generation());
       Run run = a_.run(inputs, options);
       code_ = std::max<uint64_t>(code_, run.reached.size());
       if (provenance_.hasLearned() && lessons < kMaxLessons)
         continue;
-      if (!isExtended && extensions_ < kMaxExtensions * settings_.effort && isPromising(run)) {
-        isExtended = true;
-        ++extensions_;
-        options.maxInstructions *= kExtension;
-        continue;
-      }
-      spent_ += isExtended ? kRunAllowance.of(code_) : run.instructions;
+      // A run that is cut short is not repeated with B.
+      spent_ += std::min(run.instructions, runLimit()) / (run.overran() ? 2 : 1);
       return {std::move(inputs), std::move(run)};
     }
+  }
+
+  /// Variations of a run that needed more time need it too.
+  uint64_t runLimit() const { return std::max(kRunAllowance.of(code_), longestNeeded_ + longestNeeded_ / 4); }
+
+  /// If the reference does not end in time, it gets shorter loops, and failing that perhaps more time.
+  Case lead(Explorer& explorer, const Trial& trial) {
+    Case next = learn(trial, runLimit());
+    for (unsigned count = 0; next.reference.overran() && count < kMaxShortenings; ++count) {
+      const std::optional<Trial> shorter = explorer.shortened(next.inputs, provenance_.hints(), next.reference.waves);
+      if (!shorter)
+        break;
+      next = learn(*shorter, runLimit());
+    }
+    if (extensions_ < kMaxExtensions * settings_.effort && isPromising(next.reference)) {
+      ++extensions_;
+      next = learn(next.inputs.trial(), kExtension * kRunAllowance.of(code_));
+      if (next.reference.fault.empty())
+        longestNeeded_ = std::min(next.reference.instructions, kLastingExtension * kRunAllowance.of(code_));
+    }
+    if (next.reference.overran())
+      explorer.noteOverrun();
+    else
+      explorer.keepBounds();
+    return next;
   }
 
   void attempt(const Trial& trial) {
     ++finding_.trials;
     ++fruitless_;
-    Case next = lead(trial);
-    if (!next.reference.fault.empty())
+    Case next = lead(explorer_, trial);
+    if (!next.reference.fault.empty()) {
+      if (next.reference.rule() == "out-of-range")
+        noteUndefined(next);
       return noteReferenceFault(next);
+    }
     hasEnded_ = true;
     const Judgement judgement = judge_.judgeThoroughly(next, settings_.modelsCycles);
     if (judgement.kind == Judgement::Kind::Agrees)
@@ -166,8 +194,6 @@ private:
     const bool isOpen = rule == "instruction-limit" || rule == "unsupported";
     const bool isBreach = !dependsOnInputs(rule);
     finding_.reason = "A faults: " + next.reference.fault;
-    if (rule == "instruction-limit")
-      explorer_.noteOverrun();
     if (isOpen || (!isBreach && (hasEnded_ || finding_.trials > kProbes))) {
       onlyReferenceFaults_ &= !isOpen;
       return;
@@ -186,7 +212,7 @@ private:
     if (isNew) {
       fruitless_ = 0;
       explorer_.keep(next.inputs, {});
-      explorer_.reshapeLast();
+      explorer_.mendLast();
     }
   }
 
@@ -208,13 +234,21 @@ private:
         (index == 0 ? a_ : b_).side.reached[position] = true;
       }
     }
-    if (!std::ranges::all_of(next.reference.reached, isProven) && judge_.isValid(next)) {
+    const bool needsProof = !std::ranges::all_of(next.reference.reached, isProven);
+    const bool isInvalid = needsProof && !judge_.isValid(next);
+    if (needsProof && !isInvalid) {
       proven_.insert_range(next.reference.reached);
       isNew = true;
     }
-    if (isNew) {
+    if (isNew)
       fruitless_ = 0;
+    if (explorer_.noteOutcomes(provenance_.hints()) || isNew)
       explorer_.keep(next.inputs, provenance_.hints());
+    if (isNew && isInvalid)
+      explorer_.mendLast();
+    if (reached_[1].size() >= reachedAtGain_ + kWorthwhileGain) {
+      reachedAtGain_ = reached_[1].size();
+      spentAtGain_ = spent_;
     }
     if (!next.reference.outputs.empty())
       digests_.insert(digestOf(next.reference.outputs));
@@ -242,22 +276,24 @@ private:
 
   /// Varies the trials that reach a mutant, which is in place, and returns the first on which it differs.
   std::optional<Case> pursue(const Mutant& mutant) {
-    Explorer explorer(seed_ + mutant.position, a_.kernel.target.generation(), settings_.triesEdges);
+    Explorer explorer = explorer_.branch(seed_ + mutant.position);
     for (Agreement& agreement : cases_)
       if (llvm::is_contained(agreement.reached, mutant.position))
         explorer.adopt(agreement.trial.inputs, agreement.hints, appraise(agreement.trial));
     const uint64_t limit = spent_ + kPursuitAllowance.of(code_) * settings_.effort;
     for (unsigned trials = 0; trials < kPursuitTrials * settings_.effort && spent_ < limit; ++trials) {
-      Case next = lead(explorer.nextVariation());
-      if (next.reference.rule() == "instruction-limit")
-        explorer.noteOverrun();
+      Case next = lead(explorer, explorer.nextVariation());
       if (!next.reference.fault.empty())
         continue;
       const Judgement judgement = judge_.judgeThoroughly(next);
       if (judgement.kind == Judgement::Kind::Differs)
         return next;
-      if (judgement.kind == Judgement::Kind::Agrees && llvm::is_contained(judgement.candidate.reached, mutant.position))
-        explorer.adopt(next.inputs, provenance_.hints(), appraise(next));
+      if (!llvm::is_contained(judgement.candidate.reached, mutant.position))
+        continue;
+      const bool isExcused = judgement.kind == Judgement::Kind::Undefined;
+      explorer.adopt(next.inputs, provenance_.hints(), isExcused ? 0 : appraise(next));
+      if (isExcused)
+        explorer.mendLast();
     }
     return std::nullopt;
   }
@@ -310,6 +346,9 @@ private:
   Finding finding_;
 
   uint64_t spent_ = 0;
+  uint64_t spentAtGain_ = 0;
+  uint64_t reachedAtGain_ = 0;
+  uint64_t longestNeeded_ = 0;
   unsigned extensions_ = 0;
   unsigned fruitless_ = 0;
   bool hasEnded_ = false;

@@ -16,6 +16,7 @@ struct Settings {
   uint32_t waveSize = 0;   ///< of a shader that declares none; 0 is to tell from the code
   uint32_t groupLanes = 0; ///< of a shader; 0 is one wave
   uint32_t mutants = 0;
+  bool discipline = false; ///< B must read, share and wait as A does
   bool modelsCycles = false;
 };
 

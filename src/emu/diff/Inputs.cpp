@@ -6,7 +6,7 @@
 namespace swell::emu::diff {
 namespace {
 
-constexpr size_t kMaxUniforms = 256;
+constexpr size_t kMaxListed = 256;
 constexpr u32 kStrideBytes = 256, kRecords = 1 << 24;
 
 template <class Kind>
@@ -26,6 +26,14 @@ u32 makeInteger(const Palette& palette, Dice& dice) {
   case Integers::Powers: return 1u << dice.below(11);
   default: return 1u << palette.seed % 9;
   }
+}
+
+/// Small numbers and text.
+u32 makeBytes(Dice& dice) {
+  u32 bytes = 0;
+  for (unsigned byte = 0; byte < 4; ++byte)
+    bytes = bytes << 8 | (dice.oneIn(2) ? dice.below(16) : ' ' + dice.below('~' - ' ' + 1));
+  return bytes;
 }
 
 double makeReal(const Palette& palette, Dice& dice) {
@@ -66,6 +74,8 @@ Palette Palette::roll(Dice& dice) {
   return {dice.bits(), dice.oneIn(3) ? Integers::Mixed : rollKind<Integers>(dice, 1),
           dice.oneIn(3) ? Reals::Mixed : rollKind<Reals>(dice, 1),
           dice.oneIn(6)   ? Fields::Ones
+          : dice.oneIn(6) ? Fields::Bytes
+          : dice.oneIn(8) ? Fields::Masks
           : dice.oneIn(2) ? Fields::Integers
                           : Fields::Random,
           !dice.oneIn(4)};
@@ -95,28 +105,50 @@ uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generat
     return (1 + dice.below(2)) * (uses & use::Bits ? 0x0101'0101 : 1);
   // What is also added or multiplied may be a size, and only seldom is that worth a try.
   const bool isField = (uses & use::Bits) && (!(uses & use::Integer) || palette.seed >> 31 == 0);
+  if (isField && palette.fields == Fields::Bytes)
+    return makeBytes(dice);
+  if (isField && palette.fields == Fields::Masks)
+    return (2u << dice.below(16)) - 1;
   if (isField && palette.fields != Fields::Integers)
     return palette.fields == Fields::Ones && !(uses & use::Integer) ? ~0u : dice.bits();
-  if (uses & use::Upper)
+  if ((uses & use::Upper) || ((uses & use::MaybeUpper) && (uses == use::MaybeUpper || palette.seed % 4 == 0)))
     return 0;
   return makeInteger(palette, dice);
 }
 
 Inputs::Inputs(Trial trial, Generation generation) : trial_(std::move(trial)), generation_(generation) {
   for (const auto& [key, value] : trial_.chosen)
-    words_[key] = value;
+    chosen_[key] = value;
 }
 
-uint32_t Inputs::decide(Key key, Uses uses, bool isUniform) {
+uint32_t Inputs::makeNumber(Number number, bool isUniform) {
+  if (isListed_.size() <= number.site)
+    isListed_.resize(2 * number.site + 1);
+  std::vector<Number>& list = isUniform ? uniforms_ : varyings_;
+  if ((isUniform ? number.uses != 0 : !isListed_[number.site]) && list.size() < kMaxListed)
+    list.push_back(number);
+  isListed_[number.site] = true;
+
+  if (const auto word = chosen_.find(number.key); word != chosen_.end())
+    return word->second;
+  const Palette* palette = isUniform ? &trial_.uniform : &trial_.varying;
+  for (const Trial::Range& range : llvm::reverse(trial_.ranges))
+    if (range.site == number.site)
+      return range.least + Dice(palette->seed, scramble(number.key)).below(range.count);
+  for (const auto& [site, own] : trial_.palettes)
+    palette = site == number.site ? &own : palette;
+  return makeWord(*palette, number.key, number.uses, generation_);
+}
+
+uint32_t Inputs::decide(Key key, Uses uses, bool isUniform, uint32_t site) {
   const auto [word, isNew] = words_.try_emplace(key);
-  if (isNew) {
-    word->second = makeWord(isUniform ? trial_.uniform : trial_.varying, key, uses, generation_);
-    if (isUniform && uses != 0 && !(uses & use::Structural) && uniforms_.size() < kMaxUniforms)
-      uniforms_.push_back({key, uses});
-  } else if (uses & use::Structural) {
+  if (isNew)
+    word->second = uses & use::Structural
+                       ? makeWord(isUniform ? trial_.uniform : trial_.varying, key, uses, generation_)
+                       : makeNumber({key, uses, site}, isUniform);
+  else if (uses & use::Structural)
     isConfused_ |= word->second != makeWord(trial_.uniform, key, uses, generation_) &&
                    word->second != makeWord(trial_.varying, key, uses, generation_);
-  }
   return word->second;
 }
 

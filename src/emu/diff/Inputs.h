@@ -8,6 +8,7 @@
 #include "target/Target.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace swell::emu::diff {
 
@@ -27,7 +28,8 @@ enum : uint16_t {
   Records = 1 << 10,
   BufferFormat = 1 << 11,
   Compared = 1 << 12,
-  Polled = 1 << 13, ///< it is read past the caches, so the wave may wait until another has set it
+  Polled = 1 << 13,     ///< it is read past the caches, so the wave may wait until another has set it
+  MaybeUpper = 1 << 14, ///< it is the upper half of the addend of a 64-bit product, of which only the lower may matter
 
   Real = Float | Halves | Double,
   Structural = PointerLow | PointerHigh | Stride | BufferFormat, ///< few other values are valid
@@ -52,7 +54,7 @@ enum class Integers : uint8_t { Mixed, Tiny, Small, Large, Aligned, Powers, Equa
 enum class Reals : uint8_t { Mixed, Unit, Signed, Wide, Large, Count, Extreme };
 
 /// For words of which the code takes some bits.
-enum class Fields : uint8_t { Random, Integers, Ones };
+enum class Fields : uint8_t { Random, Integers, Ones, Bytes, Masks };
 
 /// How a set of words is chosen.
 struct Palette {
@@ -71,37 +73,57 @@ uint32_t makeWord(const Palette& palette, Key key, Uses uses, Generation generat
 
 /// All that decides one run's inputs.
 struct Trial {
+  /// The words that one site loads are among `count` from `least` on.
+  struct Range {
+    uint32_t site;
+    uint32_t least;
+    uint32_t count;
+  };
+
   Palette uniform; ///< for arguments, and what the scalar unit loads
   Palette varying;
   uint32_t shape = 0; ///< as a fraction of 2^32, it chooses a launch from the smallest to the largest
+  // Exceptions to the two palettes, of which the last that applies prevails.
+  std::vector<std::pair<uint32_t, Palette>> palettes; ///< by site
+  std::vector<Range> ranges;
   std::vector<std::pair<Key, uint32_t>> chosen;
 };
 
 class Inputs {
 public:
-  struct Uniform {
+  /// A word that is neither an address nor part of a descriptor.
+  struct Number {
     Key key;
     Uses uses;
+    uint32_t site;
   };
 
   Inputs(Trial trial, Generation generation);
 
-  /// Fixes the word if it is not fixed yet.
-  uint32_t decide(Key key, Uses uses, bool isUniform);
+  /// Fixes the word if it is not fixed yet. `site` is Provenance's name for what loads it, or 0.
+  uint32_t decide(Key key, Uses uses, bool isUniform, uint32_t site = 0);
   uint32_t at(Key key) const;
+  auto fixedKeys() const { return llvm::make_first_range(words_); }
   bool isFixed(Key key) const { return words_.contains(key); }
 
   const Trial& trial() const { return trial_; }
   /// Whether a word was made as data and then read as an address or a descriptor.
   bool isConfused() const { return isConfused_; }
   /// The first of the uniform numbers that were read.
-  const std::vector<Uniform>& uniforms() const { return uniforms_; }
+  const std::vector<Number>& uniforms() const { return uniforms_; }
+  /// The first of the other numbers, one for each site.
+  const std::vector<Number>& varyings() const { return varyings_; }
 
 private:
+  uint32_t makeNumber(Number number, bool isUniform);
+
   Trial trial_;
   Generation generation_;
   llvm::DenseMap<Key, uint32_t> words_;
-  std::vector<Uniform> uniforms_;
+  llvm::DenseMap<Key, uint32_t> chosen_;
+  std::vector<Number> uniforms_;
+  std::vector<Number> varyings_;
+  std::vector<bool> isListed_; ///< by site
   bool isConfused_ = false;
 };
 

@@ -17,13 +17,23 @@ constexpr uint64_t kSlowdown = 64, kSlack = 100'000;
 constexpr uint32_t kDisturbances = 12;
 /// Garbage seldom wins a maximum, so a difference is checked with more, for up to so many instructions.
 constexpr uint64_t kMaxDisturbances = 256, kConfirmationAllowance = 2'000'000;
+/// A side that has more LDS than this beyond the other's keeps private variables there.
+constexpr uint32_t kLdsPadding = 32;
 
 } // namespace
 
 bool dependsOnInputs(std::string_view rule) { return std::ranges::find(kInputRules, rule) != std::end(kInputRules); }
 
+Judge::Judge(Runner& a, Runner& b, double tolerance, bool discipline)
+    : a_(a), b_(b), tolerance_(tolerance), discipline_(discipline), options_{.hasSmoothImages = tolerance != 0} {
+  const auto [less, more] = std::minmax(a.kernel.ldsBytes, b.kernel.ldsBytes);
+  options_.watchesLds = discipline && tolerance == 0 && more - less <= kLdsPadding;
+}
+
 RunOptions Judge::optionsFor(const Case& trial) const {
-  return {.maxInstructions = kSlowdown * trial.reference.instructions + kSlack, .hasSmoothImages = tolerance_ != 0};
+  RunOptions options = options_;
+  options.maxInstructions = kSlowdown * trial.reference.instructions + kSlack;
+  return options;
 }
 
 Latitude Judge::findInvalidity(Case& trial) {
@@ -51,12 +61,14 @@ Latitude Judge::findLatitude(Case& trial, uint64_t disturbances) {
     return latitude;
   RunOptions options = optionsFor(trial);
   for (options.disturbance = 1; options.disturbance <= disturbances; ++options.disturbance) {
+    options.watchesLds = options_.watchesLds && options.disturbance % 3 != 0;
     const Run other = a_.run(trial.inputs, options);
     // A wave may wait for those before it, and then cannot go first.
-    if (other.rule() == "instruction-limit" && options.disturbance % 2 != 0)
+    if (other.overran() && options.disturbance % 2 != 0)
       continue;
     if (!other.fault.empty())
       return {.whole = "A faults with other garbage or another order of waves"};
+    latitude.ldsVaries |= other.lds.contradicts(trial.reference.lds);
     for (const Mismatch& mismatch :
          findMismatches(trial.reference.outputs, other.outputs, trial.inputs, {a_.side, a_.side})) {
       if (!mismatch.a || !mismatch.b)
@@ -80,8 +92,10 @@ Judgement Judge::judgeFault(Case& trial, Run candidate) {
   const bool isBadLaunch = rule == "partial-exec" && candidate.hasPartialWave;
   // Helper lanes may run on where the reference has ended, and pointers that only they load are not made valid.
   const bool hasBadPointer = candidate.oddities.readAhead && (rule == "misaligned" || rule == "bad-descriptor");
-  const bool isUndefined = rule == "unsupported" || isBadLaunch || hasBadPointer ||
-                           (dependsOnInputs(rule) && !latitudeOf(trial).whole.empty());
+  const bool isUndefined =
+      rule == "unsupported" || isBadLaunch || hasBadPointer ||
+      (dependsOnInputs(rule) &&
+       (!latitudeOf(trial).whole.empty() || (trial.reference.oddities.brokenQuad && agreeWithoutDerivatives(trial))));
   return {isUndefined ? Undefined : Differs, std::move(reason), std::move(candidate)};
 }
 
@@ -95,19 +109,38 @@ bool Judge::agreeWithoutDerivatives(Case& trial) {
           findMismatches(a.outputs, b.outputs, trial.inputs, {a_.side, b_.side, tolerance_}).empty());
 }
 
+std::string Judge::findIndiscipline(Case& trial, const Run& candidate) {
+  const Lapses counted = discipline_ ? ~Lapses{0} : b_.isStrict() ? kStoresAtBarrier : 0;
+  const Lapses lapses = candidate.lapses & ~trial.reference.lapses & counted;
+  // A shader's tables of descriptors may be read early.
+  const std::optional<ExtraRead> stray =
+      discipline_ && !b_.kernel.stage ? findStrayRead(candidate.extraReads, trial.inputs, trial.reference.outputs)
+                                      : std::nullopt;
+  const bool sharesOther = candidate.lds.contradicts(trial.reference.lds);
+  if ((lapses == 0 && !stray && !sharesOther) || !latitudeOf(trial).whole.empty())
+    return {};
+  if (lapses != 0)
+    return "only B " + std::string(describeLapse(lapses));
+  if (stray)
+    return "only B reads near " + hex(4 * stray->key) + ", at " + b_.describe(stray->position);
+  return latitudeOf(trial).ldsVaries ? "" : "LDS does not hold the same bytes at some barrier, or at the end";
+}
+
+Judgement Judge::judgeDiscipline(Case& trial, Run candidate) {
+  std::string reason = findIndiscipline(trial, candidate);
+  return {reason.empty() ? Agrees : Differs, std::move(reason), std::move(candidate)};
+}
+
 Judgement Judge::judge(Case& trial, bool modelsCycles) {
   RunOptions options = optionsFor(trial);
   options.modelsCycles = modelsCycles;
   Run candidate = b_.run(trial.inputs, options);
   if (!candidate.fault.empty())
     return judgeFault(trial, std::move(candidate));
-  // Memory is sequentially consistent here, so no value would show this.
-  if (b_.isStrict() && (candidate.openAtBarrier & ~trial.reference.openAtBarrier) && latitudeOf(trial).whole.empty())
-    return {Differs, "only B comes to a barrier without a wait for its stores", std::move(candidate)};
   std::vector<Mismatch> mismatches =
       findMismatches(trial.reference.outputs, candidate.outputs, trial.inputs, {a_.side, b_.side, tolerance_});
   if (mismatches.empty() || (trial.reference.oddities.brokenQuad && agreeWithoutDerivatives(trial)))
-    return {Agrees, {}, std::move(candidate)};
+    return judgeDiscipline(trial, std::move(candidate));
 
   const Latitude& latitude = latitudeOf(trial);
   if (!latitude.whole.empty())
@@ -121,7 +154,7 @@ Judgement Judge::judge(Case& trial, bool modelsCycles) {
   if (std::ranges::all_of(trial.reference.outputs,
                           [&](const OutputWord& word) { return isOpen(&word) || latitude.races.contested(word.key); }))
     return {Undefined, "all that A writes depends on garbage or on a race", std::move(candidate)};
-  return {Agrees, {}, std::move(candidate)};
+  return judgeDiscipline(trial, std::move(candidate));
 }
 
 Judgement Judge::judgeThoroughly(Case& trial, bool modelsCycles) {

@@ -16,6 +16,7 @@ struct Latitude {
   std::string whole; ///< why nothing is defined, if that is so
   Races races;
   llvm::DenseSet<uint32_t> sites; ///< the reference's stores and exports whose values vary
+  bool ldsVaries = false;
 };
 
 /// Inputs on which the reference ran to its end.
@@ -38,12 +39,15 @@ bool dependsOnInputs(std::string_view rule);
 
 class Judge {
 public:
-  Judge(Runner& a, Runner& b, double tolerance) : a_(a), b_(b), tolerance_(tolerance) {}
+  /// With `discipline`, B must also agree in all that Discipline.h describes.
+  Judge(Runner& a, Runner& b, double tolerance, bool discipline);
 
   Judgement judge(Case& trial, bool modelsCycles = false);
   /// The same, but it tries much more garbage before it calls a mismatch a difference.
   Judgement judgeThoroughly(Case& trial, bool modelsCycles = false);
 
+  /// What all runs have in common.
+  const RunOptions& options() const { return options_; }
   RunOptions optionsFor(const Case& trial) const;
   /// Whether a mismatch on these inputs would count.
   bool isValid(Case& trial) { return findInvalidity(trial).whole.empty(); }
@@ -53,12 +57,16 @@ private:
   Latitude findLatitude(Case& trial, uint64_t disturbances);
   const Latitude& latitudeOf(Case& trial);
   Judgement judgeFault(Case& trial, Run candidate);
+  std::string findIndiscipline(Case& trial, const Run& candidate);
+  Judgement judgeDiscipline(Case& trial, Run candidate);
   bool agreeWithoutDerivatives(Case& trial);
   std::string describe(const Mismatch& mismatch, size_t count) const;
 
   Runner& a_;
   Runner& b_;
   double tolerance_;
+  bool discipline_;
+  RunOptions options_;
 };
 
 } // namespace swell::emu::diff

@@ -124,7 +124,10 @@ private:
   uint32_t word(Key key, unsigned name, Reg reg) {
     if (!provenance_)
       return inputs_.at(key);
-    return inputs_.decide(key, provenance_->noteInput(name, key, (*origins_)[reg]), reg < reg::kVgpr0);
+    Origin& origin = (*origins_)[reg];
+    const Uses uses = provenance_->noteInput(name, key, origin);
+    origin.lane = reg < reg::kVgpr0 ? Origin::kEveryLane : 0;
+    return inputs_.decide(key, uses, reg < reg::kVgpr0, origin.site);
   }
 
   /// An index is often the lane's own, as lanes that share one race.
@@ -162,7 +165,8 @@ private:
 std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t groupLanes, bool wholeWaves) {
   std::vector<Launch> launches;
   Launch launch = launchWithArguments(a, b);
-  for (const Extent& size : groupSizes(a, groupLanes, wholeWaves)) {
+  const std::vector<Extent> sizes = groupSizes(a, groupLanes, wholeWaves);
+  for (const Extent& size : sizes) {
     launch.groupSize = size;
     for (const Extent& groups : std::span(kGroupCounts).first(a.stage ? 1 : lanesOf(size) > 64 ? 2 : 4)) {
       launch.groups = groups;
@@ -172,6 +176,9 @@ std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t grou
   std::ranges::sort(launches, {}, [&](const Launch& each) {
     return std::tuple(wavesOf(each, a.target), each.groupSize, each.groups);
   });
+  launch.groupSize = std::ranges::max(sizes, {}, lanesOf);
+  launch.groups = {1, 1, 1};
+  launches.push_back(launch);
   return launches;
 }
 

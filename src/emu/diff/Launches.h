@@ -6,7 +6,8 @@
 
 namespace swell::emu::diff {
 
-/// Launches that both kernels accept, smallest first. `groupLanes` is a shader's work-group size, or 0 for one wave.
+/// Launches that both kernels accept, smallest first, and last one group of the greatest size, which is often the
+/// only size that a kernel was written for. `groupLanes` is a shader's work-group size, or 0 for one wave.
 /// Matrix instructions read even the lanes that do not exist, so a kernel with any needs `wholeWaves`.
 std::vector<Launch> makeLaunches(const Kernel& a, const Kernel& b, uint32_t groupLanes, bool wholeWaves);
 

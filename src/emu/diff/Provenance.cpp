@@ -7,10 +7,9 @@
 namespace swell::emu::diff {
 namespace {
 
-constexpr unsigned kHintsPerInstruction = 2;
-
 /// The uses after which a word is made differently enough to start again.
-constexpr Uses kDecisive = use::Structural | use::Records | use::Real | use::Upper | use::Integer | use::Compared;
+constexpr Uses kDecisive =
+    use::Structural | use::Records | use::Real | use::Upper | use::MaybeUpper | use::Integer | use::Compared;
 
 bool hasAny(std::string_view name, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
@@ -18,8 +17,19 @@ bool hasAny(std::string_view name, std::initializer_list<std::string_view> parts
 
 bool isRegister(mc::Operand operand) { return operand.isScalarReg() || operand.isVectorReg(); }
 
+int closeness(const Origin& origin) { return origin.site == Origin::kNone ? 0 : origin.isDerived ? 1 : 2; }
+
 uint32_t valueIn(Wave& wave, unsigned reg, unsigned lane) {
   return reg >= reg::kVgpr0 ? wave.lanes(static_cast<Reg>(reg))[lane] : wave.sgprs[reg];
+}
+
+/// In all lanes, active or not.
+bool hasOneAddress(Wave& wave, const Instruction& access) {
+  if (access.info->format != Format::Global || access.semantics->memory.access != Access::Load ||
+      !access.source(2).present() || !access.source(0).present())
+    return false;
+  const uint32_t* offsets = wave.lanes(access.source(0).code);
+  return std::equal(offsets + 1, offsets + wave.size, offsets);
 }
 
 } // namespace
@@ -30,7 +40,6 @@ void Provenance::startRun() {
   hasLearned_ = false;
   hints_.clear();
   lds_.clear();
-  hintCounts_.clear();
 }
 
 Provenance::Role Provenance::roleOf(const Instruction& instruction) {
@@ -61,7 +70,7 @@ uint32_t Provenance::siteOf(uint64_t name) {
 
 void Provenance::mark(unsigned reg, Uses uses) {
   const uint32_t site = (*origins_)[reg].site;
-  if (site == Origin::kNone)
+  if (site == Origin::kNone || (*origins_)[reg].isDerived)
     return;
   hasLearned_ |= (uses & ~uses_[site] & kDecisive) != 0;
   uses_[site] |= uses;
@@ -70,6 +79,7 @@ void Provenance::mark(unsigned reg, Uses uses) {
 void Provenance::trace(Wave& wave, const Instruction& instruction, Origins& origins) {
   origins_ = &origins;
   result_ = {};
+  isUniformLoad_ = false;
   if (!instruction.isScalarAlu() && instruction.info->unit != Unit::Smem && wave.exec() == 0)
     return;
   const bool isAlu = instruction.isValu() || instruction.isScalarAlu();
@@ -90,15 +100,19 @@ void Provenance::traceAlu(Wave& wave, const Instruction& instruction) {
 
   const mc::Operand result = instruction.def(0);
   std::array<Origin, 2> kept{};
+  bool hasOrigin = false;
   for (unsigned index = 0; index < instruction.inst.sources().size(); ++index) {
     const mc::Operand source = instruction.source(index);
     if (!isRegister(source))
       continue;
     markSource(instruction, index, role);
     for (unsigned dword = 0; role <= Role::Masks && source.dwords == result.dwords && dword < kept.size(); ++dword)
-      if (dword < source.dwords && kept[dword].site == Origin::kNone)
+      if (dword < source.dwords && closeness((*origins_)[source.code + dword]) > closeness(kept[dword]))
         kept[dword] = (*origins_)[source.code + dword];
+    hasOrigin |= (*origins_)[source.code].site != Origin::kNone;
   }
+  if (hasOrigin && role > Role::Masks && instruction.semantics->result != Type::F32)
+    kept[0] = derivedOrigin(wave, instruction, *origins_);
   for (mc::Operand def : instruction.inst.defs())
     for (unsigned dword = 0; isRegister(def) && dword < def.dwords; ++dword)
       (*origins_)[def.code + dword] = def == result && dword < kept.size() ? kept[dword] : Origin{};
@@ -124,28 +138,17 @@ void Provenance::markSource(const Instruction& instruction, unsigned index, Role
                                                                   : use::Integer;
   mark(source.code, role == Role::Carries ? Uses{use::Upper} : uses);
   if (source.dwords == 2)
-    mark(source.code + 1, uses | use::Upper);
+    mark(source.code + 1, role == Role::Adds && index == 2 ? Uses{use::MaybeUpper} : uses | use::Upper);
 }
 
 void Provenance::noteComparison(Wave& wave, const Instruction& instruction) {
-
   for (unsigned index = 0; index < 2; ++index) {
     const mc::Operand word = instruction.source(index);
-    const Origin origin = isRegister(word) ? (*origins_)[word.code] : Origin{};
     const DataType type = instruction.info->source(0).type;
-    if (origin.site == Origin::kNone || (uses_[origin.site] & use::Structural) || type == DataType::F64)
-      continue;
-    uint8_t& count = hintCounts_[instruction.address];
-    if (count == kHintsPerInstruction)
-      return;
-    ++count;
-    const Source& other = instruction.sources[1 - index];
-    // A word in a VGPR is the first lane's. One in an SGPR is often a bound, which should let in the last lane.
-    const unsigned lane =
-        word.isVectorReg() || !wave.exec() ? wave.firstActiveLane() : 63 - std::countl_zero(wave.exec());
-    const uint64_t value = other.kind == Source::Kind::Vgpr ? wave.lanes(other.reg)[lane] : wave.read(other);
-    hints_.push_back({instruction.address, origin.key, static_cast<uint32_t>(value),
-                      type == DataType::F32 ? Uses{use::Float} : uses_[origin.site]});
+    const Origin origin = isRegister(word) ? (*origins_)[word.code + (type == DataType::F64)] : Origin{};
+    const bool isFloat = type == DataType::F32 || type == DataType::F64;
+    if (origin.site != Origin::kNone && !(uses_[origin.site] & use::Structural))
+      hints_.note(wave, instruction, index, origin, isFloat ? Uses{use::Float} : uses_[origin.site]);
   }
 }
 
@@ -160,7 +163,7 @@ void Provenance::markPointer(Wave& wave, mc::Operand pointer) {
     return;
   const uint32_t site = (*origins_)[pointer.code + 1].site;
   mark(pointer.code + 1, use::PointerHigh);
-  if (site % Site::kDwords != 0)
+  if (site % Site::kDwords != 0 && !(*origins_)[pointer.code + 1].isDerived)
     uses_[site - 1] |= use::PointerLow;
   else
     mark(pointer.code, use::PointerLow);
@@ -212,6 +215,7 @@ void Provenance::traceMemory(Wave& wave, const Instruction& instruction) {
   if (!isRegister(instruction.def(0)))
     return;
   result_ = instruction.def(0);
+  isUniformLoad_ = instruction.info->unit == Unit::Smem || hasOneAddress(wave, instruction);
   resultSite_ = siteOf(instruction.address);
   std::fill_n(&(*origins_)[result_.code], result_.dwords, Origin{});
   if (const MemoryOperation& operation = instruction.semantics->memory; operation.bytes % 4 != 0)
@@ -236,27 +240,31 @@ void Provenance::traceLds(Wave& wave, const Instruction& instruction) {
       lds_.resize(std::max(lds_.size(), first + dwords));
       return &lds_[first];
     };
-    if (operation.access == Access::Load)
-      std::copy_n(shadow(wave.firstActiveLane()), dwords, &(*origins_)[result_.code + part * dwords]);
-    else
+    if (operation.access == Access::Store) {
       forEachLane(wave.exec(), [&](unsigned lane) {
         std::copy_n(&(*origins_)[instruction.source(1 + part).code], dwords, shadow(lane));
       });
+      continue;
+    }
+    const std::span loaded(&(*origins_)[result_.code + part * dwords], dwords);
+    std::copy_n(shadow(wave.firstActiveLane()), dwords, loaded.begin());
+    for (Origin& origin : loaded)
+      origin.lane = static_cast<uint8_t>(wave.firstActiveLane());
   }
 }
 
-Uses Provenance::noteLoad(unsigned dword, Key key) {
+uint32_t Provenance::noteLoad(unsigned dword, Key key, uint8_t lane) {
   if (dword >= result_.dwords)
-    return 0;
+    return Origin::kNone;
   Origin& origin = (*origins_)[result_.code + dword];
   if (origin.site == Origin::kNone)
-    origin = {resultSite_ + dword, key};
-  return uses_[resultSite_ + dword];
+    origin = {.site = resultSite_ + dword, .lane = lane, .key = key};
+  return resultSite_ + dword;
 }
 
 Uses Provenance::noteInput(unsigned name, Key key, Origin& origin) {
   if (origin.site == Origin::kNone)
-    origin = {siteOf(name / Site::kDwords) + name % Site::kDwords, key};
+    origin = {.site = siteOf(name / Site::kDwords) + name % Site::kDwords, .key = key};
   return uses_[origin.site];
 }
 

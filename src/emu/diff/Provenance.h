@@ -4,28 +4,13 @@
 // is learned is kept for the loading instruction, so it applies to all else that the instruction loads.
 #pragma once
 
-#include "emu/Wave.h"
-#include "emu/diff/Inputs.h"
+#include "emu/diff/Hints.h"
 
 namespace swell::emu::diff {
 
-/// The code compared an input word with this value.
-struct Hint {
-  uint64_t instruction;
-  Key key;
-  uint32_t value;
-  Uses uses;
-};
-
 class Provenance {
 public:
-  /// One for each register of a wave.
-  struct Origin {
-    static constexpr uint32_t kNone = 0;
-
-    uint32_t site = kNone;
-    Key key = 0;
-  };
+  using Origin = diff::Origin;
   using Origins = std::array<Origin, reg::kEnd>;
 
   Provenance();
@@ -33,14 +18,17 @@ public:
   void startRun();
   /// Notes the uses that the instruction makes of its sources, and what becomes of its results.
   void trace(Wave& wave, const Instruction& instruction, Origins& origins);
-  /// Notes that the instruction last traced reads a word for this dword of its result, and returns the word's uses.
-  Uses noteLoad(unsigned dword, Key key);
-  /// The same for an input register. `name` tells it from the others.
+  /// Notes that the instruction last traced reads a word for this dword of its result, and returns the word's site.
+  uint32_t noteLoad(unsigned dword, Key key, uint8_t lane);
+  /// Whether that instruction reads one address for the whole wave, as it does for what the kernel may also write.
+  bool isUniformLoad() const { return isUniformLoad_; }
+  Uses usesOf(uint32_t site) const { return uses_[site]; }
+  /// Notes a word in an input register, and returns its uses. `name` tells the register from the others.
   Uses noteInput(unsigned name, Key key, Origin& origin);
 
   /// Whether this run has shown a word to be of another kind than it was made as.
   bool hasLearned() const { return hasLearned_; }
-  const std::vector<Hint>& hints() const { return hints_; }
+  const std::vector<Hint>& hints() const { return hints_.hints(); }
 
 private:
   enum class Role : uint8_t { Unknown, Moves, Adds, Carries, Masks, Shuffles, Compares, Computes };
@@ -60,14 +48,14 @@ private:
   llvm::DenseMap<uint64_t, uint32_t> sites_; ///< the first site of each load or input
   std::vector<Uses> uses_;                   ///< by site
   bool hasLearned_ = false;
-  std::vector<Hint> hints_;
-  llvm::DenseMap<uint64_t, uint8_t> hintCounts_; ///< by instruction
+  HintLog hints_;
 
   std::vector<Origin> lds_; ///< by dword
 
   Origins* origins_ = nullptr;
   mc::Operand result_;
   uint32_t resultSite_ = 0;
+  bool isUniformLoad_ = false;
 };
 
 } // namespace swell::emu::diff

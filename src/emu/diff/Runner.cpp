@@ -17,19 +17,6 @@ bool isBarrier(const Instruction& instruction) {
   return instruction.info->unit == Unit::Control && instruction.info->name.starts_with("s_barrier");
 }
 
-/// Only stores that another wave can see.
-uint16_t queuesWithStores(const Wave& wave) {
-  const auto isSharedStore = [](const Instruction* operation) {
-    return operation->info->has(trait::Stores) && operation->writes.empty() &&
-           (operation->info->format == Format::Ds || operation->info->format == Format::Global ||
-            operation->info->format == Format::Flat);
-  };
-  uint16_t queues = 0;
-  for (Queue queue : {Queue::Lds, Queue::VectorStore})
-    queues |= std::ranges::any_of(wave.waits.inFlight(queue), isSharedStore) << static_cast<unsigned>(queue);
-  return queues;
-}
-
 } // namespace
 
 Runner::Runner(Side& side, Kernel kernel, std::span<const Launch> launches, bool strict, const Signature* signature)
@@ -72,14 +59,17 @@ Run Runner::run(Inputs& inputs, const RunOptions& options) {
     run.fault = error.what();
   }
   run.oddities = side.world.oddities();
+  run.extraReads = side.world.takeExtraReads();
   waves_.clear();
   currentWave_ = nullptr;
   return run;
 }
 
 void Runner::startWave(Wave& wave, unsigned index) {
-  WaveState& state = waves_[&wave] = {++phases_, nullptr, std::vector(kernel.stage ? kernel.vgprs : 0, ~uint64_t{0}),
+  WaveState& state = waves_[&wave] = {++phases_, nullptr, std::vector<LastWrite>(kernel.stage ? kernel.vgprs : 0),
                                       options_.provenance ? std::make_unique<Provenance::Origins>() : nullptr};
+  if (options_.watchesLds && index == 0)
+    std::fill_n(wave.lds, (wave.ldsBytes + 3) / 4 * 4, LdsHistory::kUnwritten);
   wave.executed = Dice(options_.disturbance).bits(); // clocks are as arbitrary as garbage
   if (kernel.stage)
     wave.stage = {&side.world, kernel.stage->stage, index};
@@ -100,6 +90,7 @@ void Runner::beforeInstruction(Wave& wave, const Instruction& instruction) {
     current_ = &waves_[&wave];
   if (options_.results && current_->previous)
     logResults(wave, *current_->previous);
+  run_->waves += !current_->previous;
   current_->previous = &instruction;
   ++run_->instructions;
   const uint32_t position = side.positionOf(instruction.address);
@@ -111,10 +102,10 @@ void Runner::beforeInstruction(Wave& wave, const Instruction& instruction) {
     trackQuads(wave, instruction);
   if (options_.seeksPayloads && !run_->readPayload)
     run_->readPayload = readsPayload(wave, instruction);
-  if (isBarrier(instruction)) {
+  if (isBarrier(instruction))
     current_->phase = ++phases_;
-    run_->openAtBarrier |= queuesWithStores(wave);
-  }
+  if (!instruction.isValu() && instruction.info->unit != Unit::Salu)
+    run_->lapses |= lapsesAt(wave, instruction);
   side.world.startInstruction(instruction, position, current_->phase);
   if (options_.provenance)
     options_.provenance->trace(wave, instruction, *current_->origins);
@@ -122,8 +113,8 @@ void Runner::beforeInstruction(Wave& wave, const Instruction& instruction) {
 
 /// A sample may run without its helper lanes, as long as they have computed its address.
 void Runner::trackQuads(const Wave& wave, const Instruction& instruction) {
-  const auto lanesOf = [&](mc::Operand operand) {
-    const std::span all(current_->writtenLanes);
+  const auto writesOf = [&](mc::Operand operand) {
+    const std::span all(current_->writes);
     return operand.isVectorReg() && !operand.isAgpr() ? all.subspan(operand.code - reg::kVgpr0, operand.dwords)
                                                       : all.first(0);
   };
@@ -132,12 +123,17 @@ void Runner::trackQuads(const Wave& wave, const Instruction& instruction) {
     const bool keepsQuads = kernel.stage && kernel.stage->stage == Stage::Pixel;
     uint64_t computed = keepsQuads ? ~uint64_t{0} : wave.exec();
     for (mc::Operand address : instruction.inst.sources().subspan(kFirstImageAddress))
-      for (uint64_t lanes : lanesOf(address))
-        computed &= lanes;
+      for (const LastWrite& write : writesOf(address))
+        computed &= write.lanes & (write.isInLoop ? wave.exec() : ~uint64_t{0});
     side.world.setAddressedLanes(computed);
   }
   for (mc::Operand result : instruction.writes)
-    std::ranges::fill(lanesOf(result), wave.exec());
+    std::ranges::fill(writesOf(result), LastWrite{wave.exec(), instruction.address});
+  // A lane that was killed in a loop is left with the values of some iteration, and which is the compiler's choice.
+  if (const auto distance = static_cast<int16_t>(instruction.mods().imm);
+      instruction.info->has(trait::Branch) && distance < 0)
+    for (LastWrite& write : current_->writes)
+      write.isInLoop |= instruction.address - write.address <= 4u * -distance;
 }
 
 void Runner::logResults(Wave& wave, const Instruction& instruction) {
@@ -153,8 +149,14 @@ void Runner::logResults(Wave& wave, const Instruction& instruction) {
 
 void Runner::afterReturn(Wave& wave) { caller_->takeResults(wave, side.world); }
 
+void Runner::passBarrier(std::span<const uint8_t> lds) {
+  if (options_.watchesLds)
+    run_->lds.add(lds);
+}
+
 /// The stage before tessellation leaves its results in LDS.
 void Runner::endGroup(std::span<const uint8_t> lds) {
+  passBarrier(lds);
   side.world.recordChanges(keyOf(Space::Lds, 0), initialLds_, lds.data());
 }
 

@@ -15,12 +15,16 @@ struct Run {
   std::vector<uint32_t> reached; ///< positions; a vector instruction counts only with an active lane
   uint64_t instructions = 0;
   uint64_t cycles = 0;
+  unsigned waves = 0; ///< that ran
   Oddities oddities;
-  uint16_t openAtBarrier = 0;  ///< a bit for each Queue that held a store when a wave came to a barrier
+  Lapses lapses = 0;
+  LdsHistory lds;
+  std::vector<ExtraRead> extraReads;
   bool readPayload = false;    ///< arithmetic was given a NaN with a payload
   bool hasPartialWave = false; ///< its work-groups do not fill their last wave
 
   std::string_view rule() const { return std::string_view(fault).substr(0, fault.find(':')); }
+  bool overran() const { return rule() == "instruction-limit"; }
 };
 
 class Runner final : private Monitor {
@@ -39,16 +43,22 @@ public:
   const Kernel kernel;
 
 private:
+  struct LastWrite {
+    uint64_t lanes = ~uint64_t{0};
+    uint64_t address = 0;
+    bool isInLoop = false;
+  };
   struct WaveState {
     uint32_t phase = 0;
     const Instruction* previous = nullptr;
-    std::vector<uint64_t> writtenLanes; ///< by VGPR, in a shader: those of the last write
+    std::vector<LastWrite> writes; ///< by VGPR, in a shader
     std::unique_ptr<Provenance::Origins> origins;
   };
 
   void startWave(Wave& wave, unsigned index) override;
   void beforeInstruction(Wave& wave, const Instruction& instruction) override;
   void afterReturn(Wave& wave) override;
+  void passBarrier(std::span<const uint8_t> lds) override;
   void endGroup(std::span<const uint8_t> lds) override;
 
   void trackQuads(const Wave& wave, const Instruction& instruction);

@@ -19,6 +19,9 @@ constexpr std::array<uint32_t, 2> kUndefinedWords[] = {{kUndefinedFloat, kUndefi
                                                        {0x0101'0101, 0x0001'0001},
                                                        {1, 0x8000'8000}};
 constexpr size_t kUndefinedDwords = 1024;
+constexpr size_t kMaxExtraReads = 4096;
+
+bool isArgument(Key key) { return key - memoryKey(kArgumentAddress) < UINT32_MAX; }
 
 } // namespace
 
@@ -31,6 +34,7 @@ void World::startRun(Inputs& inputs, const FixedWords& fixed, const RunOptions& 
   pixelMasks_.clear();
   messageCounts_.clear();
   oddities_ = {};
+  extraReads_.clear();
 }
 
 Accessor World::accessor() const {
@@ -40,15 +44,28 @@ Accessor World::accessor() const {
 
 uint32_t World::initial(Key key, unsigned dword, Uses assumed) {
   if (!options_.provenance) {
-    oddities_.readAhead |= instruction_->info->unit == Unit::Smem && !inputs_->isFixed(key);
+    if (!inputs_->isFixed(key))
+      noteExtraRead(key);
     return inputs_->at(key);
   }
-  const Uses uses = options_.provenance->noteLoad(dword, key);
-  return inputs_->decide(key, uses ? uses : assumed, instruction_->info->unit == Unit::Smem);
+  const bool isUniform = options_.provenance->isUniformLoad();
+  const uint32_t site = options_.provenance->noteLoad(dword, key, isUniform ? Origin::kEveryLane : lane);
+  const Uses uses = options_.provenance->usesOf(site);
+  return inputs_->decide(key, uses ? uses : assumed, isUniform, site);
+}
+
+/// Only a load through a pointer can fault, and the arguments are all there.
+void World::noteExtraRead(Key key) {
+  const Format format = instruction_->info->format;
+  oddities_.readAhead |= format == Format::Smem;
+  const bool hasPointer = format == Format::Global || format == Format::Flat ||
+                          (format == Format::Smem && instruction_->source(0).dwords == 2);
+  if (hasPointer && !isArgument(key) && extraReads_.size() < kMaxExtraReads)
+    extraReads_.push_back({key, position_});
 }
 
 uint32_t World::read(Key key, uint32_t bytes, unsigned dword) {
-  if (key - memoryKey(kArgumentAddress) < UINT32_MAX) {
+  if (isArgument(key)) {
     if (const auto word = fixed_->find(key); word != fixed_->end())
       return word->second;
     if (!instruction_) // preloaded
@@ -95,7 +112,8 @@ bool World::forEachWord(uint64_t address, size_t size, Visit visit) {
   if (address >> kRegionsShift == kRegionsHigh)
     return false;
   oddities_.leftBuffer |= !isInSomeBuffer(address);
-  oddities_.misaligned |= size >= 4 && address % 4 != 0;
+  // llc reads some 16-bit arguments as the low half of a dword.
+  oddities_.misaligned |= size >= 4 && address % 4 != 0 && !isArgument(memoryKey(address));
   if (std::exchange(countedLane_, lane) != lane)
     dwordsOfLane_ = 0;
   for (size_t done = 0; done < size; ++dwordsOfLane_) {

@@ -4,6 +4,7 @@
 
 #include "emu/Memory.h"
 #include "emu/Stage.h"
+#include "emu/diff/Discipline.h"
 #include "emu/diff/Provenance.h"
 #include "emu/diff/Races.h"
 #include "emu/image/Request.h"
@@ -37,6 +38,7 @@ struct RunOptions {
   bool ignoresDerivatives = false; ///< implicit derivatives are 0
   bool modelsCycles = false;
   bool seeksPayloads = false; ///< it looks for `Run::readPayload`
+  bool watchesLds = false;    ///< it starts blank, and its history is kept
 };
 
 /// What a run has done that suggests invalid inputs.
@@ -70,6 +72,7 @@ public:
   Outputs takeOutputs();
 
   Oddities oddities() const { return oddities_; }
+  std::vector<ExtraRead> takeExtraReads() { return std::move(extraReads_); }
 
   ImageReply serve(Wave& wave, const ImageOperation& operation, const ImageRequest& request) override;
   uint32_t attribute(const AttributeWord& word) override;
@@ -87,6 +90,7 @@ private:
 
   Accessor accessor() const;
   uint32_t initial(Key key, unsigned dword, Uses assumed = 0);
+  void noteExtraRead(Key key);
   uint32_t read(Key key, uint32_t bytes, unsigned dword);
   void write(Key key, uint32_t value, uint32_t bytes, unsigned dword);
 
@@ -100,6 +104,7 @@ private:
   llvm::DenseMap<unsigned, uint64_t> pixelMasks_; ///< by wave
   llvm::DenseMap<unsigned, uint32_t> messageCounts_;
   Oddities oddities_;
+  std::vector<ExtraRead> extraReads_;
 
   const Instruction* instruction_ = nullptr;
   uint32_t position_ = 0;
