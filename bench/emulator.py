@@ -7,15 +7,13 @@ time of the whole process, start-up included, and for each launch the least of s
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAMS = ROOT / "build" / "bin"
+from timing import ROOT, SHARED, Command, parser_for, run_once
 
 
 def argument(spec: str, inputs: Path, output: Path) -> str:
@@ -28,13 +26,6 @@ def argument(spec: str, inputs: Path, output: Path) -> str:
     return ":".join([kind, *fields])
 
 
-def seconds_of(command: list[str]) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def measure(options: argparse.Namespace, target: str, name: str, launch: dict[str, Any]) -> tuple[int, float]:
     """The instructions of one launch, and the seconds that they take."""
     with tempfile.TemporaryDirectory() as temporary:
@@ -42,23 +33,21 @@ def measure(options: argparse.Namespace, target: str, name: str, launch: dict[st
         source, shape = options.folder / target / f"{name}.ll", launch["targets"][target]
         subprocess.run([options.compiler, "-O3", "-fp-contract=fast", f"-mcpu={target}", "-filetype=hsaco", source,
                         "-o", code], check=True)
-        command = [str(options.runner), str(code), "--strict", "--kernel", launch["kernel"],
-                   "--groups", ",".join(map(str, launch["groups"])), "--group-size", str(shape["group_size"]),
-                   "--dynamic-lds", str(shape["dynamic_lds_bytes"])]
+        command: Command = [options.runner, code, "--strict", "--kernel", launch["kernel"]]
+        command += ["--groups", ",".join(map(str, launch["groups"])), "--group-size", str(shape["group_size"])]
+        command += ["--dynamic-lds", str(shape["dynamic_lds_bytes"])]
         for each in launch["args"]:
             command += ["--arg", argument(each["spec"], options.folder, output)]
         subprocess.run([*command, "--stats", str(statistics)], check=True)
         instructions = json.loads(statistics.read_text())["instructions"]
-        return instructions, min(seconds_of(command) for _ in range(options.repeat))
+        return instructions, min(run_once(command).cpu for _ in range(options.rounds))
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", default=ROOT.parent / "shared" / "corpus" / "triton")
+    parser = parser_for(__doc__)
+    parser.add_argument("folder", type=Path, nargs="?", default=SHARED / "corpus" / "triton")
     parser.add_argument("--targets", nargs="+", default=["gfx1100", "gfx1201", "gfx942", "gfx950"])
-    parser.add_argument("--compiler", type=Path, default=PROGRAMS / "swell")
-    parser.add_argument("--runner", type=Path, default=PROGRAMS / "swell-run")
-    parser.add_argument("--repeat", type=int, default=3)
+    parser.add_argument("--runner", type=Path, default=ROOT / "build/bin/swell-run")
     options = parser.parse_args()
     launches = json.loads((options.folder / "launch.json").read_text())
     rows = {target: [measure(options, target, name, launch) for name, launch in launches.items()
