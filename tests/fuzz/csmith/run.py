@@ -17,7 +17,8 @@ from pathlib import Path
 from random import Random
 
 PROCESSORS = "gfx700,gfx803,gfx900,gfx90a,gfx942,gfx1010,gfx1030,gfx1100,gfx1201"
-CLANG = ["clang-22", "-w", "-ffreestanding", f"-I{Path(__file__).resolve().parent}", "-idirafter/usr/include", "program.c"]
+HERE = Path(__file__).resolve().parent
+CLANG = ["clang-22", "-w", "-ffreestanding", f"-I{HERE}", "-idirafter/usr/include", "program.c"]
 
 
 def checksums(seed, processors, folder):

@@ -108,8 +108,8 @@ def calls(count: int, private: bool = False) -> None:
 
 
 def join(count: int, takes_ticket: bool) -> None:
-    """Values that all lanes keep across a branch, in which the odd lanes need as many again. So the first are spilled or
-    moved in there, and must be back at the join for the lanes that stayed out too."""
+    """Values that all lanes keep across a branch, in which the odd lanes need as many again. So the first are spilled
+    or moved in there, and must be back at the join for the lanes that stayed out too."""
     print(f"; LET: kept = lambda id: [word(4 * (id + i)) for i in reversed(range({count}))]")
     print(f"; LET: inner = lambda id: mix(id ^ i for i in range({count})) * (id % 2)")
     print("; LET: wanted = [mix([inner(id), *kept(id)]) for id in lanes]")
