@@ -1,5 +1,6 @@
 #include "import/Frame.h"
 
+#include "import/Overlays.h"
 #include "import/Stack.h"
 #include "ir/Allocation.h"
 
@@ -15,6 +16,31 @@ using ir::convention::kStackAlignment;
 
 /// The stack is aligned, and far smaller than 1 MiB.
 constexpr uint32_t kStackKnownZero = ~0U << 20 | (kStackAlignment - 1);
+
+void requireSupported(const llvm::AllocaInst& alloca) {
+  if (alloca.getAllocatedType()->isScalableTy())
+    unsupported("an alloca of a scalable type");
+  if (alloca.getAddressSpace() != llvm::AMDGPUAS::PRIVATE_ADDRESS)
+    unsupported("an alloca outside address space 5");
+}
+
+uint64_t bytesOf(const llvm::AllocaInst& alloca, const llvm::DataLayout& layout) {
+  const std::optional<llvm::TypeSize> size = alloca.getAllocationSize(layout);
+  return size ? size->getFixedValue() : std::numeric_limits<uint64_t>::max();
+}
+
+void placeTogether(FunctionState& state, std::span<const llvm::AllocaInst* const> overlay) {
+  uint64_t bytes = 0, alignment = 1;
+  for (const llvm::AllocaInst* alloca : overlay) {
+    bytes = std::max(bytes, bytesOf(*alloca, state.layout));
+    alignment = std::max(alignment, alloca->getAlign().value());
+  }
+  const Value address = allocateInFrame(state, bytes, alignment);
+  for (const llvm::AllocaInst* alloca : overlay) {
+    state.origins.setSameObject(*alloca, *overlay.front());
+    state.define(*alloca, address);
+  }
+}
 
 } // namespace
 
@@ -44,21 +70,31 @@ Value allocateInFrame(Context& cx, uint64_t bytes, uint64_t alignment) {
   return slack == 0 ? address : cx.builder.bitAnd(address, Value::constant(-alignment));
 }
 
-void lowerAlloca(FunctionState& state, const llvm::AllocaInst& alloca) {
-  if (alloca.getAllocatedType()->isScalableTy())
-    unsupported("an alloca of a scalable type");
-  if (alloca.getAddressSpace() != llvm::AMDGPUAS::PRIVATE_ADDRESS)
-    unsupported("an alloca outside address space 5");
-  if (!alloca.isStaticAlloca())
-    return lowerDynamicAlloca(state, alloca);
-  const std::optional<llvm::TypeSize> size = alloca.getAllocationSize(state.layout);
-  const uint64_t bytes = size ? size->getFixedValue() : std::numeric_limits<uint64_t>::max();
-  if (const std::optional<uint32_t> array = state.arrays.tryAdd(alloca, bytes, state.layout)) {
-    state.origins.setArray(alloca, *array);
-    state.define(alloca, Value::constant(0));
-  } else {
-    state.define(alloca, allocateInFrame(state, bytes, alloca.getAlign().value()));
+void placeStaticAllocas(FunctionState& state) {
+  llvm::SmallVector<const llvm::AllocaInst*> inFrame;
+  for (const llvm::Instruction& inst : state.source.getEntryBlock()) {
+    const auto* alloca = llvm::dyn_cast<llvm::AllocaInst>(&inst);
+    if (alloca == nullptr || !alloca->isStaticAlloca() || alloca->use_empty())
+      continue;
+    requireSupported(*alloca);
+    if (const std::optional<uint32_t> array =
+            state.arrays.tryAdd(*alloca, bytesOf(*alloca, state.layout), state.layout)) {
+      state.origins.setArray(*alloca, *array);
+      state.define(*alloca, Value::constant(0));
+    } else {
+      inFrame.push_back(alloca);
+    }
   }
+  if (!inFrame.empty())
+    for (const std::vector<const llvm::AllocaInst*>& overlay : findOverlays(inFrame))
+      placeTogether(state, overlay);
+}
+
+void lowerAlloca(FunctionState& state, const llvm::AllocaInst& alloca) {
+  if (alloca.isStaticAlloca())
+    return;
+  requireSupported(alloca);
+  lowerDynamicAlloca(state, alloca);
 }
 
 } // namespace swell::import

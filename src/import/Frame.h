@@ -18,6 +18,9 @@ ir::Value stackAddress(Context& cx, ir::Value address);
 /// Sets memory aside for as long as the function runs, and gives its address.
 ir::Value allocateInFrame(Context& cx, uint64_t bytes, uint64_t alignment);
 
+/// Puts each in registers or in the frame, where those that are never needed together share memory.
+void placeStaticAllocas(FunctionState& state);
+/// All that is left to do for a dynamic one.
 void lowerAlloca(FunctionState& state, const llvm::AllocaInst& alloca);
 
 } // namespace swell::import

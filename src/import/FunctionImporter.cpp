@@ -136,6 +136,7 @@ void importFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Func
   SourceTracker source(state);
   try {
     lowerEntry(state);
+    placeStaticAllocas(state);
     lowerBlocks(state, flow, source);
   } catch (const Error& error) {
     fail(fn.source.cite(source.current(), error.what()));

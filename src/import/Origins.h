@@ -28,6 +28,10 @@ public:
   void setArray(const llvm::Value& alloca, uint32_t array) {
     known_[&alloca] = {.space = ir::Space::Scratch, .array = array};
   }
+  void setSameObject(const llvm::Value& alloca, const llvm::Value& other) {
+    const Origin origin = of(&other);
+    known_[&alloca] = origin;
+  }
 
 private:
   Origin search(const llvm::Value* pointer);
