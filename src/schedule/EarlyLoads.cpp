@@ -5,6 +5,7 @@
 #include "schedule/Nodes.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace swell::sched {
 
@@ -17,90 +18,105 @@ constexpr size_t kMaxCarried = 24;
 /// How many instructions a load from this unit is worth moving over.
 unsigned windowOf(Unit unit) { return unit == Unit::Lds ? 24 : unit == Unit::Smem ? 32 : 96; }
 
-bool isPlainLoad(const Inst& inst) {
-  return inst.isMachine() && inst.info().has(trait::Loads) && (inst.effects() & ~effect::Convergent) == effect::Loads;
-}
-
-/// Descriptors and the like go with the load that needs them.
-bool mayBeCarried(const Inst* inst) {
-  return inst->hasEffect(effect::Pure) || (isPlainLoad(*inst) && inst->access.invariant && inst->info().unit == Unit::Smem);
-}
+bool isLoad(const Inst* inst) { return inst->isMachine() && inst->info().has(trait::Loads); }
 
 } // namespace
 
-bool EarlyLoads::mayPass(const Inst& load, const Inst& other) const {
-  if (blocksEverything(other))
-    return false;
-  if (other.op == Op::ScheduleBarrier)
-    return letsLoadCross(other, load);
-  const uint8_t effects = other.effects();
-  if ((effects & effect::SideEffects) != 0)
-    return load.access.invariant;
-  if ((effects & effect::Stores) != 0)
-    return !mayAlias(load.access, other.access);
-  return (effects & effect::Loads) == 0 || other.info().unit != load.info().unit || (isSlowLoad(load) && depthOf(other) > depthOf(load));
-}
-
-uint8_t EarlyLoads::depthOf(const Inst& inst) const {
-  uint8_t depth = 0;
-  for (const Value& operand : inst.operands())
-    if (operand.isTemp() && fn_.defOf(operand)->block == inst.block && inst.op != Op::Phi)
-      depth = std::max(depth, depths_[operand.id()]);
-  return depth;
-}
-
-EarlyLoads::EarlyLoads(const Function& fn, const PressureMeter& meter, Pressure limit)
-    : fn_(fn), meter_(meter), limit_(limit), neededBy_(fn.values.size()), depths_(fn.values.size()) {}
+EarlyLoads::EarlyLoads(const Function& fn, const PressureMeter& meter, Pressure limit, Pressure slowLimit)
+    : meter_(meter), limit_(limit), slowLimit_(slowLimit), definers_(fn.values.size()) {}
 
 void EarlyLoads::run(std::vector<Inst*>& insts, std::vector<Pressure>& profile) {
-  insts_ = insts;
-  profile_ = profile;
-  if (std::ranges::count_if(insts, [](const Inst* inst) { return isSlowLoad(*inst); }) > 2)
-    for (const Inst* inst : insts) {
-      const uint8_t depth = std::min(depthOf(*inst) + isSlowLoad(*inst), UINT8_MAX);
-      for (const Value& result : inst->results())
-        if (result.isTemp())
-          depths_[result.id()] = depth;
+  if (std::none_of(insts.begin() + 1, insts.end(), isLoad))
+    return;
+  describe(insts, profile);
+  for (size_t position = 1; position < insts.size(); ++position)
+    if (at(position).role == Role::PlainLoad && !at(position).isGlued)
+      hoist(position);
+  for (size_t position = 0; position < insts.size(); ++position) {
+    insts[position] = at(position).inst;
+    profile[position] = at(position).pressure;
+  }
+}
+
+EarlyLoads::Entry* EarlyLoads::definerOf(Value value) {
+  return value.isTemp() && definers_[value.id()] >= base_ ? &entries_[definers_[value.id()] - base_] : nullptr;
+}
+
+void EarlyLoads::describe(std::span<Inst* const> insts, std::span<const Pressure> profile) {
+  base_ += entries_.size();
+  entries_.clear();
+  order_.resize(insts.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  for (uint32_t index = 0; index < insts.size(); ++index) {
+    Inst& inst = *insts[index];
+    const uint8_t effects = inst.effects();
+    Entry entry{.inst = &inst, .pressure = profile[index], .role = Role::Other, .isGlued = inst.has(flag::Glued)};
+    if (effects == effect::Pure && inst.isMachine())
+      entry.role = Role::Arithmetic;
+    else if ((effects & ~effect::Convergent) == effect::Loads && inst.isMachine())
+      entry.role = Role::PlainLoad, entry.unit = inst.info().unit;
+    for (const Value& operand : inst.operands()) {
+      if (Entry* definer = inst.op == Op::Phi ? nullptr : definerOf(operand)) {
+        definer->firstUse = std::min(definer->firstUse, index);
+        entry.depth = std::max<uint16_t>(entry.depth, definer->depth + isSlow(definer->unit));
+      }
     }
-  for (size_t index = 1; index < insts.size(); ++index)
-    if (isPlainLoad(*insts[index]) && !insts[index]->has(flag::Glued))
-      hoist(index, windowOf(insts[index]->info().unit));
+    for (const Value& result : inst.results())
+      if (result.isTemp())
+        definers_[result.id()] = base_ + index;
+    entries_.push_back(entry);
+  }
 }
 
-bool EarlyLoads::isNeeded(const Inst& inst) const {
-  return std::ranges::any_of(inst.results(),
-                             [&](Value result) { return result.isTemp() && neededBy_[result.id()] == search_; });
+bool EarlyLoads::mayPass(const Entry& load, const Entry& other) {
+  if (other.role == Role::PlainLoad)
+    return other.unit != load.unit ||
+           (load.unit != Unit::Smem && std::pair(load.depth, load.firstUse) < std::pair(other.depth, other.firstUse));
+  if (other.role == Role::Arithmetic)
+    return true;
+  if (blocksEverything(*other.inst))
+    return false;
+  if (other.inst->op == Op::ScheduleBarrier)
+    return letsLoadCross(*other.inst, *load.inst);
+  const uint8_t effects = other.inst->effects();
+  if ((effects & effect::SideEffects) != 0)
+    return load.inst->access.invariant;
+  return (effects & effect::Stores) == 0 || !mayAlias(load.inst->access, other.inst->access);
 }
 
-void EarlyLoads::need(const Inst& inst) {
-  for (const Value& operand : inst.operands())
-    if (operand.isTemp())
-      neededBy_[operand.id()] = search_;
+void EarlyLoads::need(const Entry& entry) {
+  for (const Value& operand : entry.inst->operands())
+    if (Entry* definer = definerOf(operand))
+      definer->neededBy = search_;
 }
 
-void EarlyLoads::hoist(size_t index, unsigned window) {
-  const Inst& load = *insts_[index];
+void EarlyLoads::hoist(size_t position) {
+  const Entry& load = at(position);
   ++search_;
   need(load);
-  llvm::SmallVector<size_t, kMaxCarried + 1> moving{index};
+  // Descriptors and the like go with the load that needs them.
+  const auto mayBeCarried = [&](uint32_t index) {
+    const Inst& inst = *entries_[index].inst;
+    return inst.hasEffect(effect::Pure) || (entries_[index].unit == Unit::Smem && inst.access.invariant);
+  };
+  llvm::SmallVector<size_t, kMaxCarried + 1> moving{position};
   // What stays live over the instructions passed. The address is taken to die at the load, and to need as much on the
   // way.
-  const Pressure extra = meter_.resultsOf(load);
-  size_t target = index;
-  for (size_t end = index, first = 0; end > 0 && index - end < window; end = first) {
-    for (first = end - 1; insts_[first]->has(flag::Glued);)
+  const Pressure extra = meter_.resultsOf(*load.inst), limit = isSlow(load.unit) ? slowLimit_ : limit_;
+  size_t target = position;
+  for (size_t end = position, first = 0; end > 0 && position - end < windowOf(load.unit); end = first) {
+    for (first = end - 1; at(first).isGlued;)
       --first;
-    const std::span<Inst* const> node = insts_.subspan(first, end - first);
-    if (std::ranges::any_of(node, [&](const Inst* inst) { return isNeeded(*inst); })) {
-      if (moving.size() + node.size() > kMaxCarried ||
-          !std::ranges::all_of(node, mayBeCarried))
+    const std::span<const uint32_t> node = std::span(order_).subspan(first, end - first);
+    if (std::ranges::any_of(node, [&](uint32_t index) { return entries_[index].neededBy == search_; })) {
+      if (moving.size() + node.size() > kMaxCarried || !std::ranges::all_of(node, mayBeCarried))
         break;
       for (size_t i = end; i-- > first;) {
-        need(*insts_[i]);
+        need(at(i));
         moving.push_back(i);
       }
-    } else if (hasRoom(profile_[first], extra, limit_) &&
-               std::ranges::all_of(node, [&](const Inst* inst) { return mayPass(load, *inst); })) {
+    } else if (hasRoom(at(first).pressure, extra, limit) &&
+               std::ranges::all_of(node, [&](uint32_t index) { return mayPass(load, entries_[index]); })) {
       target = first;
     } else {
       break;
@@ -108,23 +124,26 @@ void EarlyLoads::hoist(size_t index, unsigned window) {
   }
   while (moving.back() < target)
     moving.pop_back();
+  if (target != position)
+    moveUp(moving, target, extra);
+}
 
-  llvm::SmallVector<Inst*, kMaxCarried + 1> moved;
-  const Pressure atTarget = profile_[target] + extra;
-  size_t write = index;
-  for (size_t read = index + 1; read-- > target;) {
-    if (moved.size() < moving.size() && moving[moved.size()] == read) {
-      moved.push_back(insts_[read]);
+/// `positions` descend.
+void EarlyLoads::moveUp(std::span<const size_t> positions, size_t target, Pressure extra) {
+  llvm::SmallVector<uint32_t, kMaxCarried + 1> moved;
+  const Pressure atTarget = at(target).pressure + extra;
+  size_t write = positions.front();
+  for (size_t read = write + 1; read-- > target;) {
+    if (moved.size() < positions.size() && positions[moved.size()] == read) {
+      moved.push_back(order_[read]);
     } else {
-      insts_[write] = insts_[read];
-      profile_[write--] = profile_[read] + extra;
+      at(read).pressure += extra;
+      order_[write--] = order_[read];
     }
   }
-  if (target == index)
-    return;
-  for (Inst* inst : moved) {
-    insts_[write] = inst;
-    profile_[write--] = atTarget;
+  for (uint32_t index : moved) {
+    entries_[index].pressure = atTarget;
+    order_[write--] = index;
   }
 }
 

@@ -10,10 +10,9 @@ namespace swell::sched {
 /// Nothing crosses these. All other side effects hold back only memory accesses and each other.
 bool blocksEverything(const ir::Inst& inst);
 
-/// Whether its result comes from beyond the compute unit.
-inline bool isSlowLoad(const ir::Inst& inst) {
-  return inst.isMachine() && (inst.info().unit == Unit::Vmem || inst.info().unit == Unit::Flat);
-}
+/// Whether its results come from beyond the compute unit.
+inline bool isSlow(Unit unit) { return unit == Unit::Vmem || unit == Unit::Flat; }
+inline bool isSlowLoad(const ir::Inst& inst) { return inst.isMachine() && isSlow(inst.info().unit); }
 
 /// An instruction and those glued to it.
 struct Node {

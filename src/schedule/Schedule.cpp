@@ -36,11 +36,13 @@ class PressureRelief {
 public:
   PressureRelief(Function& fn, PressureMeter& meter) : fn_(fn), meter_(meter) {}
 
-  void run(BlockId block, Profile& profile, Pressure limit) {
+  void run(BlockId block, Profile& profile, int room, Pressure limit) {
     limit_ = limit;
     attempt(lazy_, block, profile);
     attempt(greedy_, block, profile);
-    attempt(eager_, block, profile);
+    // It does little for SGPRs, or for the slack.
+    if (profile.peak.vgprs > room)
+      attempt(eager_, block, profile);
   }
 
 private:
@@ -86,9 +88,12 @@ public:
   bool runsOutOfVgprs() const { return peak_ > kAddressableVgprs - vgprSlack(kAddressableVgprs); }
 
   void spendOnLatency() {
-    const int room = roomFor(peak_);
+    // Where something else limits the occupancy, there are few waves to hide latency, and more registers are free.
+    const int room = roomFor(std::clamp(fn_.budget.freeVgprs - agprs_, peak_, peak_ + kForLoads));
     fn_.budget.freeVgprs = room + agprs_;
-    EarlyLoads loads(fn_, *meter_, limitWithin(room));
+    // Nothing is lost where the pressure stays below what it reaches elsewhere. Slow loads are worth most of the slack.
+    const Pressure limit = max(limitWithin(room), {peak_ <= room ? std::min(peak_, room - 2) : 0, 0});
+    EarlyLoads loads(fn_, *meter_, limit, max(limit, {room - room / 16, 0}));
     Interleaver interleaver(fn_, *meter_, limitWithin(room));
     for (BlockId id = 0; id < fn_.blocks.size(); ++id) {
       if (pipelined_[id])
@@ -102,6 +107,8 @@ private:
   /// The registers that a block needs for itself, beyond those that pass through it.
   static constexpr int kMargin = 8;
   static constexpr int kRematerializingMargin = 2;
+  /// The most that loads get beyond the peak, if those cost no waves.
+  static constexpr int kForLoads = 16;
 
   int most() const { return std::min(fn_.budget.vgprs - agprs_, kAddressableVgprs); }
   unsigned wavesWith(int vgprs) const { return fn_.target.wavesWithVgprs(std::min(vgprs, most()) + agprs_); }
@@ -136,7 +143,7 @@ private:
     for (BlockId id : crowded) {
       // An order that was asked for is worth occupancy, but not spills.
       if (!pipelined_[id] || profiles_[id].peak.vgprs > most())
-        relief.run(id, profiles_[id], limitWithin(roomFor(peak_)));
+        relief.run(id, profiles_[id], roomFor(peak_), limitWithin(roomFor(peak_)));
       peak_ = std::max(peak_, profiles_[id].peak.vgprs);
     }
   }
