@@ -45,6 +45,8 @@ public:
     const ir::Value value = ir::Value::temp(id);
     return choose({&value, 1}, free, hint);
   }
+  /// The same for a value with no wishes, but only if it need not be in anyone's way.
+  Index chooseForLoner(ir::ValueId id, const RegSet& free, Index hint);
   /// The same, but only if a group that is already settled says where.
   Index wishOf(std::span<const ir::Value> tuple, const RegSet& free) const;
   /// Whether groups keep to the grid.
@@ -75,8 +77,7 @@ public:
   void settle(ir::ValueId id, Index reg);
   /// A value with wishes has been born, and has its register.
   void noteDefinition(ir::ValueId id);
-  /// Has a free register left alone for a while, if there are others: it holds a copy that may serve again, or a load
-  /// is about to write it.
+  /// Has a free register left alone for a while, if there are others: it holds a copy that may serve again.
   void spare(Index reg);
 
   ir::ValueId webOf(ir::ValueId id) const { return affinity_.members[id].web; }
@@ -86,7 +87,6 @@ public:
 private:
   bool isOccupied(const Affinity::Group& group) const;
   unsigned gridPhase() const;
-  Index chooseForLoner(ir::ValueId id, const RegSet& free, Index hint);
   Index detourOf(ir::ValueId id, const RegSet& free) const;
   bool suitsVcc(ir::ValueId id, const RegSet& free);
   Index search(const Request& request, const RegSet& candidates, const RegSet& free, Index hint);

@@ -25,6 +25,7 @@ public:
     const BlockList& preds = cls_.preds(to);
     const std::span<Inst* const> phis = fn_.blocks[to].phis();
     for (unsigned i = 0; i < preds.size(); ++i) {
+      state_.moves.advanceTo(preds[i], state_.lives.endOf(preds[i]));
       const std::span<const Resident> exit = state_.exitOf(preds[i]);
       for (const Resident& resident : exit)
         regAtExit_[resident.id] = resident.reg;
@@ -77,7 +78,7 @@ private:
     if (!cls_.has(result) || result.kill || operand.isUndef())
       return;
     const Location to = spill::isSlot(result.reg) ? Location::slot(result.id()) : Location::reg(cls_.index(result.reg));
-    state_.moves.add(to, operand.isTemp() ? sourceOf(operand.id()) : Location::constant(operand.bits()),
+    state_.moves.addForPhi(to, operand.isTemp() ? sourceOf(operand.id()) : Location::constant(operand.bits()),
                      cls_.width(result.id()));
   }
 

@@ -25,11 +25,28 @@ void define(State& state, Inst& inst, Value& result, Index reg) {
   state.define(result, reg);
 }
 
+/// The two results of a VOPD pair are one even and one odd, so independent neighbours that may pair take turns.
+Index chooseForPairing(State& state, const Inst& inst, const RegSet& free) {
+  const Target& target = state.fn.target;
+  if (!state.cls.isVector() || !target.has(Feature::Vopd) || target.waveSize != 32 ||
+      !(inst.isMachine() ? inst.op == Op::v_fma_f32 || canBeDualY(toOpcode(inst.op)) : inst.op == Op::Copy))
+    return kNoReg;
+  const Value partner = std::exchange(state.unpaired, inst.result());
+  if (!partner.isTemp() || std::ranges::count(inst.operands(), partner) != 0)
+    return kNoReg;
+  state.unpaired = {};
+  const Index other = state.file.lastRegOf(partner.id());
+  const Value* donor = donorOf(inst, 0);
+  if (!state.chooser.isLoner(inst.result().id()) || (donor != nullptr && (donor->kill || !donor->isTemp())))
+    return kNoReg;
+  return state.chooser.chooseForLoner(inst.result().id(), free.every(2, other + 1), kNoReg);
+}
+
 /// For an instruction with no constraints and at most one result. Changes nothing unless it succeeds.
 bool allocatePlain(State& state, Inst& inst) {
   const RegisterClass& cls = state.cls;
   RegisterFile& file = state.file;
-  RegSet free = file.free();
+  RegSet free = state.quietRegisters();
   llvm::SmallVector<ValueId, 4> dying;
   for (Value& operand : inst.operands()) {
     if (!cls.has(operand))
@@ -47,7 +64,9 @@ bool allocatePlain(State& state, Inst& inst) {
   const auto result = std::ranges::find_if(results, [&](const Value& slot) { return cls.has(slot); });
   Index reg = kNoReg;
   if (result != results.end()) {
-    reg = state.chooser.choose({result, 1}, free, hintFor(state, inst, result - results.begin()));
+    reg = chooseForPairing(state, inst, free);
+    if (reg == kNoReg)
+      reg = state.chooser.choose({result, 1}, free, hintFor(state, inst, result - results.begin()));
     if (reg == kNoReg || result->kill || state.chooser.scattersGroup({result, 1}, reg, free, state.spillsTiles()))
       return false;
   }
@@ -61,7 +80,7 @@ bool allocatePlain(State& state, Inst& inst) {
 /// For any instruction whose operands are where it needs them.
 class InPlace {
 public:
-  InPlace(State& state, Inst& inst) : state_(state), cls_(state.cls), inst_(inst), free_(state.file.free()) {}
+  InPlace(State& state, Inst& inst) : state_(state), cls_(state.cls), inst_(inst), free_(state.quietRegisters()) {}
 
   /// Changes nothing but the slots' `reg`.
   bool tryToPlace() { return inst_.op != Op::Call && findOperands() && tieResults() && placeResults(); }
@@ -190,11 +209,16 @@ void allocateInstruction(State& state, Inst& inst, unsigned index) {
   }
   if (!anyDead)
     return;
+  // They have arrived once another result has been read.
+  Time arrival = state.lives.endOf(state.block);
+  for (const Value& result : inst.results())
+    if (!result.kill && cls.has(result))
+      arrival = std::min(arrival, state.lives.of(result.id()).end);
   for (const Value& result : inst.results()) {
     if (result.kill && cls.has(result)) {
       state.file.release(result.id());
       if (inst.hasEffect(effect::Loads))
-        state.chooser.spare(cls.index(result.reg));
+        state.noteUnreadResult(cls.index(result.reg), arrival);
     }
   }
 }

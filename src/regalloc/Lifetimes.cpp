@@ -65,6 +65,14 @@ Value Lifetimes::constantOf(ValueId id) const {
   return copy.operand(std::ranges::find(copy.results(), Value::temp(id)) - copy.results().begin());
 }
 
+uint32_t Lifetimes::outermostLoopWithout(ValueId id, BlockId block) const {
+  uint32_t outermost = kNone;
+  for (uint32_t loop = fn_.blocks[block].loop; loop != kNone && of(id).start < spanOf(fn_.loops[loop]).start;
+       loop = fn_.loops[loop].parent)
+    outermost = loop;
+  return outermost;
+}
+
 Time Lifetimes::nextCall(Time time) const {
   const auto call = std::ranges::upper_bound(calls_, time);
   return call == calls_.end() ? kNever : *call;

@@ -68,6 +68,9 @@ public:
   Time timeOf(ir::BlockId block, unsigned index) const { return blockStarts_[block] + 1 + index; }
   Interval spanOf(const ir::Loop& loop) const { return {startOf(loop.header), endOf(loop.latch)}; }
 
+  /// The outermost loop around the block that starts after the value is born, or kNone.
+  uint32_t outermostLoopWithout(ir::ValueId id, ir::BlockId block) const;
+
   /// A mask that is updated in place.
   bool isRedefined(ir::ValueId id) const { return kinds_[id] == Kind::Redefined; }
   /// A constant, which needs no spill slot.

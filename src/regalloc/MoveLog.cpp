@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <set>
 
 namespace swell::regalloc {
 namespace {
@@ -13,29 +14,68 @@ using namespace ir;
 template <class T>
 using MinHeap = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
+/// So many slots are stored or reloaded by one access.
+constexpr unsigned kRun = 4;
+
 /// Values that follow each other in one slot.
 struct Tenancy {
   Interval span;
   unsigned width;
+  uint32_t origin;
   uint32_t slot = 0;
 };
 
-/// A linear scan over tenancies that are sorted by their starts.
-void packTenancies(std::span<Tenancy> tenancies, uint32_t& slots) {
-  MinHeap<std::pair<Time, const Tenancy*>> active;
-  std::array<MinHeap<uint32_t>, 2> vacantByWidth;
-  for (Tenancy& tenancy : tenancies) {
-    for (; !active.empty() && active.top().first <= tenancy.span.start; active.pop())
-      vacantByWidth[active.top().second->width - 1].push(active.top().second->slot);
-    if (MinHeap<uint32_t>& vacant = vacantByWidth[tenancy.width - 1]; vacant.empty()) {
-      tenancy.slot = std::exchange(slots, slots + tenancy.width);
-    } else {
-      tenancy.slot = vacant.top();
-      vacant.pop();
+/// A linear scan over tenancies that are sorted by their starts. Those that are stored together get a run of slots.
+class SlotPacker {
+public:
+  explicit SlotPacker(uint32_t& slots) : slots_(slots) {}
+
+  void pack(std::span<Tenancy> tenancies) {
+    while (!tenancies.empty()) {
+      for (; !active_.empty() && std::get<0>(active_.top()) <= tenancies[0].span.start; active_.pop())
+        release(std::get<1>(active_.top()), std::get<2>(active_.top()));
+      const std::span<Tenancy> run = tenancies.first(startsRun(tenancies) ? kRun : 1);
+      uint32_t slot = take(run.size() * run[0].width);
+      for (Tenancy& tenancy : run)
+        active_.emplace(tenancy.span.end, tenancy.slot = slot++, tenancy.width);
+      tenancies = tenancies.subspan(run.size());
     }
-    active.emplace(tenancy.span.end, &tenancy);
   }
-}
+
+private:
+  static bool startsRun(std::span<const Tenancy> rest) {
+    for (unsigned i = 0; i < kRun; ++i)
+      if (i == rest.size() || rest[i].width != 1 || rest[i].span.start != rest[0].span.start ||
+          rest[i].origin != rest[0].origin + i)
+        return false;
+    return true;
+  }
+
+  void release(uint32_t first, unsigned width) {
+    for (uint32_t slot = first; slot < first + width; ++slot)
+      vacant_.insert(slot);
+  }
+
+  /// The first fit among the lowest few.
+  uint32_t take(unsigned width) {
+    constexpr unsigned kMostTried = 64;
+    auto first = vacant_.begin(), next = first;
+    unsigned length = 0;
+    for (unsigned tried = 0; next != vacant_.end() && length < width && tried < kMostTried; ++next, ++length, ++tried)
+      if (*next != *first + length)
+        first = next, length = 0;
+    if (length < width && (length == 0 || *first + length != slots_))
+      return std::exchange(slots_, slots_ + width);
+    const uint32_t slot = *first;
+    vacant_.erase(first, next);
+    slots_ += width - length;
+    return slot;
+  }
+
+  uint32_t& slots_;
+  MinHeap<std::tuple<Time, uint32_t, unsigned>> active_; ///< the end, the slot and the width
+  std::set<uint32_t> vacant_;
+};
 
 } // namespace
 
@@ -53,46 +93,55 @@ void MoveLog::insertBefore(BlockId block, unsigned index) {
     insertions_.push_back({block, index, first, transfers_.size()});
 }
 
-/// In the order of their births.
-std::vector<ValueId> MoveLog::spilledValues() const {
-  std::vector<ValueId> values;
-  for (const Transfer& transfer : transfers_)
-    for (Location location : {transfer.to, transfer.from})
-      if (location.kind == Location::Kind::Slot)
-        values.push_back(location.payload);
-  for (const Inst* phi : spilledPhis_)
-    values.push_back(phi->result().id());
-  std::ranges::sort(values, {}, [&](ValueId id) { return std::pair(lives_.of(id).start, id); });
-  values.erase(std::ranges::unique(values).begin(), values.end());
-  return values;
+MoveLog::Stay& MoveLog::stayOf(ValueId id) {
+  stayOf_.resize(fn_.values.size(), kNone);
+  if (stayOf_[id] == kNone) {
+    stayOf_[id] = stays_.size();
+    stays_.push_back({id, lives_.isRedefined(id) ? lives_.of(id) : Interval()});
+  }
+  return stays_[stayOf_[id]];
+}
+
+void MoveLog::noteStore(ValueId id, Location from) {
+  Stay& stay = stayOf(id);
+  if (now_ < stay.span.start)
+    stay.origin = from.payload;
+  stay.span.cover({now_, now_ + 1});
+}
+
+/// What comes from outside a loop is reloaded in every round.
+void MoveLog::noteReload(ValueId id) {
+  const uint32_t loop = lives_.outermostLoopWithout(id, block_);
+  stayOf(id).span.cover({now_, (loop == kNone ? now_ : lives_.endOf(fn_.loops[loop].latch)) + 1});
 }
 
 void MoveLog::assignSlots(const Chooser& chooser, uint32_t& slots) {
-  const std::vector<ValueId> values = spilledValues();
-  if (values.empty())
+  if (stays_.empty())
     return;
+  std::ranges::sort(stays_, {}, [](const Stay& stay) { return std::tuple(stay.span.start, stay.origin, stay.id); });
   std::vector<Tenancy> tenancies;
   std::vector<uint32_t> tenancyOf, tenancyOfWeb(fn_.values.size(), kNone);
-  for (ValueId id : values) {
-    uint32_t& ofWeb = tenancyOfWeb[chooser.webOf(id)];
-    if (ofWeb != kNone && tenancies[ofWeb].span.end <= lives_.of(id).start) {
-      tenancies[ofWeb].span.cover(lives_.of(id));
+  for (const Stay& stay : stays_) {
+    uint32_t& ofWeb = tenancyOfWeb[chooser.webOf(stay.id)];
+    if (ofWeb != kNone && tenancies[ofWeb].span.end <= stay.span.start) {
+      tenancies[ofWeb].span.cover(stay.span);
     } else {
       ofWeb = tenancies.size();
-      tenancies.push_back({lives_.of(id), cls_.width(id)});
+      tenancies.push_back({stay.span, cls_.width(stay.id), stay.origin});
     }
     tenancyOf.push_back(ofWeb);
   }
-  packTenancies(tenancies, slots);
-  slotOf_.resize(fn_.values.size());
-  for (size_t i = 0; i < values.size(); ++i)
-    slotOf_[values[i]] = spillSlot(cls_.isVector(), tenancies[tenancyOf[i]].slot);
+  SlotPacker(slots).pack(tenancies);
+  for (uint32_t i = 0; i < stays_.size(); ++i) {
+    stayOf_[stays_[i].id] = i;
+    stays_[i].slot = spillSlot(cls_.isVector(), tenancies[tenancyOf[i]].slot);
+  }
 }
 
 Value MoveLog::resolve(Location location, unsigned part) const {
   if (location.kind == Location::Kind::Constant)
     return Value::constant(location.payload);
-  const Reg first = location.kind == Location::Kind::Slot ? slotOf_[location.payload] : cls_.reg(location.payload);
+  const Reg first = location.kind == Location::Kind::Slot ? stays_[stayOf_[location.payload]].slot : cls_.reg(location.payload);
   return Value::physical(first + part);
 }
 
@@ -113,7 +162,7 @@ Inst* MoveLog::createMove(const Insertion& insertion) {
 void MoveLog::finish(const Chooser& chooser, uint32_t& slots) {
   assignSlots(chooser, slots);
   for (Inst* phi : spilledPhis_)
-    phi->results()[0].reg = slotOf_[phi->result().id()];
+    phi->results()[0].reg = stayOf(phi->result().id()).slot;
 
   std::ranges::sort(insertions_, {}, [](const Insertion& at) { return std::tuple(at.block, at.index, at.first); });
   std::vector<Inst*> old;

@@ -22,8 +22,18 @@ class MoveLog {
 public:
   MoveLog(ir::Function& fn, const RegisterClass& cls, const Lifetimes& lives) : fn_(fn), cls_(cls), lives_(lives) {}
 
+  /// Says where the moves that follow are made; those of an edge, at the end of its source.
+  void advanceTo(ir::BlockId block, Time now) { block_ = block, now_ = now; }
   /// Adds to the current parallel move.
   void add(Location to, Location from, unsigned width) {
+    if (to.kind == Location::Kind::Slot)
+      noteStore(to.payload, from);
+    addForPhi(to, from, width);
+  }
+  /// The same for the operand of a phi, whose slot counts as taken only from the start of its block.
+  void addForPhi(Location to, Location from, unsigned width) {
+    if (from.kind == Location::Kind::Slot)
+      noteReload(from.payload);
     if (to != from)
       transfers_.push_back({to, from, width});
   }
@@ -33,10 +43,11 @@ public:
   void addSpilledPhi(ir::Inst& phi) {
     phi.results()[0].reg = ir::spill::kScalar0; // any slot, until `finish`
     spilledPhis_.push_back(&phi);
+    noteStore(phi.result().id(), Location::reg(phi.result().id())); // the phis of a tuple have consecutive ids
   }
 
   /// Gives slots to the values that need one, counting on from `slots`, and inserts the Moves. Values share a slot if
-  /// their lifetimes allow; those of one web do so by preference.
+  /// the times from their first stores to their last reloads allow; those of one web do so by preference.
   void finish(const Chooser& chooser, uint32_t& slots);
 
 private:
@@ -50,7 +61,16 @@ private:
     size_t first, end;
   };
 
-  std::vector<ir::ValueId> spilledValues() const;
+  struct Stay {
+    ir::ValueId id;
+    Interval span;
+    uint32_t origin = 0; ///< values that are stored side by side have consecutive ones
+    Reg slot = 0;
+  };
+
+  Stay& stayOf(ir::ValueId id);
+  void noteStore(ir::ValueId id, Location from);
+  void noteReload(ir::ValueId id);
   void assignSlots(const Chooser& chooser, uint32_t& slots);
   ir::Value resolve(Location location, unsigned part) const;
   ir::Inst* createMove(const Insertion& insertion);
@@ -61,7 +81,10 @@ private:
   std::vector<Transfer> transfers_;
   std::vector<Insertion> insertions_;
   std::vector<ir::Inst*> spilledPhis_;
-  std::vector<Reg> slotOf_;
+  std::vector<Stay> stays_;
+  std::vector<uint32_t> stayOf_; ///< for each value, from the first spill on
+  ir::BlockId block_ = 0;
+  Time now_ = 0;
 };
 
 /// The name of a class's spill slot. Fails if there are too many.

@@ -22,6 +22,8 @@ public:
       if (hasQuirks_)
         for (Inst*& inst : block.insts)
           allowForQuirks(inst);
+      if (id == 0 && !fn_.isEntryPoint() && fn_.target.has(Feature::AlignedVgprTuples))
+        copyArguments();
       if (isConfined(fn_, block)) {
         confine(id);
         continue;
@@ -103,6 +105,20 @@ private:
     Inst& copy = fn_.create(Op::Copy, to, from);
     copy.location = neighbour.location;
     fn_.append(id, copy);
+  }
+
+  /// An argument may arrive where no tuple can start. Its copy moves it once, and costs nothing if it can stay.
+  void copyArguments() {
+    for (Inst* inst : std::exchange(fn_.blocks[0].insts, {})) {
+      fn_.append(0, *inst);
+      for (unsigned i = 0; inst->op == Op::Inputs && i < inst->numResults; ++i) {
+        if (const Value argument = inst->result(i); isVgpr(argument)) {
+          const Value arrival = fn_.addValue(Bank::Vgpr);
+          fn_.define(*inst, i, arrival.fixedTo(inst->results()[i].reg));
+          appendCopy(0, *inst, {&argument, 1}, {&arrival, 1});
+        }
+      }
+    }
   }
 
   void copyScalarArguments(BlockId id, Inst& inst) {

@@ -19,6 +19,9 @@ constexpr double kImpossible = std::numeric_limits<double>::infinity();
 
 /// More than it costs to clear any window.
 constexpr double kFarFromGroup = 1000;
+/// Of touching a register that a load may yet write, as it may for so many instructions.
+constexpr double kWaitCost = 6;
+constexpr Time kLoadTime = 24;
 
 /// A tuple of operands, one of results, or both if they are tied.
 struct Window {
@@ -129,7 +132,10 @@ private:
       return kImpossible;
     if (scarce_)
       return 1 + 8 * state_.costs.urgency(id);
-    return state_.chooser.isInWideGroup(id) ? 2.5 : 1.01;
+    const Inst& def = *state_.fn.values[id].def;
+    const bool mayBeInFlight =
+        state_.now - state_.lives.of(id).start < kLoadTime && def.isMachine() && def.info().unit == Unit::Vmem;
+    return (state_.chooser.isInWideGroup(id) ? 2.5 : 1.01) + (mayBeInFlight ? kWaitCost : 0);
   }
 
   double costAt(const Window& window, Index first) {
@@ -147,6 +153,8 @@ private:
       const bool fills = content != nullptr && !present && !read_.has(reg) && !hasCopy(reg, *content);
       if (fills)
         cost += dying_.has(reg) ? 1.5 : 1;
+      if ((fills || writes) && inFlight_.has(reg))
+        cost += kWaitCost;
       if (fills && isEarly() && state_.chooser.nextClaim(reg) < protectedUntil_)
         return kImpossible;
       if (const ValueId displaced = fills || writes ? survivorIn(reg) : kNone; displaced != kNone)
@@ -193,9 +201,13 @@ private:
         if (!late_.has(reg) && !written_.has(reg) && survivorIn(reg) == kNone)
           free.add(reg);
     }
-    if (cls_.width(values) == window.width)
-      return state_.chooser.choose(values, free, values[0].isTemp() ? file_.lastRegOf(values[0].id()) : kNoReg);
-    return kNoReg;
+    if (cls_.width(values) != window.width)
+      return kNoReg;
+    const Index hint = values[0].isTemp() ? file_.lastRegOf(values[0].id()) : kNoReg;
+    if (inFlight_.top() != 0)
+      if (const Index first = state_.chooser.choose(values, free - inFlight_, hint); first != kNoReg)
+        return first;
+    return state_.chooser.choose(values, free, hint);
   }
 
   /// For a single register that would spill a bystander, only the least urgent of those is worth pricing.
@@ -456,7 +468,8 @@ private:
   llvm::SmallVector<Window, 8> windows_;
   llvm::SmallVector<Relocation, 8> relocations_;
   bool scarce_ = false;
-  Time protectedUntil_ = 0;                          ///< values that are read by then must stay
+  Time protectedUntil_ = 0; ///< values that are read by then must stay
+  RegSet inFlight_ = file_.free() - state_.quietRegisters();
   RegSet dying_;                                     ///< hold operands that die here
   RegSet read_, written_, late_;                     ///< by the windows placed so far
   std::array<const Value*, kMaxRegisters> contents_; ///< of those that are read

@@ -62,10 +62,7 @@ void State::saveEntry() { entries_[block] = save(lives.startOf(block)); }
 bool State::storeBeforeLoop(ValueId id) {
   if (isStoredAround(id, block))
     return true;
-  uint32_t outermost = kNone;
-  for (uint32_t loop = fn.blocks[block].loop; loop != kNone && lives.of(id).start < lives.spanOf(fn.loops[loop]).start;
-       loop = fn.loops[loop].parent)
-    outermost = loop;
+  const uint32_t outermost = lives.outermostLoopWithout(id, block);
   if (outermost == kNone || lives.isRedefined(id))
     return false;
   for (Resident& resident : entryOf(fn.loops[outermost].header))

@@ -32,6 +32,7 @@ public:
     block = id, now = time;
     chooser.advanceTo(time);
     costs.advanceTo(id, time);
+    moves.advanceTo(id, time);
   }
 
   /// Raises the limit as far as it can without losing more than one wave.
@@ -61,6 +62,14 @@ public:
     file.release(id);
     if (lives.isConstant(id) && reg != kNoReg && !cls.isMask(id))
       file.noteCopy(reg, id);
+  }
+  /// The free registers, less those that a load may yet overwrite with results that nothing reads.
+  RegSet quietRegisters() const { return now < inFlightUntil_ ? file.free() - inFlight_ : file.free(); }
+  void noteUnreadResult(Index reg, Time arrival) {
+    if (now >= inFlightUntil_)
+      inFlight_ = {};
+    inFlight_.add(reg);
+    inFlightUntil_ = std::max(inFlightUntil_, arrival);
   }
   bool stillHolds(Index reg, ir::Value constant) const {
     return file.withCopies().has(reg) && lives.isConstant(file.copyIn(reg)) &&
@@ -100,6 +109,7 @@ public:
   MoveLog moves;
   ir::BlockId block = 0;
   Time now = 0;
+  ir::Value unpaired; ///< the result of the latest instruction that may yet be half of a VOPD pair
 
 private:
   struct Range {
@@ -111,6 +121,8 @@ private:
   bool storeBeforeLoop(ir::ValueId id);
 
   Limits limits_;
+  RegSet inFlight_;
+  Time inFlightUntil_ = 0;
   std::vector<Resident> residents_;
   std::vector<Range> entries_, exits_;
   std::vector<uint32_t> storedBeforeLoop_; ///< for each value, from the first spill on
