@@ -176,13 +176,13 @@ RegSet reserveVgprs(Function& fn, bool needsTransit, unsigned laneVgprs) {
         claim(~vgprsWhere(convention::survivesCall), followsConvention(fn) ? kPastArguments : kPastWorkItemIds);
   if (laneVgprs != 0) {
     const RegSet kept = vgprsWhere([&](Reg where) { return fn.keepsAcrossCalls(where); });
-    const unsigned affordable = ((kept - fixed - reserved) & RegSet::range(1, std::min<unsigned>(fn.budget.vgprs, kMaxRegisters) - 1)).count();
+    const unsigned affordable =
+        ((kept - fixed - reserved) & RegSet::range(1, std::min<unsigned>(fn.budget.vgprs, kMaxRegisters) - 1)).count();
     // Expansion may borrow v0.
     while (allocation.laneVgprs.size() < std::min(laneVgprs, std::max(affordable, kFewestLaneVgprs)))
       allocation.laneVgprs.push_back(claim(kept, 1));
   }
-  // Leaving them alone is cheaper than saving them.
-  return fn.isPrivate ? reserved | vgprsWhere(convention::survivesPrivateCall) : reserved;
+  return reserved;
 }
 
 /// Returns how many AGPRs it has used.
@@ -226,8 +226,12 @@ void allocateVectors(Function& fn) {
                 .addedLater = addedLanes + shared,
                 .slowSlots = slotAgprsBeside(fn, less(fn.budget.vgprs) + addedLanes, agprs) == 0};
   limits.reserved = reserveVgprs(fn, agprs != 0, laneVgprs - addedLanes);
+  const Index reservedTop = limits.reserved.top();
+  // Leaving them alone is cheaper than saving them.
+  if (fn.isPrivate)
+    limits.reserved = limits.reserved | vgprsWhere(convention::survivesPrivateCall);
 
-  Index top = std::max(allocateClass(fn, Bank::Vgpr, limits, allocation.vectorSlots), limits.reserved.top());
+  Index top = std::max(allocateClass(fn, Bank::Vgpr, limits, allocation.vectorSlots), reservedTop);
   while (allocation.laneVgprs.size() < addedLanes) {
     // Expansion may borrow v0.
     top = std::max(top, 1U);
@@ -235,7 +239,7 @@ void allocateVectors(Function& fn) {
   }
   allocation.firstSlotAgpr = reg::agpr(agprs);
   allocation.slotAgprs = slotAgprsBeside(fn, top, agprs);
-  fn.budget.vgprs = std::max<unsigned>({fn.budget.vgprs, top, agprs});
+  fn.budget.vgprs = std::max<unsigned>({fn.budget.vgprs, top, agprs, fn.privateCalleeVgprs});
 }
 
 } // namespace
