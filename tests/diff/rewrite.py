@@ -106,7 +106,7 @@ class Exposure:
             floor = -1 if cast[1] == "u" else -limit - max(1, limit >> 52)
             below = self.test(lines, "fcmp ule", wide, value, f"{floor}.0")
             return cast[4], self.join(lines, "or", wide, below, self.test(lines, "fcmp uge", wide, value, f"{limit}.0"))
-        if call := re.search(rf"@llvm\.(ct[lt]z|abs)\.\w+\(({NUMERIC}) (.*), i1 true\)", expression):
+        if call := re.search(rf"@llvm\.(ct[lt]z|abs)\.\w+\(({NUMERIC}) [^%]*(%{NAME}), i1 true\)", expression):
             excluded = -(1 << bits_of(call[2]) - 1) if call[1] == "abs" else 0
             return call[2], self.test(lines, "icmp eq", call[2], call[3], excluded)
         return None
