@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Compiles an OpenCL or HIP source file for AMD GPUs, with clang as the front end and Swell as the back end."""
 
+from __future__ import annotations
+
 import argparse
 import glob
 import os
@@ -16,6 +18,8 @@ TRIPLE = "amdgcn-amd-amdhsa"
 LANGUAGES = {".cl": "cl", ".clcpp": "clcpp", ".hip": "hip", ".cu": "hip", ".cpp": "hip", ".cc": "hip"}
 # The first of each kind is the one that a default name gets.
 OUTPUTS = {".s": "asm", ".o": "obj", ".hsaco": "hsaco", ".co": "hsaco", ".hipfb": "bundle"}
+# With these, clang would give Swell nothing to compile, or the user would expect no machine code.
+FRONT_END_ONLY = ["-E", "-M", "-MM", "-fsyntax-only", "-emit-llvm", "-###"]
 # Where ROCm's installer, Debian and Fedora put the device libraries.
 SYSTEM_LIBRARIES = ["/opt/rocm/amdgcn/bitcode", "/usr/lib/*/amdgcn/bitcode",
                     "/usr/lib/llvm-*/lib/clang/*/amdgcn/bitcode", "/usr/lib64/amdgcn/bitcode"]
@@ -28,7 +32,8 @@ class Failure(Exception):
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="swell-clang", usage="%(prog)s -mcpu=GFX [OPTION]... SOURCE [-o OUT]", description=__doc__,
-        epilog=f"SOURCE ends in one of {' '.join(LANGUAGES)}. Any other option goes to clang.", allow_abbrev=False)
+        epilog=f"SOURCE ends in one of {' '.join(LANGUAGES)}. -c makes an object the default output. Any other option "
+               "goes to clang.", allow_abbrev=False)
     add = parser.add_argument
     add("-mcpu", "--offload-arch", dest="processors", action="append", default=[], metavar="GFX",
         help="the processor; a bundle may have several")
@@ -49,22 +54,28 @@ def make_parser() -> argparse.ArgumentParser:
 
 def parse_command_line() -> argparse.Namespace:
     parser = make_parser()
-    options, rest = parser.parse_known_args()
+    # argparse would take the word after -Xswell for an option of its own.
+    words = iter(sys.argv[1:])
+    options, rest = parser.parse_known_args([f"{word}={next(words, '')}" if word == "-Xswell" else word
+                                             for word in words])
     if options.version:
         return options
+    for word in FRONT_END_ONLY:
+        if word in rest:
+            parser.error(f"{word} stops before the back end; run clang itself, as --verbose shows")
     sources = [word for before, word in zip(["", *rest], rest)
                if Path(word).suffix in LANGUAGES and not word.startswith("-") and before != "-include"]
     if len(sources) != 1:
-        parser.error(f"one source file must be given, not {len(sources)}")
+        parser.error(f"one source file ({' '.join(LANGUAGES)}) must be given, not {len(sources)}")
     options.source = sources[0]
     options.clang_options = [word for word in rest if word != options.source]
     options.language = LANGUAGES[Path(options.source).suffix]
     if not options.rocm_path:
         options.rocm_path = os.environ.get("ROCM_PATH")
         options.rocm_device_lib_path = options.rocm_device_lib_path or os.environ.get("HIP_DEVICE_LIB_PATH")
-    options.processors = list(dict.fromkeys(name for names in options.processors for name in names.split(",")))
+    options.processors = list(dict.fromkeys(name for names in options.processors for name in names.split(",") if name))
 
-    usual = "bundle" if options.language == "hip" else "hsaco"
+    usual = "obj" if "-c" in rest else "bundle" if options.language == "hip" else "hsaco"
     options.kind = options.kind or OUTPUTS.get(Path(options.output or "").suffix, usual)
     extension = next(extension for extension, kind in OUTPUTS.items() if kind == options.kind)
     options.output = options.output or Path(options.source).stem + extension
@@ -142,6 +153,17 @@ def language_options(options: argparse.Namespace, processor: str) -> list[str]:
             f"-D__AMDGCN_WAVEFRONT_SIZE={32 if is_wave32 else 64}"]
 
 
+def dependency_options(options: argparse.Namespace) -> list[str]:
+    """clang would name the rule and its file after the temporary bitcode."""
+    def has(*prefixes: str) -> bool:
+        return any(word.startswith(prefixes) for word in options.clang_options)
+
+    if not has("-MD", "-MMD"):
+        return []
+    target = [] if has("-MT", "-MQ") else ["-MQ", options.output]
+    return target if has("-MF") else [*target, "-MF", os.path.splitext(options.output)[0] + ".d"]
+
+
 def run(options: argparse.Namespace, *words: str | Path) -> None:
     command = [str(word) for word in words]
     if options.verbose:
@@ -152,7 +174,8 @@ def run(options: argparse.Namespace, *words: str | Path) -> None:
 def compile_source(options: argparse.Namespace, processor: str, kind: str, output: str | Path, scratch: Path) -> None:
     bitcode = scratch / f"{Path(options.source).name}.bc"
     front_end = [find_program(options.clang), "-O2", *language_options(options, processor),
-                 *library_options(options, processor), *options.clang_options, "-emit-llvm", "-c"]
+                 *library_options(options, processor), *dependency_options(options), *options.clang_options,
+                 "-emit-llvm", "-c"]
     run(options, *front_end, "-x", options.language, options.source, "-o", bitcode)
     if options.language != "hip" and not options.nogpulib and b"printf" in bitcode.read_bytes():
         # The libraries' printf is a stub that prints nothing, and clang expands the calls only if it is absent.
@@ -188,7 +211,7 @@ def main() -> int:
             else:
                 compile_source(options, options.processors[0], options.kind, options.output, Path(scratch))
         return 0
-    except Failure as failure:
+    except (Failure, OSError) as failure:
         print(f"swell-clang: error: {failure}", file=sys.stderr)
     except subprocess.CalledProcessError as failure:
         if failure.returncode < 0:  # otherwise the program has said why

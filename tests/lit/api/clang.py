@@ -18,7 +18,7 @@ PROCESSORS = os.environ.get("ROCM_PROCESSORS", "gfx1030 gfx90a:xnack-").split()
 
 class Clang(unittest.TestCase):
     def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="with space ")))
 
     def clang(self, *words, status=0):
         done = subprocess.run(["swell-clang", *words], cwd=self.folder, capture_output=True, text=True)
@@ -66,10 +66,18 @@ class Clang(unittest.TestCase):
         (self.folder / "k.cl").write_text("kernel void k(global int* p) { *p = 1; }")
         self.assertIn("global_store_b32", self.clang("-mcpu=gfx1201", "-nogpulib", "-S", "k.cl", "-o", "-"))
 
+    def test_serves_a_makefile(self):
+        (self.folder / "k 1.cl").write_text("kernel void k(global int* p) { *p = 1; }")
+        self.clang("-mcpu=gfx900", "-cl-std=CL2.0", "-nogpulib", "-c", "-MD", "-Xswell", "--check", "k 1.cl")
+        self.assertEqual((self.folder / "k 1.o").read_bytes()[16], 1)  # ET_REL
+        self.assertTrue((self.folder / "k 1.d").read_text().startswith(r"k\ 1.o: k\ 1.cl"))
+
     def test_says_what_is_wrong(self):
         source = INPUTS / "waves.cl"
         self.assertIn("no processor", self.clang(source, status=2))
         self.assertIn("one source file", self.clang("-mcpu=gfx900", status=2))
+        self.assertIn("-emit-llvm stops before", self.clang("-mcpu=gfx900", "-emit-llvm", source, status=2))
+        self.assertIn("No such file", self.clang("-mcpu=gfx900", "--clang=true", source, status=1))
         self.assertIn("only an offload bundle", self.clang("-mcpu=gfx900,gfx906", source, status=2))
         self.assertIn("found no device libraries", self.clang("-mcpu=gfx900", "--rocm-path=.", source, status=1))
         self.assertIn("do not know gfx9999", self.clang("-mcpu=gfx9999", source, status=1))
