@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from . import _library
 from ._errors import report
-from ._library import library, raw, text, unsigned
+from ._library import c_string, library, raw, text, unsigned
 
 
 class Output(enum.IntFlag):
@@ -122,7 +122,8 @@ class Module:
 def _options(name: str, processor: str, features: str, triple: str, outputs: Output, code_object_version: int,
              threads: int, fuse_multiply_add: bool, check: bool) -> _library.Options:
     """Most callers repeat their options, and making these is much of what Python adds to a small compilation."""
-    return _library.Options(sizeof(_library.Options), raw(name), raw(processor), raw(features), raw(triple), outputs,
+    return _library.Options(sizeof(_library.Options), c_string(name, "name"), c_string(processor, "processor"),
+                            c_string(features, "features"), c_string(triple, "triple"), unsigned(outputs, "outputs"),
                             unsigned(code_object_version, "code_object_version"), unsigned(threads, "threads", 1),
                             fuse_multiply_add, check)
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from ctypes import c_char_p, c_void_p, cast, sizeof
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _library
 from ._compiler import Module
 from ._errors import report
-from ._library import library, raw, unsigned
+from ._library import c_string, library, unsigned
 
 if TYPE_CHECKING:
     import numpy.typing
@@ -36,10 +36,10 @@ Argument: TypeAlias = "numpy.typing.NDArray[Any] | numpy.generic | bytes | Local
 
 
 def _extent(axes: int | Sequence[int], what: str) -> tuple[int, ...]:
-    counts = (axes,) if isinstance(axes, SupportsIndex) else axes
+    counts = axes if isinstance(axes, Sized) else (axes,)
     if not 1 <= len(counts) <= 3:
         raise ValueError(f"{what} must have one to three axes, not {len(counts)}")
-    return tuple(unsigned(count.__index__(), what, least=1) for count in counts)
+    return tuple(unsigned(count, what, least=1) for count in counts)
 
 
 def _describe(argument: Any, index: int) -> _library.Argument:
@@ -50,6 +50,8 @@ def _describe(argument: Any, index: int) -> _library.Argument:
     if hasattr(argument, "ctypes"):
         if not argument.flags.forc or argument.dtype.hasobject:
             raise ValueError(f"argument {index} must be a contiguous array that holds no Python objects")
+        if not argument.dtype.isnative:
+            raise ValueError(f"argument {index} is big-endian, which the GPU is not")
         kind = _library.BUFFER if argument.flags.writeable else _library.READ_ONLY_BUFFER
         return _library.Argument(kind, argument.ctypes.data, argument.nbytes)
     if isinstance(argument, bytes) or hasattr(argument, "tobytes") and getattr(argument, "ndim", None) == 0:
@@ -71,9 +73,11 @@ def run(code: Module | bytes, kernel: str | None = None, *, groups: int | Sequen
     Raises LaunchError if the launch does not suit the kernel, and Fault if the kernel breaks a rule of the hardware.
     """
     code_object = code.code_object if isinstance(code, Module) else code
+    if not isinstance(code_object, bytes):
+        raise TypeError(f"the code must be a swell.Module or bytes, not {type(code).__name__}")
     described = [_describe(argument, index) for index, argument in enumerate(arguments)]
     launch = _library.Launch(
-        sizeof(_library.Launch), None if kernel is None else raw(kernel), _extent(groups, "groups"),
+        sizeof(_library.Launch), None if kernel is None else c_string(kernel, "kernel"), _extent(groups, "groups"),
         _extent(group_size, "group_size"), (_library.Argument * len(described))(*described), len(described),
         unsigned(dynamic_lds_bytes, "dynamic_lds_bytes"), unsigned(seed, "seed"),
         unsigned(max_instructions, "max_instructions", least=1, bits=64), strict, model_cycles)

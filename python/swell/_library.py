@@ -1,8 +1,10 @@
 """libswell, and the structures of swell.h. ctypes releases the GIL around each call."""
 
+import operator
 import os
 from ctypes import CDLL, POINTER, Structure, c_bool, c_char_p, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
+from typing import SupportsIndex
 
 
 def _words(names: str) -> list[tuple[str, type[c_uint32]]]:
@@ -56,11 +58,12 @@ class Outcome(Structure):
                 ("cycles", c_uint64)]
 
 
-def unsigned(value: int, what: str, least: int = 0, bits: int = 32) -> int:
+def unsigned(value: SupportsIndex, what: str, least: int = 0, bits: int = 32) -> int:
     """Checks a number that ctypes would silently wrap."""
-    if not least <= value < 1 << bits:
-        raise ValueError(f"{what} must be from {least} to {(1 << bits) - 1}, not {value}")
-    return value
+    number = operator.index(value)
+    if not least <= number < 1 << bits:
+        raise ValueError(f"{what} must be from {least} to {(1 << bits) - 1}, not {number}")
+    return number
 
 
 def text(raw: bytes) -> str:
@@ -72,7 +75,16 @@ def raw(string: str) -> bytes:
     return string.encode(errors="surrogateescape")
 
 
-PATH = Path(os.environ.get("SWELL_LIBRARY") or Path(__file__).with_name("libswell.so"))
+def c_string(string: str, what: str) -> bytes:
+    """Checks a string that C would silently cut short."""
+    if not isinstance(string, str):
+        raise TypeError(f"{what} must be str, not {type(string).__name__}")
+    if "\0" in string:
+        raise ValueError(f"{what} has a null character")
+    return raw(string)
+
+
+PATH = Path(os.environ.get("SWELL_LIBRARY") or Path(__file__).with_name("libswell.so")).absolute()
 try:
     library = CDLL(str(PATH))
 except OSError as error:

@@ -91,6 +91,9 @@ class Compiling(unittest.TestCase):
         self.assertRaisesRegex(ValueError, "gfx9000", swell.compile, SAXPY, "gfx9000")
         self.assertRaisesRegex(ValueError, "threads", swell.compile, SAXPY, "gfx900", threads=-1)
         self.assertRaises(TypeError, swell.compile, Path("saxpy.ll"))
+        self.assertRaisesRegex(TypeError, "processor must be str", swell.compile, SAXPY, 900)
+        self.assertRaisesRegex(ValueError, "null character", swell.compile, SAXPY, "gfx900\0:xnack+")
+        self.assertRaisesRegex(ValueError, "outputs", swell.compile, SAXPY, "gfx900", outputs=1 << 32)
         self.assertRaises(TypeError, copy.copy, swell.compile(SAXPY, "gfx900"))
         with self.assertWarnsRegex(RuntimeWarning, "^ignoring '.sparkle'") as caught:
             swell.compile(SAXPY, "gfx900", features="+sparkle")
@@ -138,7 +141,7 @@ class Running(unittest.TestCase):
 
     def test_takes_every_kind_of_argument(self):
         out = np.zeros((2, 4), "i4")
-        swell.run(swell.compile(SAXPY + MIRROR, "gfx900"), "mirror", groups=(1, 2), group_size=np.int64(4),
+        swell.run(swell.compile(SAXPY + MIRROR, "gfx900"), "mirror", groups=np.array([1, 2]), group_size=np.int64(4),
                   arguments=[out, swell.Local(16), array.array("i", [10, 20]).tobytes(), None])
         self.assertEqual(out.tolist(), [[13, 12, 11, 10], [23, 22, 21, 20]])
 
@@ -154,6 +157,9 @@ class Running(unittest.TestCase):
     def test_refuses_what_it_would_have_to_guess(self):
         self.assertRaisesRegex(TypeError, "argument 1 is of type int", saxpy, self.module, 5, self.y)
         self.assertRaisesRegex(ValueError, "contiguous", saxpy, self.module, self.x[::2], self.y)
+        self.assertRaisesRegex(ValueError, "big-endian", saxpy, self.module, self.x.astype(">f4"), self.y)
+        self.assertRaisesRegex(TypeError, "Module or bytes, not str", saxpy, "saxpy.hsaco", self.x, self.y)
+        self.assertRaises(TypeError, swell.run, self.module, groups=(1.5,), group_size=1)
         self.assertRaisesRegex(swell.LaunchError, "8 bytes, not 4", saxpy, self.module, np.int32(0), self.y)
         self.assertRaisesRegex(swell.LaunchError, "2 kernels", saxpy, swell.compile(SAXPY + SPIN, "gfx900"), None, None)
         self.assertRaises(swell.LaunchError, saxpy, b"not a code object", self.x, self.y)
