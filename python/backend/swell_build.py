@@ -64,8 +64,7 @@ def wheel_contents() -> dict[str, bytes]:
         build_and_install(Path(prefix))
         files["swell/libswell.so"] = next(Path(prefix).rglob("libswell.so")).read_bytes()
         for program in sorted(Path(prefix, "bin").iterdir()):
-            # The installer turns "#!python" into the path of its own interpreter.
-            files[f"{STEM}.data/scripts/{program.name}"] = re.sub(rb"\A#!.*", b"#!python", program.read_bytes())
+            files[f"{STEM}.data/scripts/{program.name}"] = program.read_bytes()
     wheel = f"Wheel-Version: 1.0\nGenerator: swell_build\nRoot-Is-Purelib: false\nTag: {TAG}\n"
     information = {"LICENSE": (ROOT / "LICENSE").read_bytes(), "METADATA": metadata(), "WHEEL": wheel.encode()}
     return files | {f"{STEM}.dist-info/{name}": contents for name, contents in information.items()}

@@ -39,8 +39,8 @@ class Installation(unittest.TestCase):
 
     def check_with_pip(self, requirement):
         # NumPy is the system's.
-        self.run_command(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
-        programs = self.folder / "venv" / "bin"
+        self.run_command(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "my venv")
+        programs = self.folder / "my venv" / "bin"
         self.run_command(programs / "python", "-m", "pip", "install", "--no-index", "--no-cache-dir", requirement)
         self.check_programs(programs)
         self.run_command(programs / "python", RUN_EXAMPLES, ROOT / "README.md", ROOT / "docs" / "python.md")
