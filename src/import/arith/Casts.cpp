@@ -51,10 +51,10 @@ void convertToIntegers(Context& cx, const Instruction& inst, Sign sign, decltype
   const IntegerOps to(cx.builder, cx.shapeOf(&inst).elementBits);
   const FloatFormat from = formatOf(inst.getOperand(0)->getType());
   const FloatFormat format = widenedIfLacking(cx.fn.target, from);
+  const FloatOps ops(cx.builder, computedAs(format), latitudeOf(cx, inst));
   mapElements(cx, inst, 1, [&](Operands in) {
     const Float value = convertFloat(cx.builder, pairOf(in[0]), from, format);
-    return asResult(to, convert(round != nullptr ? (FloatOps(cx.builder, computedAs(format)).*round)(value) : value,
-                                format, to, sign));
+    return asResult(to, convert(round != nullptr ? (ops.*round)(value) : value, format, to, sign));
   });
 }
 

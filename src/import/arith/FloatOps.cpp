@@ -234,10 +234,11 @@ Float FloatOps::truncateByBits(Float a) const {
   return select(b_.compare(ir::IntPredicate::Slt, exponent, dword(0)), zero, whole);
 }
 
-/// Adding a negative zero keeps the sign of either zero.
+/// Adding a negative zero keeps the sign of either zero, unless the mode rounds down.
 Float FloatOps::roundByTruncating(Float a, FloatPredicate fallsShort, double step) const {
   const Float whole = truncateByBits(a);
-  return strict().add(whole, select(strict().compare(fallsShort, a, whole), constant(step), constant(-0.0)));
+  const Float sum = strict().add(whole, select(strict().compare(fallsShort, a, whole), constant(step), constant(-0.0)));
+  return latitude_.inAnyMode ? copySign(sum, a) : sum;
 }
 
 Float FloatOps::truncate(Float a) const {
@@ -257,15 +258,26 @@ Float FloatOps::ceiling(Float a) const {
 Float FloatOps::roundToEven(Float a) const {
   if (roundsInHardware())
     return machine({Op::v_rndne_f16, Op::v_rndne_f32, Op::v_rndne_f64}, {a});
-  // From 2^52 on, doubles are whole, so an addition that takes one there rounds it.
   const FloatOps exact = strict();
+  if (latitude_.inAnyMode) {
+    const Value isTie = exact.compare(FloatPredicate::Oeq, absolute(exact.subtract(a, truncate(a))), constant(0.5));
+    const Float scale = select(isTie, constant(2), constant(1)), inverse = select(isTie, constant(0.5), constant(1));
+    return exact.multiply(roundAwayFromZero(exact.multiply(a, inverse)), scale);
+  }
+  // From 2^52 on, doubles are whole, so an addition that takes one there rounds it.
   const Float limit = constant(0x1p52), magnitude = absolute(a);
   const Float rounded = copySign(exact.subtract(exact.add(magnitude, limit), limit), a);
   return select(exact.compare(FloatPredicate::Oge, magnitude, limit), a, rounded);
 }
 
-/// Adding just under a half carries over exactly those that are at least halfway.
 Float FloatOps::roundAwayFromZero(Float a) const {
+  if (latitude_.inAnyMode) {
+    const FloatOps exact = strict();
+    const Float whole = truncate(a);
+    const Value carries = exact.compare(FloatPredicate::Oge, absolute(exact.subtract(a, whole)), constant(0.5));
+    return exact.add(whole, copySign(select(carries, constant(1), constant(0)), a));
+  }
+  // Adding just under a half carries over exactly those that are at least halfway.
   const double underHalf = type_ == Type::F16 ? 0x1.ffcp-2 : type_ == Type::F32 ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2;
   return truncate(strict().add(a, copySign(constant(underHalf), a)));
 }

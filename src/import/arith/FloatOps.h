@@ -15,7 +15,8 @@ using Float = ir::Pair;
 /// How far from the correctly rounded result an operation may be.
 struct FloatLatitude {
   llvm::FastMathFlags fast;
-  float ulps = 0; ///< from !fpmath
+  float ulps = 0;         ///< from !fpmath
+  bool inAnyMode = false; ///< a rounding to a whole number cannot count on additions that round to the nearest
 };
 
 /// One machine operation, for each type that has it.

@@ -2,6 +2,7 @@
 #include "import/arith/Conversions.h"
 #include "import/arith/Lowerings.h"
 
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
 namespace swell::import {
@@ -82,15 +83,6 @@ constexpr FloatRule kRuleRows[] = {
 // clang-format on
 
 constexpr RuleTable kRules{kRuleRows};
-
-FloatLatitude latitudeOf(const Context& cx, const Instruction& inst) {
-  FloatLatitude latitude;
-  if (const auto* operation = llvm::dyn_cast<llvm::FPMathOperator>(&inst))
-    latitude = {operation->getFastMathFlags(), inst.hasMetadataOtherThanDebugLoc() ? operation->getFPAccuracy() : 0};
-  if (cx.options.contractAll)
-    latitude.fast.setAllowContract();
-  return latitude;
-}
 
 /// Floats of one format, which is widened for each operation and rounded after it if the target has no arithmetic
 /// for it.
@@ -210,6 +202,16 @@ void lowerClassTest(Context& cx, const Instruction& call) {
 }
 
 } // namespace
+
+FloatLatitude latitudeOf(const Context& cx, const Instruction& inst) {
+  FloatLatitude latitude;
+  if (const auto* operation = llvm::dyn_cast<llvm::FPMathOperator>(&inst))
+    latitude = {operation->getFastMathFlags(), inst.hasMetadataOtherThanDebugLoc() ? operation->getFPAccuracy() : 0};
+  if (cx.options.contractAll)
+    latitude.fast.setAllowContract();
+  latitude.inAnyMode = llvm::isa<llvm::ConstrainedFPIntrinsic>(inst);
+  return latitude;
+}
 
 bool lowerFloat(Context& cx, const Instruction& inst, unsigned key) {
   if (const FloatRule* rule = kRules.find(key))

@@ -9,6 +9,8 @@
 
 namespace swell::import {
 
+struct FloatLatitude;
+
 /// Instructions and intrinsics in one numbering, as the tables of rules have them.
 constexpr unsigned instructionKey(unsigned opcode) { return llvm::Intrinsic::num_intrinsics + opcode; }
 
@@ -24,6 +26,7 @@ void reduceIntegers(Context& cx, const llvm::CallInst& call, unsigned key);
 bool lowerFloat(Context& cx, const llvm::Instruction& inst, unsigned key);
 void lowerFloatCompare(Context& cx, const llvm::Instruction& compare, llvm::CmpInst::Predicate predicate);
 void reduceFloats(Context& cx, const llvm::CallInst& call, unsigned key);
+FloatLatitude latitudeOf(const Context& cx, const llvm::Instruction& inst);
 
 void lowerCast(Context& cx, const llvm::Instruction& cast, unsigned opcode);
 bool lowerConversionIntrinsic(Context& cx, const llvm::CallInst& call, unsigned key);
