@@ -34,37 +34,41 @@ llvm::AttributeList attributesOf(const llvm::CallInst& call) {
   return callee != nullptr ? callee->getAttributes() : call.getAttributes();
 }
 
-Address stackArgument(FunctionState& state, const Signature::Argument& place) {
-  return Address::inScratch(stackTop(state), ir::convention::kStackAlignment) + place.stackOffset;
-}
+Address stackAt(Value address) { return Address::inScratch(address, ir::convention::kStackAlignment); }
 
-void passDwords(FunctionState& state, const Values& dwords, const Signature::Argument& place, Values& operands) {
+void passDwords(FunctionState& state, const Values& dwords, const Signature::Argument& place, const Address& stack,
+                Values& operands) {
   for (unsigned i = 0; i < place.registers.size(); ++i)
     passIn(operands, place.registers[i], dwords[i], state.builder);
   if (place.stackBytes != 0)
-    storeBytes(state, stackArgument(state, place), std::span(dwords).subspan(place.registers.size()), place.stackBytes);
+    storeBytes(state, stack + place.stackOffset, std::span(dwords).subspan(place.registers.size()), place.stackBytes);
 }
 
-void passArguments(FunctionState& state, const llvm::CallInst& call, const Signature& signature, Values& operands) {
+void passArguments(FunctionState& state, const llvm::CallInst& call, const Signature& signature, const Address& stack,
+                   Values& operands) {
   const llvm::AttributeList attributes = attributesOf(call);
   for (const auto [index, place] : llvm::enumerate(signature.arguments)) {
     if (index == call.getFunctionType()->getNumParams()) {
       const ir::Pair list = storeVariableArguments(state, call);
-      passDwords(state, {list.lo, list.hi}, place, operands);
+      passDwords(state, {list.lo, list.hi}, place, stack, operands);
     } else if (attributes.hasParamAttr(index, llvm::Attribute::ByVal)) {
       const Address from = addressOf(state, call.getArgOperand(index), call.getParamAlign(index).valueOrOne());
-      copyMemory(state, stackArgument(state, place), from, place.stackBytes);
+      copyMemory(state, stack + place.stackOffset, from, place.stackBytes);
     } else {
-      passDwords(state, toPassedDwords(state, call.getArgOperand(index), attributes.getParamAttrs(index)), place,
+      passDwords(state, toPassedDwords(state, call.getArgOperand(index), attributes.getParamAttrs(index)), place, stack,
                  operands);
     }
   }
 }
 
-const FunctionPlan& planOf(const FunctionState& state, const llvm::Function& callee) {
-  const FunctionPlan& plan = state.module.functions[state.module.indexOf(callee)];
+/// An indirect call's is put in `unknown`.
+const FunctionPlan& planOf(const FunctionState& state, const llvm::CallInst& call, FunctionPlan& unknown) {
+  const llvm::Function* callee = calleeOf(call);
+  if (callee == nullptr)
+    return unknown = unknownCallee(call.getCallingConv());
+  const FunctionPlan& plan = state.module.functions[state.module.indexOf(*callee)];
   if (plan.target.waveSize != 0 && plan.target.waveSize != state.fn.target.waveSize)
-    fail("it calls '" + callee.getName().str() + "', whose wave size differs");
+    fail("it calls '" + callee->getName().str() + "', whose wave size differs");
   return plan;
 }
 
@@ -73,29 +77,39 @@ Signature signatureOf(const Context& cx, const llvm::CallInst& call, const Funct
 }
 
 /// Whether what the callee returns is just what the caller's caller expects.
-bool returnsItsResult(const FunctionState& state, const llvm::ReturnInst& ret, const llvm::CallInst& call) {
+bool returnsItsResult(const FunctionState& state, const llvm::CallInst& call) {
   const auto extendsAlike = [&](llvm::Attribute::AttrKind kind) {
     return !state.source.hasRetAttribute(kind) || attributesOf(call).hasRetAttr(kind);
   };
-  return ret.getReturnValue() == nullptr ||
-         (ret.getReturnValue() == &call && extendsAlike(llvm::Attribute::ZExt) && extendsAlike(llvm::Attribute::SExt));
+  const llvm::Value* result = llvm::cast<llvm::ReturnInst>(call.getParent()->getTerminator())->getReturnValue();
+  return result == nullptr || ((result == &call || call.isMustTailCall()) && extendsAlike(llvm::Attribute::ZExt) &&
+                               extendsAlike(llvm::Attribute::SExt));
 }
 
-/// The frame is gone by the time that the callee starts, and its address takes two SGPRs.
-bool suitsTailCall(const Signature& signature) {
-  const auto takesAddressRegisters = [](const Signature::Argument& argument) {
-    return llvm::any_of(argument.registers, [](Reg where) { return where / 2 == ir::convention::kTailCallee / 2; });
-  };
-  return signature.stackBytes == 0 && !signature.returnsInMemory &&
-         llvm::none_of(signature.arguments, takesAddressRegisters);
+/// A pair that holds no operand, and that the function need not restore.
+Reg findTargetRegisters(const ir::Function& fn, const Values& operands) {
+  for (Reg pair = ir::convention::kTailCallee; pair < reg::sgpr(40); pair += 2)
+    if (pair != ir::convention::kReturnAddress && !fn.mustPreserve(pair) &&
+        llvm::none_of(operands, [&](const Value& operand) { return operand.reg / 2 == pair / 2; }))
+      return pair;
+  unsupported("a musttail call whose inreg arguments leave no SGPRs for its target");
 }
 
 } // namespace
 
-void lowerCall(FunctionState& state, const llvm::CallInst& call) {
+ir::SymbolId calleeSymbol(const FunctionState& state, const llvm::CallInst& call) {
   const llvm::Function* callee = calleeOf(call);
-  const FunctionPlan unknown = unknownCallee(call.getCallingConv());
-  const FunctionPlan& plan = callee != nullptr ? planOf(state, *callee) : unknown;
+  return callee != nullptr ? state.module.symbols.idOf(*callee) : ir::kNone;
+}
+
+ir::Pair calleeAddress(FunctionState& state, const llvm::CallInst& call) {
+  const llvm::Function* callee = calleeOf(call);
+  return callee != nullptr ? symbolAddress(state, *callee) : state.zeroExtended(call.getCalledOperand());
+}
+
+void lowerCall(FunctionState& state, const llvm::CallInst& call) {
+  FunctionPlan unknown;
+  const FunctionPlan& plan = planOf(state, call, unknown);
   const Signature signature = signatureOf(state, call, plan);
 
   Values operands(2); // the target
@@ -106,10 +120,9 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
         Address::inScratch(allocateInFrame(state, state.layout.getTypeAllocSize(call.getType()), alignment), alignment);
     passIn(operands, reg::vgpr(0), result.base().lo);
   }
-  passArguments(state, call, signature, operands);
+  passArguments(state, call, signature, signature.stackBytes != 0 ? stackAt(stackTop(state)) : Address(), operands);
   passHiddenInputs(state, plan.inputs, operands);
-  const ir::Pair target =
-      callee != nullptr ? symbolAddress(state, *callee) : state.zeroExtended(call.getCalledOperand());
+  const ir::Pair target = calleeAddress(state, call);
   operands[0] = target.lo;
   operands[1] = target.hi;
   operands[1].joined = true;
@@ -120,11 +133,11 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
     if (!call.use_empty() || ir::convention::survivesCall(reg::vgpr(i)))
       results.push_back(arrivingIn(state.fn, reg::vgpr(i)));
   ir::Inst& inst = state.fn.create(ir::Op::Call, results, operands);
-  const ir::SymbolId symbol = callee != nullptr ? state.module.symbols.idOf(*callee) : ir::kNone;
+  const ir::SymbolId symbol = calleeSymbol(state, call);
   inst.mods.imm = static_cast<int32_t>(symbol);
   state.builder.place(inst);
   // Its registers and stack must suffice for any function that it might call.
-  if (callee == nullptr && !llvm::is_contained(state.fn.callees, symbol))
+  if (symbol == ir::kNone && !llvm::is_contained(state.fn.callees, symbol))
     for (unsigned index : state.plan.callees)
       state.fn.callees.push_back(state.module.symbols.idOf(*state.module.functions[index].source));
   state.fn.callees.push_back(symbol);
@@ -138,33 +151,56 @@ void lowerCall(FunctionState& state, const llvm::CallInst& call) {
     defineFromPassedDwords(state, call, resultsOf(inst), attributesOf(call).getRetAttrs());
 }
 
-const llvm::CallInst* findTailCall(const FunctionState& state, const llvm::BasicBlock& block) {
-  const auto* ret = llvm::dyn_cast<llvm::ReturnInst>(block.getTerminator());
-  const auto* call = ret != nullptr ? llvm::dyn_cast_or_null<llvm::CallInst>(ret->getPrevNode()) : nullptr;
-  if (call == nullptr || !call->isTailCall() || state.plan.isEntryPoint() || state.plan.hasGraphicsConvention())
-    return nullptr;
-  const llvm::Function* callee = calleeOf(*call);
-  if (callee == nullptr || callee->isIntrinsic() || (call->getFunctionType()->isVarArg() && !call->isMustTailCall()) ||
-      !returnsItsResult(state, *ret, *call))
-    return nullptr;
+bool canJump(const FunctionState& state, const llvm::CallInst& call) {
+  if (state.plan.isEntryPoint() || state.fn.runsWholeWave || !returnsItsResult(state, call))
+    return false;
+  FunctionPlan unknown;
+  const FunctionPlan& plan = planOf(state, call, unknown);
+  const Signature signature = signatureOf(state, call, plan);
+  const auto passesIn = [&](auto isSuch) {
+    return llvm::any_of(signature.arguments,
+                        [&](const Signature::Argument& argument) { return llvm::any_of(argument.registers, isSuch); });
+  };
+  if (plan.hasGraphicsConvention() != state.plan.hasGraphicsConvention() ||
+      passesIn([&](Reg where) { return state.fn.mustPreserve(where); }))
+    return false;
+  if (call.isMustTailCall()) // whose prototype is the function's own
+    return signature.stackBytes <= state.argumentBytes;
   // A private callee keeps no VGPRs, which this function's own callers would expect of it.
-  if (state.fn.privateCalleeVgprs != 0 && !state.fn.isPrivate && !call->isMustTailCall())
-    return nullptr;
-  const FunctionPlan& plan = planOf(state, *callee);
-  return !plan.hasGraphicsConvention() && suitsTailCall(signatureOf(state, *call, plan)) ? call : nullptr;
+  if (state.fn.privateCalleeVgprs != 0 && !state.fn.isPrivate)
+    return false;
+  return signature.stackBytes == 0 && !signature.returnsInMemory && !call.getFunctionType()->isVarArg() &&
+         !plan.hasGraphicsConvention() &&
+         !passesIn([](Reg where) { return where / 2 == ir::convention::kTailCallee / 2; });
 }
 
-void lowerTailCall(FunctionState& state, const llvm::CallInst& call) {
-  const llvm::Function& callee = *calleeOf(call);
-  const FunctionPlan& plan = planOf(state, callee);
+Values passToTailCallee(FunctionState& state, const llvm::CallInst& call) {
+  FunctionPlan unknown;
+  const FunctionPlan& plan = planOf(state, call, unknown);
+  const Signature signature = signatureOf(state, call, plan);
   Values operands;
-  passArguments(state, call, signatureOf(state, call, plan), operands);
+  if (signature.returnsInMemory)
+    passIn(operands, reg::vgpr(0), state.resultAddress);
+  const Address own = signature.stackBytes != 0 ? stackAt(frameAddress(state, 0)) : Address();
+  if (attributesOf(call).hasAttrSomewhere(llvm::Attribute::ByVal)) {
+    // What they are copied from may be among the function's own.
+    const Address gathered = stackAt(allocateInFrame(state, signature.stackBytes, ir::convention::kStackAlignment));
+    passArguments(state, call, signature, gathered, operands);
+    copyMemory(state, own, gathered, signature.stackBytes);
+  } else {
+    passArguments(state, call, signature, own, operands);
+  }
   passHiddenInputs(state, plan.inputs, operands);
-  const ir::Pair target = symbolAddress(state, callee);
-  passIn(operands, ir::convention::kTailCallee, target.lo, state.builder);
-  passIn(operands, ir::convention::kTailCallee + 1, target.hi, state.builder);
-  state.builder.place(state.fn.create(ir::Op::Return, {}, operands));
-  state.fn.tailCallee = state.module.symbols.idOf(callee);
+  return operands;
+}
+
+void emitJump(FunctionState& state, ir::Pair target, const Values& operands) {
+  const Reg pair = findTargetRegisters(state.fn, operands);
+  Values all;
+  for (const Value half : {target.lo, target.hi})
+    passIn(all, pair + all.size(), half.isUndef() ? Value::constant(0) : half, state.builder);
+  all.append(operands);
+  state.builder.place(state.fn.create(ir::Op::Return, {}, all));
 }
 
 Values prepareResult(FunctionState& state, const llvm::Value* result) {

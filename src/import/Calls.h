@@ -4,7 +4,6 @@
 #include "import/FunctionState.h"
 
 namespace llvm {
-class BasicBlock;
 class CallInst;
 } // namespace llvm
 
@@ -12,10 +11,16 @@ namespace swell::import {
 
 void lowerCall(FunctionState& state, const llvm::CallInst& call);
 
-/// The call that ends the function's only exit, if the function can jump to its callee instead of returning.
-const llvm::CallInst* findTailCall(const FunctionState& state, const llvm::BasicBlock& block);
-/// Stands for the call and the return.
-void lowerTailCall(FunctionState& state, const llvm::CallInst& call);
+/// `ir::kNone` if the call is indirect.
+ir::SymbolId calleeSymbol(const FunctionState& state, const llvm::CallInst& call);
+ir::Pair calleeAddress(FunctionState& state, const llvm::CallInst& call);
+
+/// Whether the callee of a tail call, which a return follows, can return in the function's place.
+bool canJump(const FunctionState& state, const llvm::CallInst& call);
+/// Gives the operands that go in registers. The others overwrite the function's own arguments.
+Values passToTailCallee(FunctionState& state, const llvm::CallInst& call);
+/// Ends the function with a Return whose first two operands are where it goes.
+void emitJump(FunctionState& state, ir::Pair target, const Values& operands);
 
 /// The dwords that go back in registers. A result that is too large for them is stored. Null is an undefined result.
 Values prepareResult(FunctionState& state, const llvm::Value* result);

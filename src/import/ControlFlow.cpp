@@ -1,6 +1,5 @@
 #include "import/ControlFlow.h"
 
-#include "import/Calls.h"
 #include "import/Switch.h"
 #include "import/Types.h"
 
@@ -72,13 +71,8 @@ bool isPacked(const llvm::PHINode& phi, Shape shape) { return shape.isNarrowVect
 ControlFlow::ControlFlow(FunctionState& state)
     : state_(state), order_(reversePostOrder(state.source)), blocks_(state.source.getMaxBlockNumber(), ir::kNone) {
   state.fn.blocks.reserve(2 * order_.size());
-  unsigned exits = 0;
-  for (const llvm::BasicBlock* block : order_) {
+  for (const llvm::BasicBlock* block : order_)
     blocks_[block->getNumber()] = state.fn.addBlock();
-    exits += llvm::succ_empty(block) ? 1 : 0;
-  }
-  if (exits > 1)
-    exit_ = state.fn.addBlock();
   joins_.resize(state.fn.blocks.size());
 }
 
@@ -165,14 +159,6 @@ void ControlFlow::lowerSwitch(const llvm::SwitchInst& inst) {
              [&](Value condition, BlockId ifTrue, BlockId ifFalse) { branch(condition, ifTrue, ifFalse); });
 }
 
-void ControlFlow::lowerExit(const llvm::Value* result) {
-  const Values dwords = prepareResult(state_, result);
-  if (exit_ == ir::kNone)
-    return emitReturn(state_, dwords);
-  llvm::append_range(joins_[exit_].incoming, dwords);
-  state_.builder.jump(exit_);
-}
-
 void ControlFlow::leave(const llvm::BasicBlock& block) {
   const llvm::Instruction* terminator = block.getTerminator();
   if (const auto* br = llvm::dyn_cast<llvm::BranchInst>(terminator)) {
@@ -184,38 +170,26 @@ void ControlFlow::leave(const llvm::BasicBlock& block) {
       branch(state_.scalar(br->getCondition()), blockOf(br->getSuccessor(0)), blockOf(br->getSuccessor(1)));
   } else if (const auto* choice = llvm::dyn_cast<llvm::SwitchInst>(terminator)) {
     lowerSwitch(*choice);
-  } else if (const auto* ret = llvm::dyn_cast<llvm::ReturnInst>(terminator)) {
-    lowerExit(ret->getReturnValue());
-  } else if (llvm::isa<llvm::UnreachableInst>(terminator)) {
-    lowerExit(nullptr);
   } else {
     unsupported(std::string("the instruction '") + terminator->getOpcodeName() + "'");
   }
 }
 
 void ControlFlow::finish() {
-  ir::Function& fn = state_.fn;
-  if (exit_ != ir::kNone) {
-    Join& exit = joins_[exit_];
-    exit.results.resize(exit.incoming.size() / fn.blocks[exit_].preds.size());
-    std::ranges::generate(exit.results, [&] { return fn.addValue(); });
-    state_.builder.setBlock(exit_);
-    emitReturn(state_, exit.results);
-  }
+  for (BlockId block = 0; block < joins_.size(); ++block)
+    insertPhis(state_.fn, block, joins_[block].results, joins_[block].incoming);
+}
 
-  std::vector<ir::Inst*> phis;
-  for (BlockId block = 0; block < joins_.size(); ++block) {
-    const auto& [results, incoming] = joins_[block];
-    phis.clear();
-    for (size_t i = 0; i < results.size(); ++i) {
-      ir::Inst& phi = *phis.emplace_back(&fn.create(ir::Op::Phi, 1, fn.blocks[block].preds.size()));
-      phi.type = fn.bankOf(results[i]) == ir::Bank::Mask ? ir::Type::Bool : ir::Type::I32;
-      phi.block = block;
-      fn.define(phi, 0, results[i]);
-      for (size_t edge = 0; edge < phi.numOperands; ++edge)
-        phi.operands()[edge] = incoming[edge * results.size() + i];
-    }
-    fn.blocks[block].insts.insert(fn.blocks[block].insts.begin(), phis.begin(), phis.end());
+void insertPhis(ir::Function& fn, BlockId block, std::span<const Value> results, std::span<const Value> incoming) {
+  std::vector<ir::Inst*>& insts = fn.blocks[block].insts;
+  insts.insert(insts.begin(), results.size(), nullptr);
+  for (size_t i = 0; i < results.size(); ++i) {
+    ir::Inst& phi = *(insts[i] = &fn.create(ir::Op::Phi, 1, fn.blocks[block].preds.size()));
+    phi.type = fn.bankOf(results[i]) == ir::Bank::Mask ? ir::Type::Bool : ir::Type::I32;
+    phi.block = block;
+    fn.define(phi, 0, results[i]);
+    for (size_t edge = 0; edge < phi.numOperands; ++edge)
+      phi.operands()[edge] = incoming[edge * results.size() + i];
   }
 }
 

@@ -21,16 +21,15 @@ public:
 
   /// Reverse post-order.
   std::span<const llvm::BasicBlock* const> order() const { return order_; }
-  bool hasOneExit() const { return exit_ == ir::kNone; }
 
   /// Starts on a block, and defines its phis.
   void enter(const llvm::BasicBlock& block);
-  /// Lowers its terminator.
+  /// Lowers its terminator, which is none of `Exits`.
   void leave(const llvm::BasicBlock& block);
   void finish();
 
 private:
-  /// What becomes of a block of LLVM's, or the one block that returns.
+  /// What becomes of a block of LLVM's.
   struct Join {
     std::vector<ir::Value> results;  ///< of its phis
     std::vector<ir::Value> incoming; ///< a row for each edge
@@ -43,16 +42,18 @@ private:
   void jump(ir::BlockId target);
   void branch(ir::Value condition, ir::BlockId ifTrue, ir::BlockId ifFalse);
   void lowerSwitch(const llvm::SwitchInst& inst);
-  void lowerExit(const llvm::Value* result);
 
   FunctionState& state_;
   std::vector<const llvm::BasicBlock*> order_;
   std::vector<ir::BlockId> blocks_; ///< by LLVM's block number
   std::vector<Join> joins_;         ///< by block
   const llvm::BasicBlock* current_ = nullptr;
-  ir::BlockId exit_ = ir::kNone; ///< if several blocks return
   /// For phis with many operands: which one comes from each block.
   llvm::DenseMap<std::pair<const llvm::PHINode*, const llvm::BasicBlock*>, unsigned> incomingIndices_;
 };
+
+/// `incoming` has a row for each of the block's predecessors, with an operand for each result.
+void insertPhis(ir::Function& fn, ir::BlockId block, std::span<const ir::Value> results,
+                std::span<const ir::Value> incoming);
 
 } // namespace swell::import

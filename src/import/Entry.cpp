@@ -197,7 +197,7 @@ void enterFunction(FunctionState& state) {
   const llvm::AttributeList attributes = state.source.getAttributes();
   const Signature signature =
       Signature::of(state.fn.target, state.plan, *state.source.getFunctionType(), attributes, state.layout);
-  state.fn.frameBytes = signature.stackBytes;
+  state.fn.frameBytes = state.argumentBytes = signature.stackBytes;
   state.fn.resultVgprs = signature.resultDwords;
 
   Arrivals arrivals(state);

@@ -7,6 +7,7 @@
 #include "import/CopyScopes.h"
 #include "import/DataShare.h"
 #include "import/Entry.h"
+#include "import/Exits.h"
 #include "import/Fences.h"
 #include "import/Frame.h"
 #include "import/InlineAssembly.h"
@@ -105,12 +106,12 @@ void lowerWithScopes(FunctionState& state, CopyScopes& copyScopes, const llvm::I
   copyScopes.mark(inst, std::span(state.fn.blocks[block].insts).subspan(earlier));
 }
 
-void lowerBlocks(FunctionState& state, ControlFlow& flow, SourceTracker& source) {
+void lowerBlocks(FunctionState& state, ControlFlow& flow, Exits& exits, SourceTracker& source) {
   CopyScopes copyScopes;
   for (const llvm::BasicBlock* block : flow.order()) {
     flow.enter(*block);
-    const llvm::CallInst* tailCall = flow.hasOneExit() ? findTailCall(state, *block) : nullptr;
-    const llvm::Instruction* last = tailCall != nullptr ? tailCall : block->getTerminator();
+    const llvm::Instruction* exit = exits.find(*block);
+    const llvm::Instruction* last = exit != nullptr ? exit : block->getTerminator();
     for (auto inst = block->getFirstNonPHIIt(); &*inst != last; ++inst) {
       if (inst->use_empty() && !inst->mayHaveSideEffects())
         continue;
@@ -118,8 +119,8 @@ void lowerBlocks(FunctionState& state, ControlFlow& flow, SourceTracker& source)
       lowerWithScopes(state, copyScopes, *inst);
     }
     source.moveTo(*last);
-    if (tailCall != nullptr)
-      lowerTailCall(state, *tailCall);
+    if (exit != nullptr)
+      exits.lower(*exit);
     else
       flow.leave(*block);
   }
@@ -133,14 +134,17 @@ void importFunction(const ModulePlan& module, const FunctionPlan& plan, ir::Func
   const llvm::DataLayout layout = module.source.getDataLayout();
   FunctionState state(module, plan, layout, fn);
   ControlFlow flow(state);
+  Exits exits(state, flow.order());
   SourceTracker source(state);
   try {
     lowerEntry(state);
     placeStaticAllocas(state);
-    lowerBlocks(state, flow, source);
+    exits.start();
+    lowerBlocks(state, flow, exits, source);
   } catch (const Error& error) {
     fail(fn.source.cite(source.current(), error.what()));
   }
+  exits.finish();
   flow.finish();
   state.arrays.finish();
   if (module.options.keepNames)

@@ -18,6 +18,8 @@ struct FunctionState : Context {
   ir::Value itemIds;
   /// Of a shader for Mesa.
   ir::Pair implicitBuffer;
+  /// How much of the frame holds arguments.
+  uint32_t argumentBytes = 0;
   /// Where a result goes that is too large for registers.
   ir::Value resultAddress;
   /// Where the caller has put the arguments that follow the named ones.

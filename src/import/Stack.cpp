@@ -102,10 +102,11 @@ void lowerFrameAddress(FunctionState& state, const llvm::CallInst& call) {
   state.define(call, asksForOwnFrame(call) ? frameAddress(state, 0) : Value::constant(0));
 }
 
+ir::Pair returnAddress(Context& cx) { return pairOf(emitAssembly(cx, "s_mov_b64 $0, s[30:31]", 2, {})); }
+
 void lowerReturnAddress(FunctionState& state, const llvm::CallInst& call) {
   const bool isKnown = !state.plan.isEntryPoint() && asksForOwnFrame(call);
-  state.definePacked(call,
-                     isKnown ? emitAssembly(state, "s_mov_b64 $0, s[30:31]", 2, {}) : Values(2, Value::constant(0)));
+  state.define(call, isKnown ? returnAddress(state) : ir::Pair::constant(0));
 }
 
 } // namespace swell::import

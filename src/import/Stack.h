@@ -18,7 +18,8 @@ void lowerDynamicAlloca(FunctionState& state, const llvm::AllocaInst& alloca);
 void lowerStackSave(FunctionState& state, const llvm::CallInst& call);
 void lowerStackRestore(FunctionState& state, const llvm::CallInst& call);
 void lowerFrameAddress(FunctionState& state, const llvm::CallInst& call);
-/// The call must come before any other in the function.
+/// Any call overwrites it, so these must come before all in the function.
+ir::Pair returnAddress(Context& cx);
 void lowerReturnAddress(FunctionState& state, const llvm::CallInst& call);
 
 } // namespace swell::import

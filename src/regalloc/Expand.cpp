@@ -76,7 +76,7 @@ private:
       out.emit(Opcode::s_swappc_b64, {Emitter::at(convention::kReturnAddress, 2)},
                {Emitter::at(inst.operands()[0].reg, 2)});
       return;
-    case Op::Return: return frame_.emitEpilogue(out);
+    case Op::Return: return frame_.emitEpilogue(out, inst);
     case Op::Abandon: out.emit(Opcode::s_endpgm, {}, {}); return;
     case Op::ScheduleBarrier:
       if (stopsArithmetic(inst))

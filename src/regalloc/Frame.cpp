@@ -214,7 +214,7 @@ void Frame::emitPrologue(Emitter& out) {
   out.compute(Opcode::s_add_i32, kStackPointer, {Value::physical(kStackPointer), Value::constant(scaled(bytes()))});
 }
 
-void Frame::emitEpilogue(Emitter& out) {
+void Frame::emitEpilogue(Emitter& out, const Inst& exit) {
   if (fn_.isEntryPoint()) {
     // See finalize/Epilog.h.
     out.emit(fn_.endsWave() ? Opcode::s_endpgm : Opcode::s_setpc_b64, {}, {});
@@ -226,7 +226,7 @@ void Frame::emitEpilogue(Emitter& out) {
   }
   accessWholeWaveVgprs(out, Direction::Load);
   out.emit(Opcode::s_setpc_b64, {},
-           {Emitter::at(fn_.tailCallee ? convention::kTailCallee : convention::kReturnAddress, 2)});
+           {Emitter::at(fn_.tailCallee ? exit.operands()[0].reg : convention::kReturnAddress, 2)});
 }
 
 } // namespace swell::regalloc

@@ -44,7 +44,7 @@ public:
   void forgetAddress() { addressed_ = 0; }
 
   void emitPrologue(Emitter& out);
-  void emitEpilogue(Emitter& out);
+  void emitEpilogue(Emitter& out, const ir::Inst& exit);
 
 private:
   enum class Direction : uint8_t { Store, Load };

@@ -1,6 +1,7 @@
 #include "import/prepare/Prepare.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/Module.h>
 
@@ -37,7 +38,12 @@ llvm::SmallVector<llvm::CallInst*> callsOf(llvm::Function& function) {
   return calls;
 }
 
-/// Lanes may recurse to different depths, and only a loop lets some leave while others go on.
+bool isDynamicAlloca(const llvm::Instruction& inst) {
+  const auto* alloca = llvm::dyn_cast<llvm::AllocaInst>(&inst);
+  return alloca != nullptr && !alloca->isStaticAlloca();
+}
+
+/// Lanes may recurse to different depths, and only a loop lets some leave at no cost in stack while others go on.
 void turnTailRecursionIntoLoop(llvm::Function& function) {
   const auto isOther = [&](const llvm::User* user) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
@@ -45,12 +51,13 @@ void turnTailRecursionIntoLoop(llvm::Function& function) {
            call->getCalledFunction() != &function;
   };
   if (llvm::all_of(function.users(), isOther) || function.isVarArg() ||
-      function.getAttributes().hasAttrSomewhere(llvm::Attribute::ByVal))
+      function.getAttributes().hasAttrSomewhere(llvm::Attribute::ByVal) ||
+      llvm::any_of(llvm::instructions(function), isDynamicAlloca))
     return;
   llvm::BasicBlock& entry = function.getEntryBlock();
   llvm::SmallVector<llvm::AllocaInst*> variables;
   for (llvm::Instruction& inst : entry)
-    if (auto* alloca = llvm::dyn_cast<llvm::AllocaInst>(&inst); alloca != nullptr && alloca->isStaticAlloca())
+    if (auto* alloca = llvm::dyn_cast<llvm::AllocaInst>(&inst))
       variables.push_back(alloca);
   llvm::BasicBlock* header = entry.splitBasicBlock(entry.begin());
   for (llvm::AllocaInst* alloca : variables)

@@ -1,8 +1,8 @@
 // Rewrites, in LLVM IR, the few constructs that stand for other code.
 //
 // Needs:      a verified module.
-// Guarantees: no call of OpenCL's printf, no list of constructors or destructors, no module-level assembly, no invoke,
-//             and no musttail call of a function by itself.
+// Guarantees: no call of OpenCL's printf, no list of constructors or destructors, no module-level assembly, and no
+//             invoke. A musttail call of a function by itself is a loop, unless the frame stands in the way.
 // Cost:       a glance at each function and its uses.
 #pragma once
 
