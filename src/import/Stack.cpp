@@ -52,6 +52,13 @@ Value greatestInWave(ir::Builder& builder, Value value) {
   return emitLoop(builder, {readFirstLane(builder, value)}, raise)[0];
 }
 
+/// Only the lanes of a llvm.stacksave run the blocks that it dominates. Past a phi, others may have joined them, shared
+/// an alloca, and gone another way.
+bool mayFreeForOthers(const llvm::CallInst& restore) {
+  const auto* phi = llvm::dyn_cast<llvm::PHINode>(restore.getArgOperand(0));
+  return phi != nullptr && phi->getNumIncomingValues() > 1 && phi->getParent() != restore.getParent();
+}
+
 /// As in llc, nothing is known of the callers'.
 bool asksForOwnFrame(const llvm::CallInst& call) {
   return llvm::cast<llvm::Constant>(call.getArgOperand(0))->isNullValue();
@@ -86,7 +93,7 @@ void lowerStackSave(FunctionState& state, const llvm::CallInst& call) {
 }
 
 void lowerStackRestore(FunctionState& state, const llvm::CallInst& call) {
-  if (!state.plan.movesStack)
+  if (!state.plan.movesStack || mayFreeForOthers(call))
     return;
   ir::Builder& builder = state.builder;
   const Value own = state.zeroExtended(call.getArgOperand(0)).lo, saved = readFirstLane(builder, own);

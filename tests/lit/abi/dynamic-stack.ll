@@ -92,6 +92,38 @@ exit:
   ret void
 }
 
+; The same, where only the odd lanes have saved the stack.
+; LAUNCH: some_save 40 --arg u32:1
+; EXPECT: out == [0 if i % 2 else 7 + i for i in lanes]
+define amdgpu_kernel void @some_save(ptr addrspace(1) %out, i32 %count) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %odd = trunc i32 %id to i1
+  br i1 %odd, label %save, label %allocate
+save:
+  %top = call ptr addrspace(5) @llvm.stacksave.p5()
+  br label %allocate
+allocate:
+  %saved = phi ptr addrspace(5) [ %top, %save ], [ null, %entry ]
+  %array = alloca i32, i32 %count, addrspace(5)
+  store volatile i32 %id, ptr addrspace(5) %array
+  br i1 %odd, label %restore, label %join
+restore:
+  call void @llvm.stackrestore.p5(ptr addrspace(5) %saved)
+  br label %join
+join:
+  %passed = call i32 @scribble(<32 x i32> splat (i32 7))
+  br i1 %odd, label %exit, label %use
+use:
+  %kept = load volatile i32, ptr addrspace(5) %array
+  %sum = add i32 %kept, %passed
+  %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %sum, ptr addrspace(1) %slot
+  br label %exit
+exit:
+  ret void
+}
+
 define internal i64 @second_unnamed(...) noinline {
   %list = alloca ptr, addrspace(5)
   call void @llvm.va_start.p5(ptr addrspace(5) %list)
