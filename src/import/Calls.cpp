@@ -86,6 +86,19 @@ bool returnsItsResult(const FunctionState& state, const llvm::CallInst& call) {
                                extendsAlike(llvm::Attribute::SExt));
 }
 
+/// Under amdgpu_gfx, the SGPRs that hold arguments must get back what they came with.
+bool leavesPreservedArguments(const FunctionState& state, const llvm::CallInst& call, const Signature& signature) {
+  return llvm::all_of(state.source.args(), [&](const llvm::Argument& own) {
+    return call.getArgOperand(own.getArgNo()) == &own ||
+           llvm::none_of(signature.arguments[own.getArgNo()].registers,
+                         [&](Reg where) { return state.fn.mustPreserve(where); });
+  });
+}
+
+bool takesTargetRegisters(const Signature::Argument& argument) {
+  return llvm::any_of(argument.registers, [](Reg where) { return where / 2 == ir::convention::kTailCallee / 2; });
+}
+
 /// A pair that holds no operand, and that the function need not restore.
 Reg findTargetRegisters(const ir::Function& fn, const Values& operands) {
   for (Reg pair = ir::convention::kTailCallee; pair < reg::sgpr(40); pair += 2)
@@ -157,21 +170,15 @@ bool canJump(const FunctionState& state, const llvm::CallInst& call) {
   FunctionPlan unknown;
   const FunctionPlan& plan = planOf(state, call, unknown);
   const Signature signature = signatureOf(state, call, plan);
-  const auto passesIn = [&](auto isSuch) {
-    return llvm::any_of(signature.arguments,
-                        [&](const Signature::Argument& argument) { return llvm::any_of(argument.registers, isSuch); });
-  };
-  if (plan.hasGraphicsConvention() != state.plan.hasGraphicsConvention() ||
-      passesIn([&](Reg where) { return state.fn.mustPreserve(where); }))
+  if (plan.hasGraphicsConvention() != state.plan.hasGraphicsConvention())
     return false;
   if (call.isMustTailCall()) // whose prototype is the function's own
-    return signature.stackBytes <= state.argumentBytes;
+    return signature.stackBytes <= state.argumentBytes && leavesPreservedArguments(state, call, signature);
   // A private callee keeps no VGPRs, which this function's own callers would expect of it.
   if (state.fn.privateCalleeVgprs != 0 && !state.fn.isPrivate)
     return false;
   return signature.stackBytes == 0 && !signature.returnsInMemory && !call.getFunctionType()->isVarArg() &&
-         !plan.hasGraphicsConvention() &&
-         !passesIn([](Reg where) { return where / 2 == ir::convention::kTailCallee / 2; });
+         !plan.hasGraphicsConvention() && llvm::none_of(signature.arguments, takesTargetRegisters);
 }
 
 Values passToTailCallee(FunctionState& state, const llvm::CallInst& call) {
@@ -191,6 +198,7 @@ Values passToTailCallee(FunctionState& state, const llvm::CallInst& call) {
     passArguments(state, call, signature, own, operands);
   }
   passHiddenInputs(state, plan.inputs, operands);
+  llvm::erase_if(operands, [&](const Value& operand) { return state.fn.mustPreserve(operand.reg); });
   return operands;
 }
 

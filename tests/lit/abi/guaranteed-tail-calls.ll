@@ -86,7 +86,7 @@ define amdgpu_kernel void @threaded(ptr addrspace(1) %out) {
 }
 
 ; Each round gives back what it has allocated.
-define amdgpu_gfx i32 @allocating(i32 %n, i32 %sum) noinline {
+define amdgpu_gfx i32 @allocating(i32 %n, i32 %sum, i32 inreg %stride) noinline {
   %done = icmp eq i32 %n, 0
   br i1 %done, label %base, label %step
 base:
@@ -95,17 +95,17 @@ step:
   %own = alloca i32, i32 8, addrspace(5)
   store volatile i32 %n, ptr addrspace(5) %own
   %stored = load volatile i32, ptr addrspace(5) %own
-  %less = sub i32 %n, 1
+  %less = sub i32 %n, %stride
   %more = add i32 %sum, %stored
-  %result = musttail call amdgpu_gfx i32 @allocating(i32 %less, i32 %more)
+  %result = musttail call amdgpu_gfx i32 @allocating(i32 %less, i32 %more, i32 inreg %stride)
   ret i32 %result
 }
 
 ; LAUNCH: graphics 40 --dynamic-stack 1024
-; EXPECT: out == [sum(range(101)) + i for i in lanes]
+; EXPECT: out == [sum(range(0, 201, 2)) + i for i in lanes]
 define amdgpu_kernel void @graphics(ptr addrspace(1) %out) {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
-  %result = call amdgpu_gfx i32 @allocating(i32 100, i32 %id)
+  %result = call amdgpu_gfx i32 @allocating(i32 200, i32 %id, i32 inreg 2)
   %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id
   store i32 %result, ptr addrspace(1) %slot
   ret void
