@@ -31,6 +31,7 @@ then:
   %byte = and i32 %b, 255
   %converted = uitofp i32 %byte to float
   %less = icmp ult i32 %a, %b
+  call void asm sideeffect "", ""() ; keeps the branch from becoming selects
   br label %join
 
 join:
