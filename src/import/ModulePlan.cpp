@@ -189,6 +189,7 @@ ModulePlan::ModulePlan(const llvm::Module& source, const ImportOptions& options,
       failIn(plan, "a shader needs a triple for Mesa or PAL, such as amdgcn-mesa-mesa3d, and not one for HSA");
   }
   findCalls();
+  findWholeWaveCode();
   markLive();
   chooseTargets();
   findHiddenInputs();
@@ -245,6 +246,14 @@ void ModulePlan::findIndirectCalls() {
   for (FunctionPlan& function : functions)
     if (function.isAddressTaken && !function.isEntryPoint())
       llvm::append_range(function.callers, callers);
+}
+
+void ModulePlan::findWholeWaveCode() {
+  for (const llvm::Function& intrinsic : source)
+    if (const llvm::Intrinsic::ID id = intrinsic.getIntrinsicID();
+        id == llvm::Intrinsic::amdgcn_strict_wwm || id == llvm::Intrinsic::amdgcn_wwm)
+      for (const llvm::User* call : intrinsic.users())
+        functions[indexOf(*llvm::cast<llvm::Instruction>(call)->getFunction())].hasWholeWaveCode = true;
 }
 
 void ModulePlan::markLive() {

@@ -33,6 +33,7 @@ struct FunctionPlan {
   bool isLive = false;
   bool isAddressTaken = false;
   bool movesStack = false;                ///< it has a dynamic alloca, and then is among its own callees
+  bool hasWholeWaveCode = false;          ///< it asks for a value that inactive lanes compute too
   bool callsIndirectly = false;           ///< then all functions whose address is taken are among its callees
   std::vector<unsigned> callees, callers; ///< indices into ModulePlan::functions
   ir::HiddenInputs inputs;
@@ -84,6 +85,7 @@ public:
 private:
   void findCalls();
   void findIndirectCalls();
+  void findWholeWaveCode();
   void markLive();
   void chooseTargets();
   void findHiddenInputs();

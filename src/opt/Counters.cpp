@@ -120,7 +120,8 @@ void simplifyCounters(Function& fn) {
   for (const Loop& loop : fn.loops) {
     LoopCounters counters(builder, loop);
     counters.testNextValue();
-    if (loop.header == loop.latch)
+    // Whole-wave code can repeat a product in the inactive lanes, but not a sum over earlier rounds.
+    if (loop.header == loop.latch && !fn.usesWholeWave)
       counters.reduceProducts(replacements);
   }
   replacements.applyToAll(fn);

@@ -1,5 +1,6 @@
 // 64-bit division by a variable. Its operands are mostly sizes and indices that fit in 32 bits, for which a branch
 // leads to a division of a quarter of the length.
+#include "import/ModulePlan.h"
 #include "import/arith/IntegerOps.h"
 #include "import/arith/Lowerings.h"
 
@@ -37,6 +38,9 @@ const Instruction* siblingOf(const Context& cx, const Instruction& division) {
 
 bool lowerLongDivision(Context& cx, const Instruction& inst) {
   if (!inst.isIntDivRem() || !inst.getType()->isIntegerTy(64) || llvm::isa<llvm::Constant>(inst.getOperand(1)))
+    return false;
+  // Inactive lanes would take neither way.
+  if (cx.plan.hasWholeWaveCode)
     return false;
   if (!cx.knownComponents(inst).empty())
     return true;
