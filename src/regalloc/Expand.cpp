@@ -215,6 +215,28 @@ private:
     return std::min<unsigned>(image.operands[0].code + channels, reg::kAgpr0) - reg::kVgpr0;
   }
 
+  static void count(mc::Operand operand, Resources& resources) {
+    const uint16_t end = operand.code + operand.dwords;
+    if (operand.isAgpr())
+      resources.agprs = std::max<uint16_t>(resources.agprs, end - reg::kAgpr0);
+    else if (operand.isVectorReg())
+      resources.vgprs = std::max<uint16_t>(resources.vgprs, end - reg::kVgpr0);
+    else if (operand.code < reg::kVcc)
+      resources.sgprs = std::max(resources.sgprs, end);
+    else
+      resources.usesVcc |= operand.code <= reg::kVccHi;
+  }
+
+  /// Assembly may write a register that it does not spell, by indexing or in a subroutine.
+  void countClobbers(Resources& resources) const {
+    for (const Block& block : fn_.blocks)
+      for (const Inst* inst : block.insts)
+        if (isAssembly(inst->op))
+          for (const Value& result : inst->results())
+            if (result.fixed)
+              count(Emitter::at(result.reg), resources);
+  }
+
   Resources measure(const MachineFunction& code) const {
     Resources resources{.spilledSgprs = static_cast<uint16_t>(fn_.allocation.scalarSlots),
                         .spilledVgprs = static_cast<uint16_t>(fn_.allocation.vectorSlots),
@@ -232,19 +254,12 @@ private:
       for (const mc::Inst& inst : block.insts) {
         if (inst.mods.d16 && inst.info().format == Format::Mimg)
           resources.vgprs = std::max(resources.vgprs, vgprsCheckedFor(inst));
-        for (mc::Operand operand : std::span(inst.operands).first(inst.numOperands)) {
-          const uint16_t end = operand.code + operand.dwords;
-          if (operand.isAgpr())
-            resources.agprs = std::max<uint16_t>(resources.agprs, end - reg::kAgpr0);
-          else if (operand.isVectorReg())
-            resources.vgprs = std::max<uint16_t>(resources.vgprs, end - reg::kVgpr0);
-          else if (operand.code < reg::kVcc)
-            resources.sgprs = std::max(resources.sgprs, end);
-          else
-            resources.usesVcc |= operand.code <= reg::kVccHi;
-        }
+        for (mc::Operand operand : std::span(inst.operands).first(inst.numOperands))
+          count(operand, resources);
       }
     }
+    if (!fn_.assemblies.empty())
+      countClobbers(resources);
     return resources;
   }
 
