@@ -25,6 +25,6 @@ define amdgpu_kernel void @caller(ptr addrspace(1) %out, ptr addrspace(1) %data)
 ; CHECK:       .amdhsa_next_free_vgpr 101
 ; CHECK:       .amdhsa_next_free_sgpr 51
 define amdgpu_kernel void @reserves() {
-  call void asm sideeffect "", "~{v100},~{s50}"()
+  call void asm sideeffect "s_nop 0", "~{v100},~{s50}"()
   ret void
 }
