@@ -203,7 +203,8 @@ private:
   }
 
   void call(Contents& contents) const {
-    require(!fn_.callees.empty() && llvm::all_of(fn_.allocation.laneVgprs, [&](Reg where) { return fn_.keepsAcrossCalls(where); }),
+    require(!fn_.callees.empty() &&
+                llvm::all_of(fn_.allocation.laneVgprs, [&](Reg where) { return fn_.keepsAcrossCalls(where); }),
             "the frame is not set up for calls");
     for (Reg where = firstRegister(); where < firstRegister() + registers_; ++where)
       if (!fn_.keepsAcrossCalls(where))

@@ -86,7 +86,8 @@ std::span<const unsigned> Importer::privateCallees(unsigned index) const { retur
 void Importer::importFunction(unsigned index, ir::Function& fn) const {
   const import::FunctionPlan& function = *plan_->compiled[index];
   fn.isPrivate = plan_->privateCalls->isPrivate[index];
-  fn.callsOnlyPrivate = !function.callees.empty() && !function.callsIndirectly && privateCallees(index).size() == function.callees.size();
+  fn.callsOnlyPrivate =
+      !function.callees.empty() && !function.callsIndirectly && privateCallees(index).size() == function.callees.size();
   import::importFunction(plan_->module, function, fn);
 }
 

@@ -79,7 +79,7 @@ private:
       return;
     const Location to = spill::isSlot(result.reg) ? Location::slot(result.id()) : Location::reg(cls_.index(result.reg));
     state_.moves.addForPhi(to, operand.isTemp() ? sourceOf(operand.id()) : Location::constant(operand.bits()),
-                     cls_.width(result.id()));
+                           cls_.width(result.id()));
   }
 
   State& state_;

@@ -141,7 +141,8 @@ void MoveLog::assignSlots(const Chooser& chooser, uint32_t& slots) {
 Value MoveLog::resolve(Location location, unsigned part) const {
   if (location.kind == Location::Kind::Constant)
     return Value::constant(location.payload);
-  const Reg first = location.kind == Location::Kind::Slot ? stays_[stayOf_[location.payload]].slot : cls_.reg(location.payload);
+  const Reg first =
+      location.kind == Location::Kind::Slot ? stays_[stayOf_[location.payload]].slot : cls_.reg(location.payload);
   return Value::physical(first + part);
 }
 
