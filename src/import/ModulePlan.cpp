@@ -4,6 +4,7 @@
 #include "import/ScratchPlan.h"
 #include "import/graphics/Stages.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
