@@ -20,11 +20,12 @@ uint64_t weightOf(const Function& fn, BlockId block) { return uint64_t{1} << 3 *
 
 class Rematerializer {
 public:
-  Rematerializer(Function& fn, const PressureMeter& meter) : fn_(fn), meter_(meter), values_(fn.values.size()) {}
+  Rematerializer(Function& fn, const PressureMeter& meter) : fn_(fn), meter_(meter) {}
 
   bool run(std::span<const Profile> profiles, int limit, bool wouldSpill) {
     findCrowdedBlocks(profiles, limit);
-    if (crowded_.size() > kMostCrowdedBlocks && !wouldSpill)
+    if (!wouldSpill && (crowded_.size() > kMostCrowdedBlocks ||
+                        !std::ranges::all_of(crowded_, [&](const Crowded& block) { return mayBeRelieved(block); })))
       return false;
     crowded_.resize(std::min(crowded_.size(), kMostCrowdedBlocks));
     survey();
@@ -61,6 +62,16 @@ private:
     std::ranges::sort(crowded_, {}, [](const Crowded& block) { return std::pair(-block.excess, block.id); });
   }
 
+  /// A quick test that may say yes in vain.
+  bool mayBeRelieved(const Crowded& block) const {
+    int computed = 0;
+    meter_.liveIn(block.id).forEach([&](ValueId id) {
+      const ValueInfo& value = fn_.values[id];
+      computed += value.bank == Bank::Vgpr && value.def->op != Op::Phi && value.def->numResults == 1;
+    });
+    return computed >= block.excess;
+  }
+
   void noteDefinition(const Inst& inst) {
     ValueState& value = values_[inst.result().id()];
     if (value.passes == 0 || (inst.isMachine() && issueCostOf(fn_.target, toOpcode(inst.op)).issue != 1))
@@ -93,6 +104,7 @@ private:
   }
 
   void survey() {
+    values_.resize(fn_.values.size());
     for (size_t i = 0; i < crowded_.size(); ++i)
       meter_.liveIn(crowded_[i].id).forEach([&](ValueId id) { values_[id].passes |= Blocks{1} << i; });
     for (BlockId id = 0; id < fn_.blocks.size(); ++id) {

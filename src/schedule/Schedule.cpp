@@ -75,7 +75,7 @@ public:
     // What is computed in other lanes than it is used in must stay where it is.
     if (fn.blocks.size() == 1 || fn.usesQuads || fn.usesWholeWave || peak_ <= roomFor(0))
       return;
-    if (roomFor(atEnds_ + kMargin) >= roomFor(peak_) && combineEarly(fn)) {
+    if (peak_ <= std::max(roomFor(atEnds_ + kMargin), atEnds_ + kMargin) && combineEarly(fn)) {
       measure();
       relieve();
     }
