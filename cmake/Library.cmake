@@ -13,6 +13,7 @@ target_include_directories(swell_capi PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_compile_definitions(swell_capi PRIVATE SWELL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(swell_capi PRIVATE swell_driver swell_emu)
 target_link_options(swell_capi PRIVATE -fuse-ld=lld LINKER:--version-script=${exports})
+swell_profile_guided(swell_capi)
 if(SWELL_STATIC)
   target_link_options(swell_capi PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined)
 endif()

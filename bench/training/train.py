@@ -82,6 +82,10 @@ def main() -> None:
         train(options.swell, options.tools, Path(name))
         subprocess.run([options.tools / "llvm-profdata", "merge", *Path(name).glob("*.profraw"), "-o", options.profile],
                        check=True)
+    # A profile whose functions have lost their names would guide nothing, and the linker would not say so.
+    if b"compileFunction" not in options.profile.read_bytes():
+        options.profile.unlink()
+        raise SystemExit("the profile names none of Swell's functions")
 
 
 if __name__ == "__main__":

@@ -24,9 +24,9 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 VERSION = re.findall(r"project\(Swell VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0]
 STEM = f"{PROJECT['name']}-{VERSION}"
 TAG = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
-SOURCES = ["CHANGELOG.md", "CMakeLists.txt", "CMakePresets.json", "LICENSE", "README.md", "cmake", "docs", "examples",
-           "include", "pyproject.toml", "python", "src", "tools"]
-NEEDS = "cmake ninja-build clang-22 lld-22 llvm-22-dev libzstd-dev zlib1g-dev"
+SOURCES = ["CHANGELOG.md", "CMakeLists.txt", "CMakePresets.json", "LICENSE", "README.md", "bench/training", "cmake",
+           "docs", "examples", "include", "pyproject.toml", "python", "src", "tools"]
+NEEDS = "cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-rt-22-dev libzstd-dev zlib1g-dev"
 
 
 def metadata() -> bytes:
