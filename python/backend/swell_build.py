@@ -25,7 +25,7 @@ VERSION = re.findall(r"project\(Swell VERSION (\S+)", (ROOT / "CMakeLists.txt").
 STEM = f"{PROJECT['name']}-{VERSION}"
 TAG = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
 SOURCES = ["CHANGELOG.md", "CMakeLists.txt", "CMakePresets.json", "LICENSE", "README.md", "bench/training", "cmake",
-           "docs", "examples", "include", "pyproject.toml", "python", "src", "tools"]
+           "docs", "examples", "include", "pyproject.toml", "python", "src", "tests/lit", "tools"]
 NEEDS = "cmake ninja-build clang-22 lld-22 llvm-22-dev libclang-rt-22-dev libzstd-dev zlib1g-dev"
 
 
