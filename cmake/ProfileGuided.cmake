@@ -4,7 +4,8 @@
 # bitcode is linked once with counters and no optimization, for training, and then with the counts.
 option(SWELL_PROFILE_GUIDED "Optimize the compiler at link time, which needs clang and lld and takes two minutes" OFF)
 
-set(SWELL_LTO_OPTIONS -flto=thin -funified-lto -ffat-lto-objects)
+# Splitting a unit, which only devirtualization needs, would take the vtables out of its machine code.
+set(SWELL_LTO_OPTIONS -flto=thin -funified-lto -ffat-lto-objects -fno-split-lto-unit "SHELL:-Xclang -fno-lto-unit")
 set(SWELL_PROFILE ${PROJECT_BINARY_DIR}/swell.profdata)
 
 function(swell_keep_bitcode target)
