@@ -1,6 +1,7 @@
 // swell_run.
 #include "capi/Boundary.h"
 #include "capi/HostBuffers.h"
+#include "emu/Host.h"
 #include "emu/Runtime.h"
 #include "support/Error.h"
 
@@ -82,6 +83,8 @@ public:
     emu::Launch launch = shapeOf(*given);
 
     blame(SWELL_CANNOT_LAUNCH);
+    if (const char* reason = emu::whyHostIsUnfit())
+      fail(reason);
     emu::Memory memory;
     const auto* bytes = static_cast<const uint8_t*>(code);
     const std::vector<uint8_t> alignedFile(bytes, bytes + size);

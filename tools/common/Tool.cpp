@@ -1,13 +1,27 @@
 #include "common/Tool.h"
 
+#include "emu/Host.h"
 #include "support/Error.h"
 
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 
 namespace swell::tool {
+namespace {
+
+/// Runs before other constructors, which may share templates with the emulator.
+[[gnu::constructor(101)]] void refuseUnfitHost() {
+  if (const char* reason = emu::whyHostIsUnfit()) {
+    std::fprintf(stderr, "%s: error: %s\n", program_invocation_short_name, reason);
+    std::_Exit(1);
+  }
+}
+
+} // namespace
 
 uint64_t parseNumber(std::string_view text, uint64_t least, uint64_t greatest, std::string_view what) {
   llvm::StringRef digits = text;
