@@ -189,11 +189,39 @@ std::vector<Inst*> findCarriedPhis(const Function& fn, const Carried& carried) {
   return phis;
 }
 
+/// The operands through which code for a WholeWave reads other lanes of an argument or of a loaded value, where some
+/// of those lanes have left.
+std::vector<std::pair<Inst*, unsigned>> findStrandedInputs(const Function& fn) {
+  // Each with whether a cross-lane operation lies between it and the WholeWave.
+  llvm::SetVector<std::pair<Inst*, unsigned>> needed;
+  const BlockId afterKill = firstBlockAfterKill(fn);
+  for (BlockId id = 0; id < fn.blocks.size(); ++id)
+    for (Inst* inst : fn.blocks[id].insts)
+      if (inst->op == Op::WholeWave && (fn.blocks[id].lanesWait || id >= afterKill))
+        needed.insert({inst, false});
+  std::vector<std::pair<Inst*, unsigned>> uses;
+  for (size_t next = 0; next < needed.size(); ++next) {
+    const auto [inst, crossedLater] = needed[next];
+    const bool crossed = crossedLater || (inst->isMachine() && inst->hasEffect(effect::Convergent));
+    for (unsigned i = inst->op == Op::SetInactive; i < inst->numOperands; ++i) {
+      Inst* def = fn.defOf(inst->operand(i));
+      if (!fn.isDivergent(inst->operand(i)) || def->op == Op::Phi || def->op == Op::LoopValue)
+        continue;
+      const bool mayChange = def->op == Op::Load && def->isRemovable() && !def->access.invariant;
+      if (crossed && (def->op == Op::Inputs || mayChange) && fn.bankOf(inst->operand(i)) != Bank::Mask)
+        uses.emplace_back(inst, i);
+      else if (def->isRemovable())
+        needed.insert({def, crossed});
+    }
+  }
+  return uses;
+}
+
 /// No register keeps its inactive lanes from one window to the next, so such a phi lives in scratch memory. It has a
 /// second dword for its operands to arrive in, since they may be computed from the old values of the block's phis.
-class PhiCarrier {
+class Carrier {
 public:
-  PhiCarrier(Function& fn, Carried& carried) : fn_(fn), builder_(fn), carried_(carried) {}
+  Carrier(Function& fn, Carried& carried) : fn_(fn), builder_(fn), carried_(carried) {}
 
   void carry(Inst& phi) {
     const Block& block = fn_.blocks[phi.block];
@@ -217,7 +245,30 @@ public:
     });
   }
 
+  /// Saves all lanes of an operand where it is defined, and reads it back for this user.
+  void carry(Inst& user, unsigned index) {
+    const Value value = user.operand(index);
+    if (carried_.accesses.contains(fn_.defOf(value)))
+      return;
+    const auto [slot, isNew] = slots_.try_emplace(value.id(), llvm::alignTo<4>(fn_.frameBytes));
+    const uint32_t offset = slot->second;
+    if (isNew) {
+      fn_.frameBytes = offset + 4;
+      insertAt(fn_.defOf(value)->block, positionOf(*fn_.defOf(value)) + 1, [&] { store(offset, value); });
+    }
+    insertAt(user.block, positionOf(user), [&] {
+      const Inst& load = access(Op::Load, offset, {});
+      carried_.accesses.insert(&load);
+      user.operands()[index].set(load.result());
+    });
+  }
+
 private:
+  size_t positionOf(const Inst& inst) const {
+    const std::vector<Inst*>& insts = fn_.blocks[inst.block].insts;
+    return std::ranges::find(insts, &inst) - insts.begin();
+  }
+
   void insertAt(BlockId block, size_t position, llvm::function_ref<void()> emit) {
     std::vector<Inst*>& insts = fn_.blocks[block].insts;
     const size_t end = insts.size();
@@ -243,6 +294,7 @@ private:
   Function& fn_;
   Builder builder_;
   Carried& carried_;
+  llvm::DenseMap<ValueId, uint32_t> slots_;
 };
 
 Carried carryInactiveLanes(Function& fn) {
@@ -251,7 +303,9 @@ Carried carryInactiveLanes(Function& fn) {
   for (unsigned sweep = 1; followInactiveLanes(fn, carried) && !fn.loops.empty(); ++sweep)
     if (sweep == kMaxSweeps)
       unsupported("a whole-wave value that passes through a chain of " + std::to_string(kMaxSweeps) + " loop phis");
-  PhiCarrier carrier(fn, carried);
+  Carrier carrier(fn, carried);
+  for (const auto& [user, index] : findStrandedInputs(fn))
+    carrier.carry(*user, index);
   for (Inst* phi : findCarriedPhis(fn, carried))
     carrier.carry(*phi);
   return carried;
