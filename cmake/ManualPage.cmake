@@ -22,5 +22,7 @@ execute_process(
   COMMAND_ERROR_IS_FATAL ANY)
 file(READ ${OUTPUT}.roff text)
 string(REPLACE "&#124;" "|" text "${text}")
+# Justifying the narrow columns of a table would make troff warn.
+string(REPLACE "T{\n" "T{\n.na\n" text "${text}")
 file(WRITE ${OUTPUT}.roff "${text}")
 file(ARCHIVE_CREATE OUTPUT ${OUTPUT} PATHS ${OUTPUT}.roff FORMAT raw COMPRESSION GZip)

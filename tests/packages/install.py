@@ -27,7 +27,7 @@ class Installation(unittest.TestCase):
 
     def run_command(self, *words):
         done = subprocess.run(words, cwd=self.folder, env=self.environment, text=True, stdout=subprocess.PIPE,
-                              stderr=subprocess.STDOUT)
+                              stderr=subprocess.STDOUT, errors="replace")
         self.assertEqual(done.returncode, 0, done.stdout)
         return done.stdout
 
