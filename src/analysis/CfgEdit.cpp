@@ -13,6 +13,12 @@ Inst& appendPhi(Function& fn, BlockId block, Bank bank, std::span<const Value> o
   return definePhi(fn, block, fn.addValue(bank), operands);
 }
 
+void insertBeforeTerminator(Function& fn, BlockId block, Inst& inst) {
+  inst.block = block;
+  std::vector<Inst*>& insts = fn.blocks[block].insts;
+  insts.insert(insts.end() - 1, &inst);
+}
+
 void retarget(Block& block, BlockId oldSucc, BlockId newSucc) { *std::ranges::find(block.succs, oldSucc) = newSucc; }
 
 void filterPreds(Block& block, std::span<const uint8_t> keep) {

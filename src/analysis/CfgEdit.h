@@ -7,6 +7,8 @@ namespace swell {
 
 ir::Inst& appendPhi(ir::Function& fn, ir::BlockId block, ir::Bank bank, std::span<const ir::Value> operands);
 
+void insertBeforeTerminator(ir::Function& fn, ir::BlockId block, ir::Inst& inst);
+
 /// Puts `newSucc` in the place of `oldSucc` among the block's successors. The caller mends both blocks' `preds`.
 void retarget(ir::Block& block, ir::BlockId oldSucc, ir::BlockId newSucc);
 

@@ -1,5 +1,6 @@
 #include "analysis/Divergence.h"
 
+#include "analysis/CfgEdit.h"
 #include "analysis/WaitingBlocks.h"
 
 #include <algorithm>
@@ -220,10 +221,8 @@ private:
         }
       }
     }
-    for (Inst* inst : added) {
-      std::vector<Inst*>& insts = fn_.blocks[inst->block].insts;
-      insts.insert(insts.end() - 1, inst);
-    }
+    for (Inst* inst : added)
+      insertBeforeTerminator(fn_, inst->block, *inst);
   }
 
   /// A VGPR keeps what each lane last wrote to it, but an SGPR moves on with the lanes that remain.

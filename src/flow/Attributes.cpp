@@ -1,5 +1,6 @@
 #include "flow/Attributes.h"
 
+#include "analysis/CfgEdit.h"
 #include "analysis/Dominators.h"
 #include "flow/PixelModes.h"
 #include "ir/Lanes.h"
@@ -54,9 +55,7 @@ private:
     earlier = &inst;
     if (inst.block == target || !isAvailableIn(inst, target) || (loads && hoisted_++ >= kMaxHoisted))
       return true;
-    inst.block = target;
-    std::vector<Inst*>& insts = fn_.blocks[target].insts;
-    insts.insert(insts.end() - 1, &inst);
+    insertBeforeTerminator(fn_, target, inst);
     return false;
   }
 

@@ -94,8 +94,9 @@ std::vector<std::vector<const llvm::AllocaInst*>> findOverlays(std::span<const l
   std::vector<Set> members;
   for (size_t index = 0; index < allocas.size(); ++index) {
     const Set rivals = conflicts.of(index);
-    const size_t overlay = rivals == kAll ? members.size()
-                                          : std::ranges::find_if(members, [&](Set set) { return (set & rivals) == 0; }) - members.begin();
+    const size_t overlay =
+        rivals == kAll ? members.size()
+                       : std::ranges::find_if(members, [&](Set set) { return (set & rivals) == 0; }) - members.begin();
     if (overlay == members.size()) {
       overlays.emplace_back();
       members.push_back(0);

@@ -1,7 +1,7 @@
 // Finds the functions that need not follow the calling convention in what they keep.
 //
-// A function is *private* if only direct calls in this module reach it, and if it calls only private functions. So it is
-// in no cycle, and can be compiled before its callers, which then leave alone the VGPRs that it uses.
+// A function is *private* if only direct calls in this module reach it, and if it calls only private functions. So it
+// is in no cycle, and can be compiled before its callers, which then leave alone the VGPRs that it uses.
 //
 // Cost: linear in the call graph.
 #pragma once

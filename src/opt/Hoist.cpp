@@ -1,5 +1,6 @@
 #include "opt/Passes.h"
 
+#include "analysis/CfgEdit.h"
 #include "analysis/Dominators.h"
 #include "ir/ValueTable.h"
 
@@ -52,12 +53,6 @@ private:
     return outermost;
   }
 
-  void moveToEndOf(BlockId block, Inst& inst) {
-    inst.block = block;
-    std::vector<Inst*>& insts = fn_.blocks[block].insts;
-    insts.insert(insts.end() - 1, &inst);
-  }
-
   /// Whether an instruction that two blocks repeat, of which neither dominates the other, is better done above both:
   /// if they are the two sides of one branch, or if it is the scalar base of guarded accesses.
   bool isBetterShared(const Inst& earlier, const Inst& inst) const {
@@ -77,7 +72,7 @@ private:
       return;
     shared_[home] += inst.numResults;
     std::erase(fn_.blocks[earlier.block].insts, &earlier);
-    moveToEndOf(home, earlier);
+    insertBeforeTerminator(fn_, home, earlier);
   }
 
   void reuse(Inst& earlier, const Inst& inst) {
@@ -105,7 +100,7 @@ private:
     if (loop == kNone)
       return true;
     hoisted_[loop] += inst.numResults;
-    moveToEndOf(fn_.loops[loop].preheader(), inst);
+    insertBeforeTerminator(fn_, fn_.loops[loop].preheader(), inst);
     return false;
   }
 

@@ -1,6 +1,8 @@
 // The banks of phis, and the copies that bring their operands there.
 #include "regbank/Assigner.h"
 
+#include "analysis/CfgEdit.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -105,8 +107,7 @@ Value Assigner::guardCopyFor(const Inst& phi, unsigned index) {
       continue;
     if (guard != def->block && !fn_.usesQuads && !fn_.usesWholeWave) {
       std::erase(fn_.blocks[def->block].insts, def);
-      def->block = guard;
-      fn_.blocks[guard].insts.insert(fn_.blocks[guard].insts.end() - 1, def);
+      insertBeforeTerminator(fn_, guard, *def);
     }
     if (guard == def->block)
       return copy;
