@@ -30,7 +30,7 @@ public:
       for (const Resident& resident : exit)
         regAtExit_[resident.id] = resident.reg;
       if (state_.hasSpilled())
-        addStores(preds[i]);
+        addStores(preds[i], to);
       for (const Resident& resident : state_.entryOf(to))
         if (regAtExit_[resident.id] != resident.reg)
           state_.moves.add(Location::reg(resident.reg), sourceOf(resident.id), cls_.width(resident.id));
@@ -68,10 +68,10 @@ private:
     return regAtExit_[id] != kNoReg ? Location::reg(regAtExit_[id]) : state_.refugeOf(id);
   }
 
-  void addStores(BlockId from) {
+  void addStores(BlockId from, BlockId to) {
     for (const auto& [id, reg, stored] : state_.exitOf(from))
       if (!stored && needsSlot_.has(id) && !state_.isStoredAround(id, from))
-        state_.moves.add(Location::slot(id), Location::reg(reg), cls_.width(id));
+        state_.moves.addEdgeStore(id, reg, to);
   }
 
   void addPhi(const Value& result, Value operand) {

@@ -30,7 +30,12 @@ public:
       noteStore(to.payload, from);
     addForPhi(to, from, width);
   }
-  /// The same for the operand of a phi, whose slot counts as taken only from the start of its block.
+  /// A store on an edge. Even if nothing reloads the value, its slot is none that a phi of `target` is born in.
+  void addEdgeStore(ir::ValueId id, Index from, ir::BlockId target) {
+    add(Location::slot(id), Location::reg(from), cls_.width(id));
+    stayOf(id).span.cover({lives_.startOf(target), lives_.startOf(target) + 1});
+  }
+  /// Adds the operand of a phi, whose slot counts as taken only from the start of its block.
   void addForPhi(Location to, Location from, unsigned width) {
     if (from.kind == Location::Kind::Slot)
       noteReload(from.payload);
