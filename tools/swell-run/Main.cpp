@@ -1,6 +1,7 @@
 // swell-run: runs one kernel in the emulator.
 
 #include "CommandLine.h"
+#include "common/Heap.h"
 #include "emu/Runtime.h"
 #include "support/Error.h"
 
@@ -122,6 +123,7 @@ void run(Command command) {
     std::fwrite(kHelp.data(), 1, kHelp.size(), stdout);
     return;
   }
+  preferHugePages();
   emu::Memory memory;
   const std::vector<uint8_t> file = readFile(command.code);
   const emu::CodeObject object = blamingCode(command, [&] { return emu::CodeObject(file, memory); });

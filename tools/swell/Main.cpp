@@ -1,9 +1,9 @@
 // The `swell` program.
 #include "Batch.h"
 #include "CommandLine.h"
-#include "Heap.h"
 #include "ReaderGuard.h"
 #include "common/Files.h"
+#include "common/Heap.h"
 #include "driver/Reader.h"
 #include "support/Error.h"
 #include "support/Threads.h"

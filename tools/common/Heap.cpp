@@ -1,4 +1,4 @@
-#include "Heap.h"
+#include "common/Heap.h"
 
 #include <llvm/Support/Alignment.h>
 

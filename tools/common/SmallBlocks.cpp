@@ -2,7 +2,7 @@
 //
 // LLVM's reader and the passes make and free several small blocks for each instruction. Here a block is cut from the
 // thread's current chunk, so that what is made together lies together, and a freed one waits in the thread's list for
-// its size. Chunks are never returned, which suits a process that compiles one module. Larger blocks are malloc's.
+// its size. Chunks are never returned, which suits a process that does one job. Larger blocks are malloc's.
 //
 // Sanitizers and heap profilers need the library's own operators, and need dynamic linking too.
 #ifdef SWELL_STATIC
