@@ -33,11 +33,13 @@ unsigned modulo(unsigned value, unsigned powerOfTwo) { return value & (powerOfTw
 
 bool isInteger(MatrixElement element) { return element == I32 || element == I8 || element == I4; }
 
+/// C is a square of `Side`. Loops of a fixed length become vector code.
+template <unsigned Side>
 class Product {
 public:
   Product(Wave& wave, const Instruction& instruction)
       : wave_(wave), instruction_(instruction), mods_(instruction.mods()), shape_(matrixShapeOf(instruction.opcode())),
-        isMfma_(instruction.info->isMfma()), isSparse_(isSparse(*instruction.info)), side_(shape_.m) {}
+        isMfma_(instruction.info->isMfma()), isSparse_(isSparse(*instruction.info)) {}
 
   void run() {
     alignas(32) Elements a, b, sums;
@@ -45,23 +47,18 @@ public:
     readFactor(kB, b);
     forEachRow(sums, [&](double* row, Place place) { readAddends(place, row); });
     for (size_t block = 0; block < shape_.blocks; ++block) {
-      const size_t first = block * shape_.k * side_;
-      (side_ == 4 ? addProduct<4> : addProduct<8>)(&sums[block * side_ * side_], &a[first], &b[first], side_, shape_.k);
+      const size_t first = block * shape_.k * Side;
+      addProduct<std::min(Side, 8u)>(&sums[block * Side * Side], &a[first], &b[first], Side, shape_.k);
     }
     forEachRow(sums, [&](double* row, Place place) { writeResults(place, row); });
   }
 
 private:
-  /// Visits the rows of A, or the columns of B or C, in loops of a fixed length, which become vector code.
+  /// Visits the rows of A, or the columns of B or C.
   template <class Visit>
-  void forEachLine(Visit visit) const {
-    const auto loop = [&]<size_t Side>() {
-      for (size_t line = 0; line < Side; ++line)
-        visit(line);
-    };
-    side_ == 4    ? loop.template operator()<4>()
-    : side_ == 16 ? loop.template operator()<16>()
-                  : loop.template operator()<32>();
+  static void forEachLine(Visit visit) {
+    for (size_t line = 0; line < Side; ++line)
+      visit(line);
   }
 
   unsigned control(const mc::ImmediateField& field) const { return field.in(mods_.imm); }
@@ -89,10 +86,10 @@ private:
 
   /// Of the first row or column.
   Place placeOfFactor(unsigned factor, unsigned bits, unsigned block, unsigned k) const {
-    const unsigned depth = storedDepth(factor), groups = isMfma_ ? over(64, side_ * shape_.blocks) : 2;
+    const unsigned depth = storedDepth(factor), groups = isMfma_ ? over(64, Side * shape_.blocks) : 2;
     const unsigned runBits = isMfma_ || (isSparse_ && factor == kB) ? 128 : 64;
     const unsigned run = std::min(over(depth, groups), bits == 6 ? 32 : over(runBits, bits));
-    const Place place{side_ * (block + shape_.blocks * modulo(over(k, run), groups)),
+    const Place place{Side * (block + shape_.blocks * modulo(over(k, run), groups)),
                       modulo(k, run) + over(k, run * groups) * run};
     return isMfma_ ? place : spreadOverWave(place, depth, bits);
   }
@@ -101,22 +98,22 @@ private:
     if (!isMfma_)
       return spreadOverWave({16 * (row / 8), row % 8}, 16, 32);
     const unsigned height = shape_.c == F64 ? 1 : 4;
-    const unsigned blocksInItem = std::max(over(64 * height, side_ * side_), 1u),
-                   rowsInItem = over(64, blocksInItem * side_);
-    const unsigned rowGroups = over(side_, height * rowsInItem);
+    const unsigned blocksInItem = std::max(over(64 * height, Side * Side), 1u),
+                   rowsInItem = over(64, blocksInItem * Side);
+    const unsigned rowGroups = over(Side, height * rowsInItem);
     // The four blocks of f64 lie side by side, as in A and B.
     const unsigned group = shape_.c == F64
                                ? block + shape_.blocks * modulo(row, rowsInItem)
                                : modulo(over(row, height), rowsInItem) + rowsInItem * modulo(block, blocksInItem);
-    return {side_ * group,
+    return {Side * group,
             modulo(row, height) + height * (over(row, height * rowsInItem) + rowGroups * over(block, blocksInItem))};
   }
 
   /// Visits each row of each block, with the place of its first column.
   template <class Visit>
   void forEachRow(Elements& sums, Visit visit) const {
-    for (unsigned row = 0; row < shape_.blocks * side_; ++row)
-      visit(&sums[row * side_], placeOfResult(over(row, side_), modulo(row, side_)));
+    for (unsigned row = 0; row < shape_.blocks * Side; ++row)
+      visit(&sums[row * Side], placeOfResult(over(row, Side), modulo(row, Side)));
   }
 
   bool broadcasts(unsigned factor) const {
@@ -131,7 +128,7 @@ private:
     if (factor == kA) {
       // Among each 2^cbsz blocks, as the calculator has it. CDNA 4's manual agrees only if that is all of them.
       const unsigned blocks = std::min<unsigned>(1 << control(mc::mfma::kCbsz), shape_.blocks);
-      return lane + side_ * (control(mc::mfma::kAbid) % blocks - lane / side_ % blocks);
+      return lane + Side * (control(mc::mfma::kAbid) % blocks - lane / Side % blocks);
     }
     const unsigned pattern = control(mc::mfma::kBlgp);
     return pattern < 3    ? lane % 32 + 32 * (pattern - 1)
@@ -149,8 +146,8 @@ private:
   }
 
   /// One element of each row of A or column of B.
-  void readElements(unsigned factor, MatrixElement element, const SmallFloat format, Place first,
-                    double* __restrict values) const {
+  [[gnu::always_inline]] void readElements(unsigned factor, MatrixElement element, const SmallFloat format, Place first,
+                                           double* __restrict values) const {
     const Source& source = instruction_.sources[factor];
     const unsigned width = bitsOf(element), offset = first.item * width;
     const bool hasNeg = (width == 16 && first.item % 2 ? mods_.abs : mods_.neg) >> factor & 1;
@@ -158,9 +155,9 @@ private:
     if (element == F64)
       return forEachLine(
           [&](unsigned line) { values[line] = sign * readDouble(source, {first.lane + line, first.item}); });
-    std::array<u32, 32> bits;
+    std::array<u32, Side> bits;
     if (broadcasts(factor) || width == 6) {
-      for (unsigned line = 0; line < side_; ++line)
+      for (unsigned line = 0; line < Side; ++line)
         bits[line] = readBits(source, broadcast(factor, first.lane + line), offset, width);
     } else {
       const u32* words = wave_.lanes(source.reg + offset / 32) + first.lane;
@@ -185,7 +182,7 @@ private:
   /// Which of its four places a stored element of a sparse A is in. Its lane has two bits for each item, in several
   /// sets.
   unsigned sparseIndex(Place place, unsigned bits) const {
-    const unsigned items = isMfma_ ? storedDepth(kA) * side_ / 64 : itemsInWmmaLane(storedDepth(kA), bits);
+    const unsigned items = isMfma_ ? storedDepth(kA) * Side / 64 : itemsInWmmaLane(storedDepth(kA), bits);
     const unsigned set = !isMfma_ ? mods_.opSel : control(mc::mfma::kCbsz) % 4 == 0 ? control(mc::mfma::kAbid) : 0;
     return readBits(instruction_.sources[kIndices], place.lane, 2 * (set * items + place.item) % 32, 2);
   }
@@ -195,7 +192,7 @@ private:
     const Source& source = instruction_.sources[kScales + factor];
     const unsigned byte = (mods_.opSel >> factor & 1) | (mods_.opSelHi >> factor & 1) << 1;
     if (source.kind == Source::Kind::Vgpr)
-      return blockScale(readBits(source, line + side_ * (k / 32), 8 * byte, 8));
+      return blockScale(readBits(source, line + Side * (k / 32), 8 * byte, 8));
     return blockScale(wave_.read(source) >> (inline_constant::isFloat(source.reg) ? 23 : 8 * byte));
   }
 
@@ -204,20 +201,19 @@ private:
     const MatrixElement element = elementOf(factor);
     const SmallFloat format = SmallFloat::of(element, wave_.target.has(Feature::OcpFp8));
     const bool expands = isSparse_ && factor == kA, scales = isScaled(*instruction_.info);
-    std::fill_n(values.begin(), shape_.blocks * shape_.k * side_, 0);
+    if (expands)
+      std::fill_n(values.begin(), shape_.blocks * shape_.k * Side, 0);
     for (unsigned block = 0; block < shape_.blocks; ++block) {
       for (unsigned k = 0; k < storedDepth(factor); ++k) {
         const Place first = placeOfFactor(factor, bitsOf(element), block, k);
-        std::array<double, 32> stored;
-        readElements(factor, element, format, first, stored.data());
-        for (unsigned line = 0; scales && line < side_; ++line)
+        double* lines = &values[(block * shape_.k + (expands ? k / 2 * 4 : k)) * Side];
+        std::array<double, Side> compressed;
+        double* stored = expands ? compressed.data() : lines;
+        readElements(factor, element, format, first, stored);
+        for (unsigned line = 0; scales && line < Side; ++line)
           stored[line] *= scaleOf(factor, line, k);
-        double* lines = &values[(block * shape_.k + (expands ? k / 2 * 4 : k)) * side_];
-        if (expands)
-          for (unsigned line = 0; line < side_; ++line)
-            lines[sparseIndex({first.lane + line, first.item}, bitsOf(element)) * side_ + line] += stored[line];
-        else
-          forEachLine([&](size_t line) { lines[line] += stored[line]; });
+        for (unsigned line = 0; expands && line < Side; ++line)
+          lines[sparseIndex({first.lane + line, first.item}, bitsOf(element)) * Side + line] += stored[line];
       }
     }
   }
@@ -229,7 +225,7 @@ private:
       const u32* words = wave_.lanes(addend().reg + first.item) + first.lane;
       return forEachLine([&](size_t column) { row[column] = fromBits<float>(words[column]); });
     }
-    for (unsigned column = 0; column < side_; ++column)
+    for (unsigned column = 0; column < Side; ++column)
       row[column] = readAddend({first.lane + column, first.item});
   }
 
@@ -238,7 +234,7 @@ private:
       u32* words = wave_.lanes(instruction_.def(0).code + first.item) + first.lane;
       return forEachLine([&](size_t column) { words[column] = toBits(static_cast<float>(row[column])); });
     }
-    for (unsigned column = 0; column < side_; ++column)
+    for (unsigned column = 0; column < Side; ++column)
       writeResult({first.lane + column, first.item}, row[column]);
   }
 
@@ -276,8 +272,12 @@ private:
   const MatrixShape& shape_;
   const bool isMfma_;
   const bool isSparse_;
-  const unsigned side_; ///< of C, which is square
 };
+
+template <unsigned Side>
+void multiply(Wave& wave, const Instruction& instruction) {
+  Product<Side>(wave, instruction).run();
+}
 
 Type typeOfAddend(MatrixElement element) {
   return element == F64 ? Type::F64 : element == F16 ? Type::F16 : element == Bf16 ? Type::Bf16 : Type::F32;
@@ -289,10 +289,13 @@ std::optional<Semantics> compactMatrixSemantics(Opcode opcode) {
   const InstructionInfo& info = infoOf(opcode);
   if (info.unit != Unit::Matrix || (info.sets & isa::Gfx11) != 0)
     return std::nullopt;
+  const MatrixShape& shape = matrixShapeOf(opcode);
   return Semantics{.opcode = opcode,
-                   .execute = [](Wave& wave, const Instruction& instruction) { Product(wave, instruction).run(); },
+                   .execute = shape.m == 4    ? multiply<4>
+                              : shape.m == 16 ? multiply<16>
+                                              : multiply<32>,
                    .quirks = quirk::OwnModifiers,
-                   .sources = {Type::None, Type::None, typeOfAddend(matrixShapeOf(opcode).c)}};
+                   .sources = {Type::None, Type::None, typeOfAddend(shape.c)}};
 }
 
 } // namespace swell::emu
