@@ -121,9 +121,12 @@ Half halfOf(const Selection& s, Value value) {
   if (def == nullptr || def->type != Type::I32)
     return {value.plain()};
   const std::optional<Field> field = fieldOf(*def);
-  if (field && field->offset % 16 == 0 && field->width >= 16)
-    return {field->source, field->offset == 16};
-  return {value.plain()};
+  if (!field || field->offset % 16 != 0 || field->width < 16)
+    return {value.plain()};
+  // Forms read a constant's low half.
+  if (field->source.isConstant())
+    return {imm(field->source.bits() >> field->offset & 0xffff)};
+  return {field->source, field->offset == 16};
 }
 
 void selectPack(Selection& s, Inst& inst) {
