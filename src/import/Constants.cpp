@@ -94,6 +94,16 @@ std::optional<ir::Pair> integerExpression(Context& cx, const llvm::ConstantExpr&
 }
 
 Components lowerExpression(Context& cx, const llvm::ConstantExpr& expression) {
+  if (expression.getOpcode() == llvm::Instruction::ExtractElement) {
+    if (const auto* index = llvm::dyn_cast<llvm::ConstantInt>(expression.getOperand(1))) {
+      const Shape shape = cx.shapeOf(expression.getOperand(0));
+      const std::span<const Component> element =
+          cx.components(expression.getOperand(0))
+              .subspan(index->getLimitedValue(shape.elements - 1) * shape.elementComponents(),
+                       shape.elementComponents());
+      return Components(element.begin(), element.end());
+    }
+  }
   Values dwords;
   if (const auto* gep = llvm::dyn_cast<llvm::GEPOperator>(&expression))
     dwords = computeGep(cx, *gep);
