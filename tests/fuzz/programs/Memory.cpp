@@ -303,7 +303,8 @@ Expression makeSharedAtomic(Maker& maker) {
   const unsigned cell = maker.random.below(kCells);
   const Type type = cell < std::size(kAtomics) ? kI32 : kI64;
   const Atomic& atomic = kAtomics[cell % std::size(kAtomics)];
-  const bool isGlobal = maker.random.percent(50), usesResult = !isGlobal || maker.random.percent(70);
+  // The sum needs every update of a cell, so a program uses all of its results or none.
+  const bool isGlobal = maker.random.percent(50), usesResult = !isGlobal || (cell + maker.program.lanes / 10) % 3 != 0;
   const Type space = pointer(Kind::Own, isGlobal ? Space::Global : Space::Lds);
   const unsigned offset = cell * kCellBytes;
   const std::string order = " syncscope(\"agent\") monotonic";
